@@ -1,0 +1,70 @@
+"""Assembles the site and puts it in its folder."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from simulator.site import BuildError
+from simulator.site.archives import gzipped, integrity
+from simulator.site.bundle import app_files, plain_bundle, trimmed_bundle
+from simulator.site.cache import Files, fingerprint
+from simulator.site.components import licences, runtime, sources
+from simulator.site.output import check_output, write_output
+from simulator.ui.hosts.page import WEB, page_template, page_variables
+
+
+def build_site(out: Path, lessons: Sequence[Path] = (), *, plain: bool = False) -> None:
+    """Write the static site to `out`, with any extra lesson files.
+
+    `plain` builds the benchmark's baseline: the same app from untrimmed source.
+    """
+    check_output(out)
+    app = app_files()
+    for lesson in lessons:
+        path = f"simulator/lessons/{lesson.stem}.json"
+        if path in app:
+            raise BuildError(f"There is already a lesson called {lesson.stem}: rename {lesson}.")
+        app[path] = lesson.read_bytes()
+    downloads = _runtime_files() | (plain_bundle(app) if plain else trimmed_bundle(app))
+    write_output(out, _release(downloads, plain=plain) | licences() | {".nojekyll": b""})
+
+
+def _runtime_files() -> dict[str, bytes]:
+    lock = json.loads((runtime() / "pyodide-lock.json").read_bytes())
+    return {
+        "wasm": (runtime() / "pyodide.asm.wasm").read_bytes(),
+        "loader": (runtime() / "pyodide.mjs").read_bytes(),
+        "runtime": (runtime() / "pyodide.asm.mjs").read_bytes(),
+        # With no packages listed, Pyodide has nothing to ask another host for.
+        "lock": json.dumps(lock | {"packages": {}}).encode(),
+        "bokeh": (sources() / "bokeh.min.js").read_bytes(),
+    }
+
+
+def _release(downloads: Files, *, plain: bool) -> dict[str, bytes]:
+    """The page, the service worker, and the assets, each named by its content."""
+    assets: dict[str, bytes] = {}
+
+    def add(name: str, suffix: str, content: bytes) -> str:
+        path = f"assets/{name}-{fingerprint(content)}{suffix}"
+        assets[path] = content
+        return path
+
+    files = {}
+    for name, content in downloads.items():
+        # Not ".gz", which some servers would tell the browser to unzip first.
+        path = add(name, ".bin", gzipped(content))
+        files[name] = {"path": path, "size": len(assets[path])}
+    worker = add("worker", ".js", (WEB / "host" / "worker.js").read_bytes())
+    release = {"files": files, "worker": worker, "plain": plain}
+
+    template, variables = page_template(), page_variables("static.js")
+    service_worker = (WEB / "host" / "service-worker.js").read_bytes()
+    identity = fingerprint(template.render(variables, release=release).encode(), service_worker)
+    offline = {"id": identity, "assets": {path: integrity(data) for path, data in assets.items()}}
+    return assets | {
+        "index.html": template.render(variables, release=release | {"id": identity}).encode(),
+        "service-worker.js": f"const RELEASE = {json.dumps(offline)};\n".encode() + service_worker,
+    }

@@ -1,0 +1,138 @@
+"""The Python that the browser runs: compiled by Pyodide, and trimmed to what the app imports."""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from simulator.site.archives import pack, stored_zip
+from simulator.site.cache import Files, cached, fingerprint, read_files, write_files
+from simulator.site.components import run_tool, runtime, sources
+
+PACKAGE = Path(__file__).parents[1]
+SCRIPTS = Path(__file__).parent / "in_pyodide"
+
+# The parts of the package that never run in the browser.
+HOST_ONLY = re.compile(r"(site|web|cli)/|(__main__|cli|notebook|ui/hosts/(page|server))\.py$")
+
+# Libraries import these inside functions, which a trace of start-up does not see.
+ALWAYS_KEPT = re.compile(
+    r"""(?x)
+    (_pyodide | pyodide | encodings | importlib | json | re | html | collections | string
+     | compression | zipfile | pathlib | sysconfig) /
+    | (_ast_unparse | _colorize | _py_warnings | _pylong | _strptime | _sysconfigdata.* | ast
+       | base64 | calendar | copy | csv | dataclasses | decimal | difflib | fractions | gzip
+       | heapq | linecache | locale | pkgutil | pprint | statistics | stringprep | textwrap
+       | token | tokenize | traceback | warnings) \.pyc$
+    | numpy/(_core | _utils | lib | linalg | ma) /.*\.pyc$
+    | bokeh/(colors | core | document | model | models | util) /.*\.pyc$
+    """
+)
+
+
+def app_files() -> dict[str, bytes]:
+    """The simulator's modules and data, as far as the browser uses them."""
+    files = read_files(PACKAGE).items()
+    return {f"simulator/{path}": content for path, content in files if not HOST_ONLY.match(path)}
+
+
+def module_names(files: Files) -> list[str]:
+    return [
+        path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        for path in files
+        if path.endswith(".py")
+    ]
+
+
+def mentioned_names(source: bytes) -> Iterator[str]:
+    """What a module imports anywhere in its text, and the parts of NumPy that it names."""
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Import(names):
+                yield from (alias.name for alias in names)
+            case ast.ImportFrom(str(module), names, 0):
+                yield from (f"{module}.{alias.name}".removesuffix(".*") for alias in names)
+            case ast.Attribute(ast.Name("np"), attribute):
+                yield f"numpy.{attribute}"
+
+
+def plain_bundle(app: Files) -> dict[str, bytes]:
+    """The benchmark's baseline: everything, as source."""
+    return {
+        "stdlib": (runtime() / "python_stdlib.zip").read_bytes(),
+        "packages": pack(read_files(sources() / "packages")),
+        "app": pack(app),
+    }
+
+
+def trimmed_bundle(app: Files) -> dict[str, bytes]:
+    """The `stdlib`, `packages` and `app` archives."""
+    libraries = _compiled_libraries()
+    recipe = fingerprint(libraries.name.encode(), read_files(SCRIPTS), Path(__file__).read_bytes())
+    traced = cached(
+        f"app-{fingerprint(recipe.encode(), app)}",
+        lambda folder: _compile_and_trace(app, libraries, folder),
+    )
+    used = (traced / "used.json").read_bytes()
+    trimmed = cached(
+        f"trimmed-{fingerprint(recipe.encode(), used)}",
+        lambda folder: _trim(libraries, set(json.loads(used)), folder),
+    )
+    return read_files(trimmed) | {"app": pack(read_files(traced / "app"))}
+
+
+def _compiled_libraries() -> Path:
+    def compile_all(folder: Path) -> None:
+        print("Compiling Python's libraries (only the first build does this)", file=sys.stderr)
+        for tree in ("stdlib", "packages"):
+            shutil.copytree(sources() / tree, folder / tree)
+        stdlib = runtime() / "python_stdlib.zip"
+        _in_pyodide("compile the libraries", stdlib, {"/work": folder}, "compile_tree.py")
+        (folder / "stdlib.zip").write_bytes(stored_zip(read_files(folder / "stdlib")))
+
+    recipe = fingerprint(sources().name.encode(), (SCRIPTS / "compile_tree.py").read_bytes())
+    return cached(f"compiled-{recipe}", compile_all)
+
+
+def _compile_and_trace(app: Files, libraries: Path, folder: Path) -> None:
+    mentioned = {
+        name
+        for path, content in app.items()
+        if path.endswith(".py")
+        for name in mentioned_names(content)
+        if name.partition(".")[0] != "simulator"
+    }
+    wanted = {"modules": module_names(app), "mentioned": sorted(mentioned)}
+    write_files(folder / "app", app)
+    (folder / "wanted.json").write_text(json.dumps(wanted))
+    mounts = {"/work": folder, "/packages": libraries / "packages"}
+    scripts = ("compile_tree.py", "trace_app.py")
+    _in_pyodide("start the app in Pyodide", libraries / "stdlib.zip", mounts, *scripts)
+
+
+def _trim(libraries: Path, used: set[str], folder: Path) -> None:
+    def kept(tree: str, mounted_at: str) -> Files:
+        files = read_files(libraries / tree).items()
+        return {
+            path: content
+            for path, content in files
+            if f"{mounted_at}/{path}" in used or ALWAYS_KEPT.match(path)
+        }
+
+    (folder / "stdlib").write_bytes(stored_zip(kept("stdlib", "/lib/python314.zip")))
+    (folder / "packages").write_bytes(pack(kept("packages", "/packages")))
+
+
+def _in_pyodide(task: str, stdlib: Path, mounts: dict[str, Path], *scripts: str) -> None:
+    job = {
+        "runtime": runtime(),
+        "stdlib": stdlib,
+        "mounts": mounts,
+        "scripts": [SCRIPTS / script for script in scripts],
+    }
+    run_tool(task, "node", SCRIPTS / "run.mjs", json.dumps(job, default=str))

@@ -1,0 +1,18 @@
+// Runs Python scripts in Pyodide under Node. simulator.site.bundle gives the job as JSON.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+
+const { runtime, stdlib, mounts, scripts } = JSON.parse(process.argv[2]);
+globalThis.XMLHttpRequest = class {}; // Panel imports it under Pyodide, and never calls it here.
+
+try {
+  const { loadPyodide } = await import(pathToFileURL(join(runtime, "pyodide.mjs")));
+  const pyodide = await loadPyodide({ stdLibURL: stdlib, env: { PYTHONHASHSEED: "0" } });
+  for (const [point, folder] of Object.entries(mounts)) pyodide.mountNodeFS(point, folder);
+  for (const script of scripts) pyodide.runPython(readFileSync(script, "utf8"));
+  process.exit(0);
+} catch (error) {
+  console.error(error.message ?? error);
+  process.exit(1);
+}

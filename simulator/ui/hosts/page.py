@@ -1,0 +1,46 @@
+"""The HTML page, which is the same in the static site and on a server but for its connector."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+from jinja2 import Environment, Template
+
+from simulator.ui.shell import opening_body
+
+_PACKAGE = Path(__file__).parents[2]
+# A wheel carries web/ inside the package; a checkout has it alongside.
+WEB = _PACKAGE / "web" if (_PACKAGE / "web").is_dir() else _PACKAGE.parent / "web"
+
+
+def page_template() -> Template:
+    """web/index.html, to be filled with `page_variables`."""
+    return Environment().from_string(_text(WEB / "index.html"))
+
+
+def page_variables(connector: str) -> dict[str, str]:
+    """The page's parts. `connector` names the module in web/host/ that reaches Python."""
+    modules = {f"lab/{path.name}": path for path in sorted(WEB.glob("page/*.js"))}
+    modules["host/figures.js"] = WEB / "host" / "figures.js"
+    modules["host/connect.js"] = WEB / "host" / connector
+    imports = {name: _inline_module(name, _text(path)) for name, path in modules.items()}
+    return {
+        "body": opening_body(),
+        "styles": "\n".join(_text(path) for path in sorted(WEB.glob("styles/*.css"))),
+        "import_map": json.dumps({"imports": imports}, indent=0),
+    }
+
+
+def _inline_module(name: str, source: str) -> str:
+    # Inside the page, modules cost no round trips, need no static folder on a Panel server and
+    # cannot come from another release. Escaping little keeps them compressible.
+    source += f"\n//# sourceURL={name}"
+    escaped = re.sub(r'[%#?<"\\]|[^ -~]', lambda found: quote(found[0]), source)
+    return f"data:text/javascript;charset=utf-8,{escaped}"
+
+
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8")

@@ -1,0 +1,104 @@
+"""Turns one turn's changes to a Bokeh document into one patch.
+
+Bokeh would send a message for each changed property. This is the only module that reads its
+queue of held events, and it writes BokehJS's wire format for arrays itself, because the general
+serialiser's bookkeeping costs more than a frame's arithmetic.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from bokeh.core.serialization import Buffer, Serializer
+from bokeh.document import Document
+from bokeh.document.events import ColumnDataChangedEvent, DocumentPatchedEvent
+
+# The array types that BokehJS reads as they lie in memory.
+_TYPED_ARRAYS = {
+    np.dtype(name): name
+    for name in ("uint8", "int8", "uint16", "int16", "uint32", "int32", "float32", "float64")
+}
+
+
+class Patch:
+    """The changes made to a document since they were last taken."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._events: list[DocumentPatchedEvent] = []
+
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        """Keep the changes made in this block, instead of letting Bokeh send them."""
+        callbacks = self._document.callbacks
+        callbacks.hold("collect")
+        try:
+            yield
+        finally:
+            held, callbacks._held_events = callbacks._held_events, []
+            self._events += [event for event in held if isinstance(event, DocumentPatchedEvent)]
+            callbacks.unhold()
+
+    def take(self) -> tuple[str, bytes]:
+        """Give the patch as JSON text, and the bytes of its arrays laid end to end."""
+        encoder = _Encoder(self._document)
+        events, self._events = self._events, []
+        encoded = [encoder.event(event) for event in events]
+        return encoder.finish(encoded)
+
+
+class _Encoder:
+    """Writes `{"events": [...], "sizes": [...]}`, in which an array's id indexes `sizes`."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._arrays: list[bytes] = []
+        # A data source's columns hold no models, so this one need not know the document's.
+        self._for_columns = Serializer()
+        self._for_models: Serializer | None = None
+
+    def event(self, event: DocumentPatchedEvent) -> object:
+        if isinstance(event, ColumnDataChangedEvent):
+            data = getattr(event.model, event.attr)
+            entries = [(name, self._column(data[name])) for name in event.cols or data]
+            return {
+                "kind": event.kind,
+                "model": event.model.ref,
+                "attr": event.attr,
+                "data": {"type": "map", "entries": entries},
+                "cols": event.cols,
+            }
+        if self._for_models is None:
+            self._for_models = Serializer(references=self._document.models.synced_references)
+        return self._for_models.encode(event)
+
+    def finish(self, events: list[object]) -> tuple[str, bytes]:
+        if serializer := self._for_models:
+            self._document.models.flush_synced(lambda model: not serializer.has_ref(model))
+        text = json.dumps(events, separators=(",", ":"), default=self._buffer)
+        sizes = [len(array) for array in self._arrays]
+        return f'{{"events":{text},"sizes":{sizes}}}', b"".join(self._arrays)
+
+    def _column(self, values: Any) -> object:
+        if type(values) is np.ndarray and (dtype := _TYPED_ARRAYS.get(values.dtype)):
+            return {
+                "type": "ndarray",
+                "array": {"type": "bytes", "data": self._attach(values.tobytes())},
+                "shape": values.shape,
+                "dtype": dtype,
+                "order": "little",
+            }
+        if type(values) is list:
+            return [value if type(value) is str else self._column(value) for value in values]
+        return self._for_columns.encode(values)
+
+    def _buffer(self, buffer: Buffer) -> dict[str, str]:
+        return self._attach(buffer.to_bytes())
+
+    def _attach(self, array: bytes) -> dict[str, str]:
+        self._arrays.append(array)
+        return {"id": str(len(self._arrays) - 1)}

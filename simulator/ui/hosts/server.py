@@ -1,0 +1,97 @@
+"""The app on a Panel server, where each visitor gets their own."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import threading
+import webbrowser
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Any
+
+import panel as pn
+from bokeh.server.server import Server
+from panel.io.server import get_server
+from tornado.netutil import bind_sockets
+
+from simulator.ui.app import App
+from simulator.ui.hosts.components import roots
+from simulator.ui.hosts.page import page_template, page_variables
+
+LOOPBACK = "127.0.0.1"
+
+
+@dataclass(frozen=True)
+class RunningServer:
+    """A server in a background thread."""
+
+    url: str
+    stop: Callable[[], None]
+
+
+def create_page() -> pn.Template:
+    """A new app inside the page."""
+    _, components = roots(App())
+    page = pn.Template(page_template(), items=components)
+    for name, value in page_variables("served.js").items():
+        page.add_variable(name, value)
+    if pn.state.curdoc:
+        pn.state.curdoc.callbacks.on_message("turn", _send_without_delay)
+    return page
+
+
+def serve(port: int = 0, show: bool = True, threaded: bool = False) -> RunningServer | None:
+    """Serve the simulator to this computer alone, on a free port unless one is given.
+
+    Runs until interrupted; with `threaded`, returns at once. Raises OSError if the port is taken.
+    """
+    started: Future[RunningServer] = Future()
+
+    async def run() -> None:
+        loop, stopping = asyncio.get_running_loop(), asyncio.Event()
+        try:
+            server = _listen(port)
+        except Exception as error:  # noqa: BLE001 (raised again in the caller's thread)
+            started.set_exception(error)
+            return
+
+        def stop() -> None:
+            if thread.is_alive():
+                loop.call_soon_threadsafe(stopping.set)
+                thread.join()
+
+        started.set_result(RunningServer(f"http://{LOOPBACK}:{server.port}/", stop))
+        await stopping.wait()
+        server.unlisten()
+
+    thread = threading.Thread(target=lambda: asyncio.run(run()), daemon=True)
+    thread.start()
+    running = started.result()
+    if show:
+        webbrowser.open(running.url)
+    if threaded:
+        return running
+    print(f"Perceptron Lab is at {running.url} (Ctrl+C stops it)", flush=True)
+    with contextlib.suppress(KeyboardInterrupt):
+        while thread.is_alive():
+            thread.join(0.5)  # On Windows, a wait without a limit ignores Ctrl+C.
+    return None
+
+
+def _send_without_delay(_request: str) -> None:
+    # Bokeh writes a message in parts, and Nagle's algorithm would hold each answer for 40 ms.
+    context: Any = pn.state.curdoc and pn.state.curdoc.session_context
+    for connection in context.session._subscribed_connections:
+        connection._socket.set_nodelay(True)
+
+
+def _listen(port: int) -> Server:
+    # The port must be known first: the server accepts sockets from its own pages only.
+    with bind_sockets(port, LOOPBACK)[0] as probe:
+        port = probe.getsockname()[1]
+    origins = [f"{LOOPBACK}:{port}", f"localhost:{port}"]
+    server = get_server(create_page, port=port, address=LOOPBACK, websocket_origin=origins)
+    server.start()
+    return server

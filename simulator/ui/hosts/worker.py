@@ -1,0 +1,28 @@
+"""The app inside the browser's Pyodide worker; web/host/worker.js calls this."""
+
+from __future__ import annotations
+
+import json
+
+from bokeh.document import Document
+
+from simulator.ui.app import App
+from simulator.ui.hosts.components import roots
+
+
+class Host:
+    """One app and the document that holds its Panel components."""
+
+    def __init__(self) -> None:
+        channel, components = roots(App())
+        self.answer = channel.answer
+        self.document = Document()
+        with self.document.models.freeze():
+            for name, component in components.items():
+                model = component.get_root(self.document)
+                model.name = name
+                self.document.add_root(model)
+
+    def describe(self) -> str:
+        """The document, for BokehJS to draw."""
+        return json.dumps(self.document.to_json(deferred=False))

@@ -1,0 +1,78 @@
+// The connector for the static site: Python runs in a worker (worker.js).
+import { Turns, hostSettings, loadBokeh, showFigures } from "host/figures.js";
+
+const release = hostSettings();
+let worker = null;
+
+export async function connect({ progress, died }) {
+  checkBrowser();
+  worker?.terminate();
+  worker = new Worker(release.worker, { type: "module" });
+  try {
+    const doc = await boot(progress);
+    const turns = new Turns(doc, (request) => worker.postMessage({ kind: "turn", request }));
+    const end = (message) => {
+      worker.terminate();
+      died(message);
+      turns.end(message);
+    };
+    worker.onmessage = ({ data }) => {
+      if (data.kind === "answer") turns.answer(data.reply, data.patch, data.arrays);
+      else if (data.kind === "failure") turns.fail(data.message);
+      else end(data.message);
+    };
+    worker.onerror = (event) => end(`Python stopped: ${event.message}`);
+    await showFigures(doc);
+    progress(1, "Ready");
+    keepOffline();
+    return turns.exchange;
+  } catch (error) {
+    worker.terminate();
+    throw error;
+  }
+}
+
+function checkBrowser() {
+  if (location.protocol === "file:") {
+    throw new Error(
+      "Browsers do not run Python from a page opened as a file. In this page's folder, run " +
+        "“python -m http.server --bind 127.0.0.1”, then open http://127.0.0.1:8000.",
+    );
+  }
+  if (window.origin === "null") {
+    throw new Error("This frame's sandbox must allow both allow-scripts and allow-same-origin.");
+  }
+  if (typeof WebAssembly !== "object") {
+    throw new Error("Python needs WebAssembly, which this browser lacks or has switched off.");
+  }
+}
+
+/** Resolves to the app's Bokeh document. */
+function boot(progress) {
+  return new Promise((resolve, reject) => {
+    let bokeh;
+    worker.onerror = ({ message = "it could not be downloaded" }) =>
+      reject(new Error(`${release.worker} did not start: ${message}.`));
+    worker.onmessage = ({ data }) => {
+      if (data.kind === "progress") progress(data.fraction, data.text);
+      else if (data.kind === "bokeh") bokeh = loadBokeh(data.url).catch(reject);
+      else if (data.kind === "died") reject(new Error(data.message));
+      else {
+        const read = () => Bokeh.require("document").Document.from_json_string(data.document);
+        resolve(bokeh.then(read));
+      }
+    };
+    progress(0, "Downloading Python");
+    worker.postMessage({ kind: "start", release, base: location.href });
+  });
+}
+
+// Registered last, so that it copies the files from the browser's cache, not the network.
+async function keepOffline() {
+  try {
+    const registration = await navigator.serviceWorker.register("service-worker.js");
+    registration.active?.postMessage(release.id);
+  } catch {
+    // Storage is refused, or the page is not on https. It works all the same, online.
+  }
+}

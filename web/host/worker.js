@@ -1,0 +1,158 @@
+// Downloads and starts Python, then answers the page's turns.
+
+const SITE_PACKAGES = "/lib/python3.14/site-packages";
+// The shares of the progress bar that bytes and stages fill.
+const DOWNLOADS = 0.6;
+const STAGES = 0.4;
+
+const download = fetch.bind(self);
+let answer;
+
+self.onmessage = ({ data }) => {
+  if (data.kind === "turn") takeTurn(data.request);
+  else start(data.release, data.base).catch(die);
+};
+
+function die(error) {
+  const cause = `${error.message ?? error}`.trim().split("\n").at(-1);
+  const message = error instanceof DownloadError ? cause : `Python stopped: ${cause}`;
+  postMessage({ kind: "died", message });
+}
+
+function takeTurn(request) {
+  try {
+    const [reply, patch, { buffer: arrays }] = answer(request);
+    postMessage({ kind: "answer", reply, patch, arrays }, [arrays]);
+  } catch (error) {
+    if (error.name === "PythonError") postMessage({ kind: "failure", message: error.message });
+    else die(error);
+  }
+}
+
+async function start(release, base) {
+  const progress = new Progress(release.files);
+  const files = {};
+  for (const [name, file] of Object.entries(release.files)) {
+    files[name] = fetchFile(file, base, progress);
+    files[name].catch(die);
+  }
+  scriptUrl(files.bokeh).then((url) => postMessage({ kind: "bokeh", url }), die);
+
+  const pyodide = await startPython(files);
+  progress.stage(0.3, "Unpacking NumPy and Panel");
+  unpack(pyodide.FS, await files.packages);
+  unpack(pyodide.FS, await files.app);
+
+  // Importing makes millions of objects and no garbage worth looking for.
+  if (!release.plain) pyodide.runPython("import gc; gc.disable()");
+  for (const [share, text, module] of [
+    [0.35, "Loading NumPy", "numpy"],
+    [0.5, "Loading Bokeh", "bokeh.models"],
+    [0.7, "Loading Panel", "panel"],
+    [0.85, "Starting the simulator", "simulator.ui.hosts.worker"],
+  ]) {
+    progress.stage(share, text);
+    pyodide.runPython(`import ${module}`);
+  }
+  const document = pyodide.runPython("host = simulator.ui.hosts.worker.Host(); host.describe()");
+  answer = pyodide.runPython(`
+    import gc
+    from pyodide.ffi import to_js
+    gc.freeze()
+    gc.enable()
+    lambda request: to_js(host.answer(request))
+  `);
+  progress.stage(0.95, "Drawing");
+  postMessage({ kind: "ready", document });
+}
+
+async function startPython(files) {
+  // Pyodide fetches these two itself, and would wait for ever if one failed: hand it our copies.
+  const copies = { "pyodide.asm.wasm": files.wasm, "python_stdlib.zip": files.stdlib };
+  self.fetch = async (url) =>
+    new Response(await copies[`${url}`.split("/").at(-1)], {
+      headers: { "Content-Type": "application/wasm" },
+    });
+  const [loader, runtime, lock] = await Promise.all([
+    import(await scriptUrl(files.loader)),
+    import(await scriptUrl(files.runtime)),
+    files.lock,
+    ...Object.values(copies),
+  ]);
+  // It also only warns when the browser cannot run its WebAssembly.
+  const instantiate = WebAssembly.instantiateStreaming;
+  WebAssembly.instantiateStreaming = (...parts) =>
+    instantiate(...parts).catch((error) => {
+      die(new Error(`this browser cannot run its WebAssembly; try a newer one (${error.message})`));
+      throw error;
+    });
+  return loader.loadPyodide({
+    indexURL: new URL(".", location).href,
+    createPyodideModule: runtime.default,
+    lockFileContents: new TextDecoder().decode(lock),
+  });
+}
+
+class DownloadError extends Error {}
+
+/** Files are stored gzipped, so the download is small whether or not the server compresses. */
+async function fetchFile({ path }, base, progress) {
+  const fail = (why) => Promise.reject(new DownloadError(`Could not download ${path}: ${why}.`));
+  const response = await download(new URL(path, base)).catch(() => fail("no connection"));
+  if (!response.ok) await fail(`the server answered ${response.status}`);
+  const counter = new TransformStream({
+    transform(chunk, output) {
+      progress.received(chunk.length);
+      output.enqueue(chunk);
+    },
+  });
+  const bytes = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
+  return new Response(bytes).arrayBuffer().catch(() => fail("it arrived cut short or damaged"));
+}
+
+async function scriptUrl(file) {
+  return URL.createObjectURL(new Blob([await file], { type: "text/javascript" }));
+}
+
+/** Reads what simulator.site.archives.pack writes. The files keep the archive's memory. */
+function unpack(FS, archive) {
+  let end = 4 + new DataView(archive).getUint32(0, true);
+  const folders = JSON.parse(new TextDecoder().decode(new Uint8Array(archive, 4, end - 4)));
+  for (const [folder, sizes] of folders) {
+    const path = `${SITE_PACKAGES}/${folder}`;
+    FS.mkdirTree(path);
+    for (const [name, size] of sizes) {
+      FS.writeFile(`${path}/${name}`, new Uint8Array(archive, end, size), { canOwn: true });
+      end += size;
+    }
+  }
+}
+
+class Progress {
+  #bytes = 0;
+  #stages = 0;
+  #shown = "";
+
+  constructor(files) {
+    this.total = Object.values(files).reduce((sum, file) => sum + file.size, 0);
+  }
+
+  received(bytes) {
+    this.#bytes += bytes;
+    const [done, total] = [this.#bytes, this.total].map((count) => (count / 1e6).toFixed(1));
+    const downloading = this.#bytes < this.total;
+    this.#show(downloading ? `Downloading Python: ${done} of ${total} MB` : "Starting Python");
+  }
+
+  stage(share, text) {
+    this.#stages = share;
+    this.#show(text);
+  }
+
+  #show(text) {
+    if (text === this.#shown) return;
+    this.#shown = text;
+    const fraction = (DOWNLOADS * this.#bytes) / this.total + STAGES * this.#stages;
+    postMessage({ kind: "progress", fraction, text });
+  }
+}
