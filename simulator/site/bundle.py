@@ -13,6 +13,7 @@ from pathlib import Path
 from simulator.site.archives import pack, stored_zip
 from simulator.site.cache import Files, cached, fingerprint, read_files, write_files
 from simulator.site.components import run_tool, runtime, sources
+from simulator.site.deferring import DEFERRED_PACKAGES, defer_exports
 
 PACKAGE = Path(__file__).parents[1]
 SCRIPTS = Path(__file__).parent / "in_pyodide"
@@ -87,15 +88,22 @@ def trimmed_bundle(app: Files) -> dict[str, bytes]:
 
 
 def _compiled_libraries() -> Path:
+    deferred = {
+        path: defer_exports((sources() / "packages" / path).read_text(encoding="utf-8")).encode()
+        for path in (f"{package}/__init__.py" for package in DEFERRED_PACKAGES)
+    }
+
     def compile_all(folder: Path) -> None:
         print("Compiling Python's libraries (only the first build does this)", file=sys.stderr)
         for tree in ("stdlib", "packages"):
             shutil.copytree(sources() / tree, folder / tree)
+        write_files(folder / "packages", deferred)
         stdlib = runtime() / "python_stdlib.zip"
         _in_pyodide("compile the libraries", stdlib, {"/work": folder}, "compile_tree.py")
         (folder / "stdlib.zip").write_bytes(stored_zip(read_files(folder / "stdlib")))
 
-    recipe = fingerprint(sources().name.encode(), (SCRIPTS / "compile_tree.py").read_bytes())
+    compiler = (SCRIPTS / "compile_tree.py").read_bytes()
+    recipe = fingerprint(sources().name.encode(), deferred, compiler)
     return cached(f"compiled-{recipe}", compile_all)
 
 

@@ -83,7 +83,7 @@ def announced_server(command, log, **options):
         process = subprocess.Popen(command, stdout=output, stderr=output, **options)
     try:
         deadline = time.monotonic() + 90
-        while not (address := re.search(r"http://127\.0\.0\.1:\d+\S*", log.read_text())):
+        while not (address := re.search(r"\w+://127\.0\.0\.1:\d+\S*", log.read_text())):
             assert process.poll() is None, log.read_text()
             assert time.monotonic() < deadline, log.read_text()
             time.sleep(0.05)

@@ -39,6 +39,7 @@ async function start(release, base) {
   scriptUrl(files.bokeh).then((url) => postMessage({ kind: "bokeh", url }), die);
 
   const pyodide = await startPython(files);
+  self.pyodide = pyodide; // For the browser's console, tests and benchmarks.
   progress.stage(0.3, "Unpacking NumPy and Panel");
   unpack(pyodide.FS, await files.packages);
   unpack(pyodide.FS, await files.app);
@@ -48,7 +49,7 @@ async function start(release, base) {
   for (const [share, text, module] of [
     [0.35, "Loading NumPy", "numpy"],
     [0.5, "Loading Bokeh", "bokeh.models"],
-    [0.7, "Loading Panel", "panel"],
+    [0.7, "Loading Panel", "panel.viewable"],
     [0.85, "Starting the simulator", "simulator.ui.hosts.worker"],
   ]) {
     progress.stage(share, text);
