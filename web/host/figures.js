@@ -1,5 +1,6 @@
 // What both connectors do with BokehJS: load it, show a document's figures, patch them.
 
+const utf8 = new TextDecoder();
 let shown = null;
 
 /** What the server or the site builder wrote into a page for its connector. */
@@ -44,15 +45,15 @@ export class Turns {
       });
   }
 
-  /** The arguments are what simulator.ui.hosts.components.Channel.answer gives. */
-  answer(reply, patchText, arrays) {
+  /** `block` is what simulator.ui.hosts.components.Channel.answer gives. */
+  answer(block) {
     const { resolve, reject } = this.#waiting.shift();
     try {
-      const { events, sizes } = JSON.parse(patchText);
-      let end = 0;
-      const buffers = sizes.map((size, id) => [`${id}`, arrays.slice(end, (end += size))]);
-      if (events.length) this.doc.apply_json_patch({ events }, new Map(buffers));
-      resolve(reply);
+      const [reply, patch, ...arrays] = unframed(block);
+      const events = JSON.parse(utf8.decode(patch));
+      const buffers = new Map(arrays.map((array, id) => [`${id}`, array]));
+      if (events.length) this.doc.apply_json_patch({ events }, buffers);
+      resolve(utf8.decode(reply));
     } catch (error) {
       reject(error);
     }
@@ -66,4 +67,10 @@ export class Turns {
     this.#ended = new Error(message);
     for (const { reject } of this.#waiting.splice(0)) reject(this.#ended);
   }
+}
+
+function unframed(block) {
+  const [count] = new Uint32Array(block, 0, 1);
+  let end = 4 * (count + 1);
+  return Array.from(new Uint32Array(block, 4, count), (size) => block.slice(end, (end += size)));
 }

@@ -28,7 +28,7 @@ export async function connect({ progress, died }) {
   const turns = new Turns(doc, (request) =>
     doc._trigger_on_change(new MessageSentEvent(doc, "turn", request)),
   );
-  doc.on_message("answer", (answer) => turns.answer(...answer));
+  doc.on_message("answer", (block) => turns.answer(block));
   doc.on_message("failure", (message) => turns.fail(message));
   doc.on_event("connection_lost", {
     execute() {

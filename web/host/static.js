@@ -17,7 +17,7 @@ export async function connect({ progress, died }) {
       turns.end(message);
     };
     worker.onmessage = ({ data }) => {
-      if (data.kind === "answer") turns.answer(data.reply, data.patch, data.arrays);
+      if (data.kind === "answer") turns.answer(data.block);
       else if (data.kind === "failure") turns.fail(data.message);
       else end(data.message);
     };

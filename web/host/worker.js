@@ -21,8 +21,12 @@ function die(error) {
 
 function takeTurn(request) {
   try {
-    const [reply, patch, { buffer: arrays }] = answer(request);
-    postMessage({ kind: "answer", reply, patch, arrays }, [arrays]);
+    const bytes = answer(request);
+    const view = bytes.getBuffer();
+    const block = view.data.slice().buffer;
+    view.release();
+    bytes.destroy();
+    postMessage({ kind: "answer", block }, [block]);
   } catch (error) {
     if (error.name === "PythonError") postMessage({ kind: "failure", message: error.message });
     else die(error);
@@ -56,13 +60,7 @@ async function start(release, base) {
     pyodide.runPython(`import ${module}`);
   }
   const document = pyodide.runPython("host = simulator.ui.hosts.worker.Host(); host.describe()");
-  answer = pyodide.runPython(`
-    import gc
-    from pyodide.ffi import to_js
-    gc.freeze()
-    gc.enable()
-    lambda request: to_js(host.answer(request))
-  `);
+  answer = pyodide.runPython("import gc; gc.freeze(); gc.enable(); host.answer");
   progress.stage(0.95, "Drawing");
   postMessage({ kind: "ready", document });
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import struct
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -39,12 +40,12 @@ class Channel(Viewable):
         super().__init__()
         self._turn = turn
 
-    def answer(self, request: str) -> tuple[str, str, bytes]:
-        """Take one turn. Gives the reply, the patch, and the bytes of the patch's arrays."""
+    def answer(self, request: str) -> bytes:
+        """Take one turn. Gives the reply and the patch, as web/host/figures.js reads them."""
         # Bokeh's validation would walk through every column of every frame.
         with self._patch.recording(), validate(False):
             reply = self._turn(request)
-        return reply, *self._patch.take()
+        return framed([reply.encode(), *self._patch.take()])
 
     def _get_model(
         self, doc: Document, root: Model | None = None, parent: Any = None, comm: Any = None
@@ -68,6 +69,11 @@ class Channel(Viewable):
         model = Spacer(visible=False)
         self._models[(root or model).id] = (model, parent)
         return model
+
+
+def framed(parts: list[bytes]) -> bytes:
+    """A count, each part's size, then the parts: one block crosses to JavaScript quickest."""
+    return b"".join([struct.pack(f"<{len(parts) + 1}I", len(parts), *map(len, parts)), *parts])
 
 
 def roots(app: App) -> tuple[Channel, dict[str, Viewable]]:

@@ -8,6 +8,7 @@ serialiser's bookkeeping costs more than a frame's arithmetic.
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -43,8 +44,8 @@ class Patch:
             self._events += [event for event in held if isinstance(event, DocumentPatchedEvent)]
             callbacks.unhold()
 
-    def take(self) -> tuple[str, bytes]:
-        """Give the patch as JSON text, and the bytes of its arrays laid end to end."""
+    def take(self) -> list[bytes]:
+        """Give the patch's events as JSON, then its arrays, to which they refer by number."""
         encoder = _Encoder(self._document)
         events, self._events = self._events, []
         encoded = [encoder.event(event) for event in events]
@@ -52,7 +53,7 @@ class Patch:
 
 
 class _Encoder:
-    """Writes `{"events": [...], "sizes": [...]}`, in which an array's id indexes `sizes`."""
+    """Writes one patch, setting its arrays aside."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -76,12 +77,11 @@ class _Encoder:
             self._for_models = Serializer(references=self._document.models.synced_references)
         return self._for_models.encode(event)
 
-    def finish(self, events: list[object]) -> tuple[str, bytes]:
+    def finish(self, events: list[object]) -> list[bytes]:
         if serializer := self._for_models:
             self._document.models.flush_synced(lambda model: not serializer.has_ref(model))
-        text = json.dumps(events, separators=(",", ":"), default=self._buffer)
-        sizes = [len(array) for array in self._arrays]
-        return f'{{"events":{text},"sizes":{sizes}}}', b"".join(self._arrays)
+        text = json.dumps(events, check_circular=False, default=self._buffer)
+        return [text.encode(), *self._arrays]
 
     def _column(self, values: Any) -> object:
         if type(values) is np.ndarray and (dtype := _TYPED_ARRAYS.get(values.dtype)):
@@ -94,6 +94,8 @@ class _Encoder:
             }
         if type(values) is list:
             return [value if type(value) is str else self._column(value) for value in values]
+        if type(values) is float and math.isfinite(values):
+            return values
         return self._for_columns.encode(values)
 
     def _buffer(self, buffer: Buffer) -> dict[str, str]:
