@@ -1,0 +1,101 @@
+"""`perceptron-lab data`: show how a table is read."""
+
+import argparse
+import json
+import sys
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from simulator.core.errors import InputError
+from simulator.tables.proposal import propose
+from simulator.tables.reading import read_table
+from simulator.tables.selection import Selection, select
+from simulator.tables.table import (
+    MAX_BYTES,
+    SEPARATORS,
+    AmbiguousTableError,
+    ReadOptions,
+    Table,
+    quoted,
+)
+from simulator.tables.writing import to_csv
+
+PREVIEW_ROWS = 5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    add = parser.add_argument
+    add("file", metavar="FILE", type=Path, help="a table in plain text, such as CSV")
+    add("--inputs", metavar="A,B", help="input columns, by name or by number from 1")
+    add("--target", metavar="C", help="the target column, by name or by number from 1")
+    add("--task", choices=["classes", "fit"], help="read the target as classes or as a number")
+    add("--separator", choices=list(SEPARATORS), help="what separates the cells")
+    add("--decimal", choices=["point", "comma"], help="the decimal mark")
+    add("--header", choices=["yes", "no"], help="whether a row names the columns")
+    add("--encoding", metavar="NAME", help="for files not in UTF-8, UTF-16 or Windows-1252")
+    add("--json", action="store_true", help="print the result as JSON")
+
+
+def run(args: argparse.Namespace) -> None:
+    """Print the result. Under --json, notes and reasons for skipping go to standard error."""
+    table = _read(args)
+    inputs = None if args.inputs is None else _find_inputs(table, args.inputs)
+    choice = propose(table, inputs, None if args.target is None else table.find(args.target))
+    selection = select(table, replace(choice, task=args.task or choice.task))
+    report = _report(selection)
+    print(json.dumps(report) if args.json else _summary(table, selection, report))
+    for remark in (*selection.skipped, *selection.notes):
+        print(remark, file=sys.stderr if args.json else sys.stdout)
+
+
+def _read(args: argparse.Namespace) -> Table:
+    try:
+        with args.file.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {args.file}: {error.strerror}.") from None
+    try:
+        options = ReadOptions(args.separator, args.decimal, args.header, args.encoding)
+        return read_table(content, options)
+    except AmbiguousTableError as error:
+        flags = " or ".join(f"--{answer.option} {answer.value}" for answer in error.answers)
+        raise InputError(f"{error.question} Answer with {flags}.") from None
+
+
+def _find_inputs(table: Table, listed: str) -> tuple[int, ...]:
+    return tuple(map(table.find, [listed] if listed in table.names else listed.split(",")))
+
+
+def _report(selection: Selection) -> dict[str, Any]:
+    names, labels = selection.class_names, selection.labels
+    targets = selection.targets.tolist() if labels is None else [names[at] for at in labels]
+    counts = Counter(targets)
+    report = {
+        "rows": selection.rows_used,
+        "skipped": selection.rows_skipped,
+        "columns": {"inputs": selection.input_names, "target": selection.target_name},
+        "inputs": selection.inputs.tolist(),
+        "targets": targets,
+        "classes": {name: counts[name] for name in names},
+    }
+    if selection.held_out.any():
+        report["held_out"] = selection.held_out.tolist()
+    return report
+
+
+def _summary(table: Table, selection: Selection, report: dict[str, Any]) -> str:
+    columns = ", ".join(f"{quoted(column.name)} ({column.kind})" for column in table.columns)
+    classes = ", ".join(f"{quoted(name)} {count:,}" for name, count in report["classes"].items())
+    rows = zip(report["inputs"][:PREVIEW_ROWS], report["targets"], strict=False)
+    header = [*selection.input_names, selection.target_name]
+    return (
+        f"Columns: {columns}\n"
+        f"Inputs:  {', '.join(map(quoted, selection.input_names))}\n"
+        f"Target:  {quoted(selection.target_name)}: {classes or 'a number to fit'}\n"
+        f"Rows:    {selection.rows_used:,} used ({selection.held_out.sum():,} of them held out), "
+        f"{selection.rows_skipped:,} skipped\n\n"
+        + to_csv(header, ([*inputs, target] for inputs, target in rows))
+    )

@@ -1,0 +1,77 @@
+"""A first guess at which columns are the inputs and which is the target."""
+
+import re
+
+import numpy as np
+
+from simulator.core.errors import InputError
+from simulator.tables.selection import Choice, Task, class_cells
+from simulator.tables.table import CLASS_NAME, MAX_CLASSES, Column, Table, quoted
+
+_TARGET_NAME = re.compile(r"target|outcome|output|desired|response|diagnosis", re.IGNORECASE)
+_REMARK_NAME = re.compile(r"(remark|comment|note)s?", re.IGNORECASE)
+
+
+def propose(
+    table: Table, inputs: tuple[int, ...] | None = None, target: int | None = None
+) -> Choice:
+    """Complete a choice: the likeliest target, and the first two other columns of numbers."""
+    if target is None:
+        target = _likeliest_target(table, inputs or ())
+    if inputs is None:
+        others = [(at, column.kind) for at, column in enumerate(table.columns) if at != target]
+        numbers = [at for at, kind in others if kind == "number"]
+        inputs = tuple(numbers or [at for at, kind in others if kind == "row number"])[:2]
+    if not inputs:
+        name = quoted(table.names[target])
+        raise InputError(f"Besides the target, {name}, no column has numbers to use as inputs.")
+    return Choice(inputs, target, _task(table.columns[target]))
+
+
+def _likeliest_target(table: Table, inputs: tuple[int, ...]) -> int:
+    free = {
+        at: column
+        for at, column in enumerate(table.columns)
+        if at not in inputs and column.kind not in ("set", "row number")
+    }
+    usable = [
+        at
+        for at, column in free.items()
+        if column.kind != "empty" and not _REMARK_NAME.fullmatch(column.name)
+    ]
+    if not usable:
+        raise InputError("No column is left to be the target.")
+    last = usable[-1]
+    numbers = [at for at in usable if free[at].kind == "number"]
+    named = [at for at in free if CLASS_NAME.fullmatch(free[at].name)]
+    named += [at for at in free if _TARGET_NAME.fullmatch(free[at].name)]
+    classes = [at for at in usable if _holds_classes(free[at])]
+    # A few whole numbers in mid-table are likelier a count or a year than a label.
+    labels = [at for at in classes if at == last]
+    labels += [at for at in classes if free[at].kind == "text"]
+    labels += [at for at in classes if at == usable[0] and len(usable) > 2]
+    if named or labels:
+        return (named or labels)[0]
+    # Repeated words in the last column are labels even if there are too many, or only one.
+    words = free[last].kind == "text" and len(set(free[last].cells)) < len(table.lines)
+    one_number = len(numbers) + len(inputs) < 2
+    return last if words or one_number or not numbers else numbers[-1]
+
+
+def _holds_classes(column: Column) -> bool:
+    cells = [cell for cell in class_cells(column) if cell]
+    count = len(set(cells))
+    if not 2 <= count <= MAX_CLASSES:
+        return False
+    if column.kind == "text":
+        return True
+    known = column.numbers[~np.isnan(column.numbers)]
+    is_binary = count == 2 and set(known.tolist()) <= {-1, 0, 1}
+    return is_binary or (bool((known % 1 == 0).all()) and 2 * count <= len(cells) + 1)
+
+
+def _task(column: Column) -> Task:
+    if column.kind != "number" or _holds_classes(column):
+        return "classes"
+    few = len(set(class_cells(column)) - {""}) <= MAX_CLASSES
+    return "classes" if few and CLASS_NAME.fullmatch(column.name) else "fit"

@@ -1,0 +1,26 @@
+"""Read a table from a file's bytes or from pasted text."""
+
+from simulator.core.errors import InputError
+from simulator.tables.columns import read_columns
+from simulator.tables.layout import find_layout
+from simulator.tables.records import find_separator, split_records
+from simulator.tables.table import MAX_ROWS, SEPARATORS, ReadOptions, Table
+from simulator.tables.text import TOO_MANY_ROWS, read_lines
+
+
+def read_table(content: bytes | str, options: ReadOptions | None = None) -> Table:
+    """Read a table, or raise InputError: AmbiguousTableError if an answer would settle it."""
+    options = options or ReadOptions()
+    lines = read_lines(content, options.encoding)
+    separator = SEPARATORS[options.separator] if options.separator else find_separator(lines)
+    records = split_records(lines, separator)
+    if not records:
+        raise InputError("The table is empty.")
+    layout = find_layout(records, lines, separator, options.header)
+    if not layout.rows:
+        raise InputError(" ".join(["The table has no rows of data.", *map(str, layout.skipped)]))
+    if len(layout.rows) > MAX_ROWS:
+        raise InputError(TOO_MANY_ROWS)
+    columns, notes = read_columns(layout, separator, options.decimal)
+    row_lines = tuple(row.line for row in layout.rows)
+    return Table(columns, row_lines, layout.skipped, (*layout.notes, *notes))

@@ -1,0 +1,34 @@
+"""Write CSV that is safe to open in a spreadsheet and that reads back to the same values."""
+
+import re
+from collections.abc import Iterable
+from numbers import Integral, Real
+
+from simulator.tables.cells import guard, number_text
+
+_PLAIN_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?")
+# Beyond what CSV demands: other locales split at semicolons, and readers drop comments.
+_NEEDS_QUOTES = re.compile(r'[,;|"\t\r\n]|^\s*[#%/`<\[{]')
+
+
+def to_csv(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    """Numbers keep every digit, None and NaN are empty, and text never becomes a formula."""
+    lines = [",".join(map(_text, header))]
+    lines += [",".join(map(_cell, row)) for row in rows]
+    return "\n".join(lines) + "\n"
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, Integral):
+        return str(int(value))
+    if isinstance(value, Real):
+        return number_text(float(value))
+    text = str(value)
+    return text if _PLAIN_NUMBER.fullmatch(text) else _text(text)
+
+
+def _text(text: str) -> str:
+    cell = guard(text)
+    return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
