@@ -55,6 +55,7 @@ def find_layout(
     header = None
     if has_header != "no":
         header = _header_above(records, start, width, numeric, separator)
+        header = header or _header_below_details(regular, numeric)
         header = header or _header_in_comment(lines, records[start].line, width, separator)
     if header is None:
         start = min(start, _first_partial_row(sample, width, numeric))
@@ -146,6 +147,15 @@ def _header_above(
         "Is it only a title?",
         Answer("It is a title", "header", "no"),
     )
+
+
+def _header_below_details(rows: list[Record], numeric: list[int]) -> Record | None:
+    """Details like `Year,2020` can pass for data, but unlike labels their words never recur."""
+    at = next((at for at, row in enumerate(rows[:10]) if all(map(is_word, row.cells))), 0)
+    if not at or 0 in numeric:
+        return None
+    later = {row.cells[0] for row in rows[at + 1 :]}
+    return rows[at] if later and later.isdisjoint(row.cells[0] for row in rows[:at]) else None
 
 
 def _header_in_comment(lines: list[str], first: int, width: int, separator: str) -> Record | None:

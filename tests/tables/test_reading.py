@@ -80,6 +80,15 @@ def test_encodings_that_excel_writes(encoding, name):
     assert read_table(f"{name},y\n1,2\n".encode(encoding)).names == (name, "y")
 
 
+def test_export_details_that_look_like_data_are_left_out():
+    got = load("Year,2020\nkind,x\na,1.5\nb,2.5\na,3")
+    assert (got.inputs.tolist(), got.class_names) == ([[1.5], [2.5], [3]], ("a", "b"))
+
+
+def test_a_long_run_of_spaces_is_only_padding():
+    assert load(PLAIN.replace("3,", " " * 99_000 + "3,")).inputs.tolist() == INPUTS
+
+
 def test_other_scripts():
     assert load("x,y,k\n−1,2,猫\n1,2,😀\n".encode()).class_names == ("猫", "😀")
     assert read_table("рост,y\n1,2".encode("cp1251"), ReadOptions(encoding="cp1251")).names == (

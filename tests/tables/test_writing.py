@@ -16,6 +16,10 @@ LABELS = [
 NUMBERS = st.floats(allow_nan=False, allow_infinity=False)
 
 
+def one_line(name):
+    return " ".join(name.split())
+
+
 @pytest.mark.parametrize("text", FORMULAS)
 def test_formulas_stay_text_in_names_and_cells(text):
     rows = list(csv.reader(io.StringIO(to_csv([text], [[text]]))))
@@ -29,7 +33,7 @@ def test_numbers_stay_numbers():
 
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(
-    st.lists(st.sampled_from([*LABELS, "1", "2020"]), min_size=3, max_size=3, unique=True),
+    st.lists(st.sampled_from([*LABELS, "1", "2020"]), min_size=3, max_size=3, unique_by=one_line),
     st.lists(
         st.tuples(st.sampled_from(LABELS), NUMBERS, NUMBERS, st.sampled_from(["train", "test"])),
         min_size=1,
@@ -39,7 +43,7 @@ def test_numbers_stay_numbers():
 def test_what_is_written_reads_back(names, rows):
     table = read_table(to_csv([*names, "set"], rows).encode())
     got = select(table, Choice((1, 2), 0, "classes"))
-    assert table.names[:3] == tuple(" ".join(name.split()) for name in names)
+    assert table.names[:3] == tuple(map(one_line, names))
     assert rows == [
         (got.class_names[label], *inputs, "test" if held_out else "train")
         for label, inputs, held_out in zip(got.labels, got.inputs, got.held_out, strict=True)
