@@ -6,11 +6,13 @@ import json
 import socket
 import time
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 from urllib.request import urlopen
 
 import numpy as np
 import pytest
+from bokeh.client import pull_session
 from bokeh.core.serialization import Buffer, Serialized
 from bokeh.document import Document
 from bokeh.models import ColumnDataSource, Label, Plot, Scatter
@@ -114,8 +116,10 @@ def test_a_visitor_who_leaves_frees_their_app(monkeypatch, request):
 
     monkeypatch.setattr(server, "App", watched_app)
     monkeypatch.setattr(server, "get_server", impatient_server)
-    with urlopen(request.getfixturevalue("running").url):
-        assert apps
+    url = request.getfixturevalue("running").url
+    with ThreadPoolExecutor() as thread:  # Bokeh's client wants an event loop to itself.
+        thread.submit(lambda: pull_session(url=url).close()).result()
+    assert apps
     deadline = time.monotonic() + 30
     while any(app() for app in apps) and time.monotonic() < deadline:
         time.sleep(0.3)

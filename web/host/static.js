@@ -2,6 +2,7 @@
 import { Turns, hostSettings, loadBokeh, showFigures } from "host/figures.js";
 
 const release = hostSettings();
+const failed = new Set();
 let worker = null;
 
 export async function connect({ progress, died }) {
@@ -56,14 +57,16 @@ function boot(progress) {
     worker.onmessage = ({ data }) => {
       if (data.kind === "progress") progress(data.fraction, data.text);
       else if (data.kind === "bokeh") bokeh = loadBokeh(data.url).catch(reject);
-      else if (data.kind === "died") reject(new Error(data.message));
-      else {
+      else if (data.kind === "died") {
+        failed.add(data.path);
+        reject(new Error(data.message));
+      } else {
         const read = () => Bokeh.require("document").Document.from_json_string(data.document);
         resolve(bokeh.then(read));
       }
     };
     progress(0, "Downloading Python");
-    worker.postMessage({ kind: "start", release, base: location.href });
+    worker.postMessage({ kind: "start", release, base: location.href, failed });
   });
 }
 

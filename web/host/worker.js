@@ -10,13 +10,13 @@ let answer;
 
 self.onmessage = ({ data }) => {
   if (data.kind === "turn") takeTurn(data.request);
-  else start(data.release, data.base).catch(die);
+  else start(data).catch(die);
 };
 
 function die(error) {
   const cause = `${error.message ?? error}`.trim().split("\n").at(-1);
-  const message = error instanceof DownloadError ? cause : `Python stopped: ${cause}`;
-  postMessage({ kind: "died", message });
+  const message = error.path ? cause : `Python stopped: ${cause}`;
+  postMessage({ kind: "died", message, path: error.path });
 }
 
 function takeTurn(request) {
@@ -33,11 +33,13 @@ function takeTurn(request) {
   }
 }
 
-async function start(release, base) {
+async function start({ release, base, failed }) {
   const progress = new Progress(release.files);
   const files = {};
   for (const [name, file] of Object.entries(release.files)) {
-    files[name] = fetchFile(file, base, progress);
+    // The browser may have cached a bad copy of a file that failed before.
+    const cache = failed.has(file.path) ? "reload" : "default";
+    files[name] = fetchFile(file.path, new Request(new URL(file.path, base), { cache }), progress);
     files[name].catch(die);
   }
   scriptUrl(files.bokeh).then((url) => postMessage({ kind: "bokeh", url }), die);
@@ -92,13 +94,14 @@ async function startPython(files) {
   });
 }
 
-class DownloadError extends Error {}
-
 /** Files are stored gzipped, so the download is small whether or not the server compresses. */
-async function fetchFile({ path }, base, progress) {
-  const fail = (why) => Promise.reject(new DownloadError(`Could not download ${path}: ${why}.`));
-  const response = await download(new URL(path, base)).catch(() => fail("no connection"));
-  if (!response.ok) await fail(`the server answered ${response.status}`);
+async function fetchFile(path, request, progress) {
+  const fail = (why) => {
+    throw Object.assign(new Error(`Could not download ${path}: ${why}.`), { path });
+  };
+  const response = await download(request).catch(() => fail("no connection"));
+  if (response.status === 404) fail("the server answered 404. After an update, reload the page");
+  if (!response.ok) fail(`the server answered ${response.status}`);
   const counter = new TransformStream({
     transform(chunk, output) {
       progress.received(chunk.length);
