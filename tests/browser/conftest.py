@@ -190,16 +190,18 @@ def shared_page(request, host):
     pages, browser, problems = map(request.getfixturevalue, ["loaded_pages", "browser", "problems"])
     page = pages.pop(host, None) or visit(browser, problems, host_url(request, host))
     failures = request.session.testsfailed
-    yield page
-    if request.session.testsfailed > failures or page.is_closed():
-        page.context.close()  # It may be in any state: spare the next test.
-        return
-    page.mouse.up()
-    page.set_viewport_size(LAPTOP)
-    page.emulate_media(color_scheme="light", reduced_motion="no-preference")
-    page.evaluate(READY)
-    page.evaluate("async () => { await perceptronLab.restart(); scrollTo(0, 0); }")
-    pages[host] = page
+    try:
+        yield page
+        if request.session.testsfailed == failures and not page.is_closed():
+            page.mouse.up()
+            page.set_viewport_size(LAPTOP)
+            page.emulate_media(color_scheme="light", reduced_motion="no-preference")
+            page.evaluate(READY)
+            page.evaluate("async () => { await perceptronLab.restart(); scrollTo(0, 0); }")
+            pages[host] = page
+    finally:
+        if host not in pages:
+            page.context.close()  # It may be in any state: spare the next test.
 
 
 @pytest.fixture

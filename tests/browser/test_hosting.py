@@ -40,7 +40,7 @@ def takes_a_click_and_trains(page):
     page.get_by_role("button", name="Play", exact=True).click()
     weights = "JSON.stringify((await perceptronLab.state()).weights)"
     until(page, f"{weights} !== JSON.stringify(argument)", before["weights"])
-    expect(page.locator("#plot-plane canvas").first).to_be_visible()
+    expect(page.locator("#plot-main canvas").first).to_be_visible()
 
 
 def says(page, text):
@@ -162,7 +162,7 @@ def test_one_visit_is_enough_until_a_new_release_takes_over(
     away.rename(copy)
 
     lesson = tmp_path / "of-my-own.json"
-    shutil.copy(next(ROOT.glob("simulator/lessons/*.json")), lesson)
+    lesson.write_bytes(next(map(Path.read_bytes, ROOT.glob("simulator/lessons/*.json")), b"{}"))
     build_site(copy, [lesson])
     page.add_init_script("navigator.serviceWorker.oncontrollerchange = () => (self.updated = 1)")
     page.reload()

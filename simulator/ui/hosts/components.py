@@ -37,7 +37,7 @@ class Channel(Viewable):
     """Carries each request from the page to the app, and its reply and patch back."""
 
     def __init__(self, turn: Callable[[str], str]) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._turn = turn
 
     def answer(self, request: str) -> bytes:
@@ -79,5 +79,8 @@ def framed(parts: list[bytes]) -> bytes:
 def roots(app: App) -> tuple[Channel, dict[str, Viewable]]:
     """The app's channel, and every root by the id of the element that shows it."""
     channel = Channel(app.turn)
-    figures = {f"plot-{name}": Figure(figure) for name, figure in app.figures.items()}
+    figures = {
+        f"plot-{name}": Figure(figure)  # type: ignore[no-untyped-call]
+        for name, figure in app.figures.items()
+    }
     return channel, {**figures, "channel": channel}
