@@ -1,0 +1,1 @@
+"""Perceptron Lab: a simulator for teaching how neural networks learn."""

@@ -1,0 +1,1 @@
+"""The mathematics, in NumPy alone. Start with propagation.py, then training.py."""

@@ -1,0 +1,104 @@
+"""How a setting is declared. Its control, file key, check and error message all come from here."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
+
+from simulator.core.errors import InputError
+
+T = TypeVar("T")
+LARGEST_SEED = 2**31 - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """A switch, or one of `choices`, or a number in `bounds`; a list of them if `most` is set."""
+
+    default: Any
+    label: str
+    help: str
+    choices: Mapping[str, str] = field(default_factory=dict)
+    bounds: tuple[float, float] | None = None
+    whole: bool = False
+    most: int = 0
+    stops: tuple[Any, ...] = ()  # The values that its slider offers.
+
+    def check(self, key: str, value: Any) -> Any:
+        """Return the value in its stored form, or refuse it by name."""
+        if value is None and self.default is None:
+            return None
+        if not self.most:
+            return self._check_one(key, value)
+        if not isinstance(value, list | tuple) or len(value) > self.most:
+            raise InputError(f"{key} must be a list of at most {self.most}, not {quote(value)}.")
+        return tuple(self._check_one(f"Each of {key}", item) for item in value)
+
+    def parse(self, key: str, text: str) -> Any:
+        """Read a value as it is typed in a box or on the command line."""
+        if self.most:
+            return self.check(key, [self._read(word) for word in text.replace(",", " ").split()])
+        return self.check(key, self._read(text) if text.strip() else None)
+
+    def _read(self, text: str) -> Any:
+        if isinstance(self.default, bool):
+            return {"true": True, "false": False}.get(text, text)
+        if text in self.choices:
+            return text
+        number = read_number(text)
+        return text if number is None else number
+
+    def _check_one(self, key: str, value: Any) -> Any:
+        if isinstance(self.default, bool):
+            if isinstance(value, bool):
+                return value
+            raise InputError(f"{key} must be true or false, not {quote(value)}.")
+        if isinstance(value, str) and value in self.choices:
+            return value
+        if self.bounds and is_number(value) and self.bounds[0] <= value <= self.bounds[1]:
+            if not self.whole:
+                return float(value)
+            if value == int(value):
+                return int(value)
+        raise InputError(f"{key} must be {self._allowed()}, not {quote(value)}.")
+
+    def _allowed(self) -> str:
+        options = [f'"{choice}"' for choice in self.choices]
+        if self.bounds:
+            kind = "a whole number" if self.whole else "a number"
+            options.insert(0, f"{kind} from {self.bounds[0]:,.10g} to {self.bounds[1]:,.10g}")
+        return " or ".join(filter(None, [", ".join(options[:-1]), options[-1]]))
+
+
+def setting(default: T, label: str, help: str, **kind: Any) -> T:  # noqa: A002
+    """Declare a field of a settings dataclass; `kind` is the rest of `Setting`."""
+    return field(default=default, metadata={"setting": Setting(default, label, help, **kind)})
+
+
+def seed_setting(label: str, help: str) -> int:  # noqa: A002
+    return setting(1, label, help, bounds=(0, LARGEST_SEED), whole=True)
+
+
+def declared(section: type) -> Mapping[str, Setting]:
+    return {item.name: item.metadata["setting"] for item in fields(section)}
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def read_number(text: str) -> float | None:
+    """A typed number, with either minus sign and either decimal mark; None if it is not one."""
+    try:
+        number = float(text.replace("−", "-").replace(",", "."))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
+def quote(value: Any) -> str:
+    """A refused value, cut short enough for a one-line message."""
+    if value is None:
+        return "empty"
+    text = f"{value:.12g}" if isinstance(value, float) else repr(value)
+    return text if len(text) <= 40 else text[:39] + "…"

@@ -1,0 +1,5 @@
+"""The one kind of error that is the user's to fix."""
+
+
+class InputError(ValueError):
+    """Bad input. The message is one plain line that names the cause."""

@@ -1,0 +1,120 @@
+"""From the way downhill, −g, to a change in the weights."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from simulator.core.arrays import Array, Matrix, Vector
+
+Memory = dict[str, Array]  # What an optimiser carries from step to step. Empty at the start.
+LARGEST_SOLVE = 400  # Weights; past it, a weights-by-weights matrix is too slow in a browser.
+
+
+class Situation(Protocol):
+    """What an optimiser may ask about the present step."""
+
+    rate: Array
+    momentum: float
+    damping: float
+    memory: Memory
+
+    def error_after(self, change: Vector | float) -> float: ...
+    def hessian(self) -> Matrix: ...
+    def gauss_newton_matrix(self) -> Matrix: ...
+
+
+def descent(downhill: Vector, at: Situation) -> Vector:
+    """Δw = −µg."""
+    return at.rate * downhill
+
+
+def momentum(downhill: Vector, at: Situation) -> Vector:
+    """u ← βu − µg, then Δw = u."""
+    velocity: Vector = at.momentum * at.memory.get("velocity", 0.0) + at.rate * downhill
+    at.memory["velocity"] = velocity
+    return velocity
+
+
+def adam(downhill: Vector, at: Situation) -> Vector:
+    """Kingma and Ba (2015): running means of −g and g², corrected for having started at zero."""
+    memory = at.memory
+    count = float(memory.get("count", 0)) + 1
+    mean = memory["mean"] = 0.9 * memory.get("mean", 0.0) + 0.1 * downhill
+    square = memory["square"] = 0.999 * memory.get("square", 0.0) + 0.001 * downhill * downhill
+    memory["count"] = np.array(count)
+    size = np.sqrt(square / (1 - 0.999**count)) + 1e-8
+    change: Vector = float(at.rate) / (1 - 0.9**count) * mean / size
+    return change
+
+
+def newton(downhill: Vector, at: Situation) -> Vector:
+    """Δw = −(H + δI)⁻¹g: to the flat point of the local quadratic, be it a minimum or not."""
+    return _solve(at.hessian(), at.damping, downhill)
+
+
+def gauss_newton(downhill: Vector, at: Situation) -> Vector:
+    """Δw = −(JᵀJ + δI)⁻¹Jᵀe."""
+    return _solve(at.gauss_newton_matrix(), at.damping, downhill)
+
+
+def levenberg_marquardt(downhill: Vector, at: Situation) -> Vector:
+    """Gauss-Newton, with δ raised tenfold until the error falls and lowered tenfold after."""
+    matrix, error = at.gauss_newton_matrix(), at.error_after(0.0)
+    damping = float(at.memory.get("damping", at.damping or 0.01))
+    for attempt in range(1, 25):
+        change = _solve(matrix, damping, downhill)
+        at.memory.update(used=np.array(damping), attempts=np.array(float(attempt)))
+        if at.error_after(change) < error:
+            at.memory["damping"] = np.array(max(damping / 10, 1e-12))
+            return change
+        damping *= 10
+    return np.zeros_like(downhill)
+
+
+def _solve(matrix: Matrix, damping: float, downhill: Vector) -> Vector:
+    """The shortest Δw with (matrix + δI)Δw = −g, so that a singular matrix has an answer too."""
+    if not (np.isfinite(matrix).all() and np.isfinite(downhill).all()):
+        return np.full_like(downhill, np.inf)
+    damped = matrix + damping * np.eye(len(matrix))
+    if damping > 1e-10 * abs(matrix).max():
+        try:  # Elimination is many times quicker than the SVD below.
+            return np.linalg.solve(damped, downhill).astype(np.float64)
+        except np.linalg.LinAlgError:
+            pass
+    return np.linalg.lstsq(damped, downhill)[0].astype(np.float64)
+
+
+@dataclass(frozen=True)
+class Optimiser:
+    label: str
+    change: Callable[[Vector, Situation], Vector]
+    formula: str
+    work: int  # Multiplications per weight, apart from building and solving a matrix.
+    solves: bool = False
+    needs_squares: bool = False
+    remembers: tuple[str, ...] = ()  # Its memory: first the vectors, one number per weight,
+    counts: tuple[str, ...] = ()  # then the single numbers.
+
+
+OPTIMISERS = {
+    "descent": Optimiser("Steepest descent", descent, "Δw = −µg", 1),
+    "momentum": Optimiser("Momentum", momentum, "Δw = βΔw′ − µg", 2, remembers=("velocity",)),
+    "adam": Optimiser(
+        "Adam", adam, "Δw = µm̂ / (√ŝ + ε)", 9, remembers=("mean", "square"), counts=("count",)
+    ),
+    "newton": Optimiser("Newton", newton, "Δw = −(H + δI)⁻¹g", 0, solves=True),
+    "gauss-newton": Optimiser(
+        "Gauss-Newton", gauss_newton, "Δw = −(JᵀJ + δI)⁻¹Jᵀe", 0, solves=True, needs_squares=True
+    ),
+    "levenberg-marquardt": Optimiser(
+        "Levenberg-Marquardt",
+        levenberg_marquardt,
+        "Δw = −(JᵀJ + δI)⁻¹Jᵀe",
+        0,
+        solves=True,
+        needs_squares=True,
+        counts=("damping", "used", "attempts"),
+    ),
+}

@@ -1,0 +1,165 @@
+"""The three learning rules, written once, over a matrix with a column for each example.
+
+Every rule changes a weight by rate × delta × input. They differ only in the delta:
+
+    perceptron        δ = d − y, with y the thresholded sum
+    delta rule        δ = (d − y) f′(v)
+    backpropagation   the same at the output, and δj = f′(vj) Σk δk Wkj in a hidden layer
+
+Stochastic descent passes one column and batch descent passes them all.
+"""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from simulator.core.activations import HIDDEN, OUTPUT
+from simulator.core.arrays import Array, Matrix
+from simulator.core.network import Network
+
+TIE = 1e-12  # A sum this small beside its own terms is zero but for rounding.
+
+
+class Sweep:
+    """A pass forwards and back over a fixed number of examples, which keeps every value it finds.
+
+    It reads `weights` live and allocates once. After `learn`, `pull` holds Σ δ × input for each
+    weight: minus the gradient of the loss summed over the examples.
+    """
+
+    def __init__(self, network: Network, weights: Array, examples: int, loss: str) -> None:
+        self.network, self.weights, self.loss = network, weights, loss
+        self.layers = network.layers(weights)
+        self._activation, self._output = HIDDEN[network.activation], OUTPUT[network.output]
+        self._delta_is_error = loss == "cross-entropy" or self._output.apply is np.positive
+        self.sums = [np.empty((size, examples), weights.dtype) for size in network.sizes[1:]]
+        self.outputs = np.empty_like(self.sums[-1])
+        # All hidden layers share one block, so that one call finds all their slopes.
+        hidden = network.sizes[1:-1]
+        self._hidden = np.empty((sum(hidden) + len(hidden), examples), weights.dtype)
+        self.signals = self._by_layer(self._hidden)  # Each layer's outputs, under a row of ones.
+        for signal in self.signals:
+            signal[0] = 1
+        self._forwards = [
+            (layer.dot, sums, signal[1:], signal)
+            for layer, sums, signal in zip(self.layers, self.sums, self.signals, strict=False)
+        ]
+        self._last_layer = self.layers[-1].dot, self.sums[-1]
+        self.pull = np.zeros_like(weights)
+        self.deltas = [np.empty_like(sums) for sums in self.sums]
+        self._slopes = np.empty_like(self._hidden)
+
+    def forward(self, inputs: Array) -> Array:
+        """v = W x and y = f(v), layer after layer."""
+        activate = self._activation.apply
+        for weigh, sums, outputs, signal in self._forwards:
+            weigh(inputs, sums)
+            activate(sums, outputs)
+            inputs = signal
+        weigh, sums = self._last_layer
+        self._output.apply(weigh(inputs, sums), self.outputs)
+        return self.outputs
+
+    def learn(self, inputs: Array, targets: Array, errors: Array) -> None:
+        """Fill `errors` with d − y and `pull` with the way downhill."""
+        np.subtract(targets, self.forward(inputs), errors)
+        self.backward(inputs, errors if self._delta_is_error else self._through_output(errors))
+
+    def backward(self, inputs: Array, delta: Array) -> None:
+        """Carry the output deltas back, through the weights as they were before the update."""
+        self.deltas[-1] = delta
+        stages, first_pull = self._backwards
+        if stages:
+            self._activation.slope(self._hidden, self._slopes)
+        for signal, pull, weigh_back, slopes, hidden_delta in stages:
+            delta.dot(signal, pull)
+            delta = weigh_back(delta, hidden_delta)
+            delta *= slopes
+        delta.dot(inputs.T, first_pull)
+
+    def total_loss(self, inputs: Array, targets: Array) -> float:
+        """½Σ(d − y)², or the cross-entropy, summed over the examples."""
+        outputs = self.forward(inputs)
+        if self.loss == "squared":
+            errors = (targets - outputs).ravel()
+            return 0.5 * float(errors.dot(errors))
+        # From the sums, not the outputs, whose logarithm is infinite once they round to 0.
+        sums = self.sums[-1]
+        if self.network.output == "softmax":
+            return float((targets * (np.logaddexp.reduce(sums, axis=0) - sums)).sum())
+        return float((np.logaddexp(0, sums) - targets * sums).sum())
+
+    def jacobian(self, inputs: Array, output: int = 0) -> Matrix:
+        """∂y/∂w for one output, a row per example. The errors' Jacobian is its negative."""
+        unit = np.zeros_like(self.forward(inputs))
+        unit[output] = 1
+        self.backward(inputs, self._through_output(unit))
+        blocks = [
+            (delta[:, None] * signal).reshape(-1, inputs.shape[1])
+            for delta, signal in zip(self.deltas, [inputs, *self.signals], strict=True)
+        ]
+        return np.concatenate(blocks).T
+
+    def _through_output(self, errors: Array) -> Array:
+        outputs, delta = self.outputs, self._output_delta
+        if self.network.output == "softmax":  # Every output depends on every sum.
+            np.multiply(outputs, errors - (errors * outputs).sum(axis=0), delta)
+        else:
+            self._output.slope(outputs, delta)
+            delta *= errors
+        return delta
+
+    @cached_property
+    def _output_delta(self) -> Array:
+        return np.empty_like(self.outputs)
+
+    @cached_property
+    def _backwards(self) -> tuple[list[tuple[Any, ...]], Array]:
+        first_pull, *pulls = self.network.layers(self.pull)
+        slopes = self._by_layer(self._slopes)
+        stages = [
+            (signal.T, pull, layer[:, 1:].T.dot, slope[1:], delta)
+            for signal, pull, layer, slope, delta in zip(
+                self.signals, pulls, self.layers[1:], slopes, self.deltas, strict=False
+            )
+        ]
+        return stages[::-1], first_pull
+
+    def _by_layer(self, block: Array) -> list[Array]:
+        views, start = [], 0
+        for size in self.network.sizes[1:-1]:
+            views.append(block[start : start + size + 1])
+            start += size + 1
+        return views
+
+
+class ThresholdSweep(Sweep):
+    """The perceptron: y = sgn(v) for one unit; among several, the largest sum wins."""
+
+    def __init__(
+        self, network: Network, weights: Array, examples: int, *, one_wins: bool, tie: str
+    ) -> None:
+        super().__init__(network, weights, examples, "squared")
+        self._levels = np.array([self._output.low, 1.0])
+        self._one_wins, self._ties_go_high = one_wins, tie == "high"
+
+    def forward(self, inputs: Array) -> Array:
+        layer = self.layers[0]
+        sums = layer.dot(inputs, self.sums[0])
+        rounding = abs(layer).dot(abs(inputs))
+        rounding *= TIE
+        sums[abs(sums) <= rounding] = 0
+        if self._one_wins:
+            leaders = sums >= sums.max(axis=0) - rounding.max(axis=0)
+            rank = np.arange(len(sums))[:, None]
+            last = len(sums) - 1 - leaders[::-1].argmax(axis=0)
+            fires = rank == (last if self._ties_go_high else leaders.argmax(axis=0))
+        else:
+            fires = sums >= 0 if self._ties_go_high else sums > 0
+        return self._levels.take(fires, out=self.outputs)
+
+    def backward(self, inputs: Array, delta: Array) -> None:
+        if self._one_wins:  # The right class gains µx and the winner loses it, in either coding.
+            delta = delta / (1 - self._levels[0])
+        super().backward(inputs, delta)

@@ -1,0 +1,1 @@
+"""Scoring, cutting and repairing a network."""

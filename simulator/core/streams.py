@@ -1,0 +1,46 @@
+"""Seeded random numbers that are the same on every machine and NumPy version.
+
+NumPy's own generators may change between releases, and the browser's differs from the host's.
+This is SplitMix64 (Steele, Lea and Flood, 2014), whose n-th number needs no earlier one.
+"""
+
+import zlib
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.core.arrays import Indices, Vector
+
+_GOLDEN, _FIRST, _SECOND = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
+_WORD = 2**64
+
+
+class Stream:
+    """Numbers for one purpose, such as `Stream(seed, "order", epoch)`."""
+
+    def __init__(self, seed: int, purpose: str = "", index: int = 0) -> None:
+        key = seed * _FIRST + zlib.crc32(purpose.encode()) * _SECOND
+        self._state = (key + index * 0xD1342543DE82EF95) % _WORD
+
+    def bits(self, count: int) -> NDArray[np.uint64]:
+        z = np.arange(1, count + 1, dtype=np.uint64)
+        z *= _GOLDEN
+        z += self._state
+        self._state = (self._state + count * _GOLDEN) % _WORD
+        z ^= z >> 30
+        z *= _FIRST
+        z ^= z >> 27
+        z *= _SECOND
+        z ^= z >> 31
+        return z
+
+    def uniform(self, count: int, low: float = 0.0, high: float = 1.0) -> Vector:
+        return low + (high - low) * 2.0**-53 * (self.bits(count) >> 11).astype(np.float64)
+
+    def normal(self, count: int) -> Vector:
+        """Standard normal numbers, by the Box-Muller transform."""
+        radius: Vector = np.sqrt(-2 * np.log1p(-self.uniform(count)))
+        return radius * np.cos(self.uniform(count, 0, 2 * np.pi))
+
+    def permutation(self, count: int) -> Indices:
+        return self.bits(count).argsort()

@@ -1,0 +1,126 @@
+"""One update: present a batch, find the way downhill, move the weights."""
+
+import numpy as np
+
+from simulator.core.arrays import Array, Matrix, Vector
+from simulator.core.landscape import Landscape, least_squares, penalty_gradient
+from simulator.core.optimisers import OPTIMISERS, Memory
+from simulator.core.propagation import TIE, Sweep
+from simulator.core.state import State, score
+
+# The sweep to use, then inputs, targets and room for errors, then what scales the pull, if any.
+Batch = tuple[Sweep, Array, Array, Array, Vector | None]
+_POCKET_ROWS = 3000  # With more rows, the best line is looked for once an epoch, not each update.
+
+
+class Update:
+    """Descent by any optimiser, for which it is the `Situation`. Changes `weights` in place."""
+
+    def __init__(self, state: State) -> None:
+        self.problem, self.free = state.problem, state.free
+        training = self.problem.training
+        self.weights = state.weights.copy()
+        self.downhill = np.zeros_like(self.weights)
+        self.memory: Memory = {}
+        self.best: Vector | None = None
+        self.idle_steps = 0
+        self.rate = np.array(training.rate)
+        self.momentum, self.damping = training.momentum, training.damping
+        self._optimiser = OPTIMISERS[training.optimiser]
+        self._change = self._optimiser.change
+        self._penalised = bool(training.l1 or training.l2)
+        self._sweeps: dict[int, tuple[Sweep, Vector | None]] = {}
+
+    def load(self, state: State) -> None:
+        self.weights[:] = state.weights
+        self.memory, self.best = dict(state.memory), state.best
+        self.idle_steps = state.progress.steps - state.progress.updates
+
+    def batch(self, inputs: Matrix, targets: Matrix, errors: Matrix) -> Batch:
+        """Prepare rows for `apply`, which may be called on them again and again."""
+        count = len(inputs)
+        if count not in self._sweeps:
+            scale = self.free / (count if self.problem.training.reduction == "mean" else 1)
+            needed = None if (scale == 1).all() else scale
+            self._sweeps[count] = self.problem.sweep(self.weights, count), needed
+        sweep, scaling = self._sweeps[count]
+        return sweep, inputs.T, targets.T, errors.T, scaling
+
+    def apply(self, batch: Batch) -> None:
+        sweep, inputs, targets, errors, scale = self._batch = batch
+        sweep.learn(inputs, targets, errors)
+        downhill = self.downhill = sweep.pull if scale is None else sweep.pull * scale
+        if self._penalised:
+            downhill -= penalty_gradient(self.problem, self.weights) * self.free
+        self.move(self._change(downhill, self))
+
+    def move(self, change: Vector) -> None:
+        self.weights += change * self.free if self._optimiser.solves else change
+
+    def end_epoch(self) -> None:
+        """A chance for work too costly to do at every step."""
+
+    def cost(self, examples: int, steps: int) -> float:
+        """Multiplications, roughly: one per weight forwards and one or two back, and any solve."""
+        network, free = self.problem.network, float(np.count_nonzero(self.free))
+        passes = examples * (3 * network.size - network.shapes[0][0] * network.shapes[0][1])
+        if self._optimiser.solves or self.problem.training.rule == "least-squares":
+            return passes + examples * network.sizes[-1] * free**2 + steps * free**3 / 3
+        return passes + steps * self._optimiser.work * free
+
+    def error_after(self, change: Vector | float) -> float:
+        return self._landscape().error(self.weights + change * self.free)
+
+    def hessian(self) -> Matrix:
+        return self._landscape().hessian(self.weights)
+
+    def gauss_newton_matrix(self) -> Matrix:
+        return self._landscape().gauss_newton_matrix(self.weights)
+
+    def _landscape(self) -> Landscape:
+        _, inputs, targets, _, _ = self._batch
+        return Landscape(self.problem, self.free, inputs, targets)
+
+
+class LeastSquaresUpdate(Update):
+    """Straight to the bottom of the bowl."""
+
+    def move(self, change: Vector) -> None:
+        self.weights[:] = least_squares(self.problem, self.weights, self.free)
+
+
+class PerceptronUpdate(Update):
+    """Moves only on a mistake, and keeps the best line so far (Gallant's pocket)."""
+
+    def load(self, state: State) -> None:
+        super().load(state)
+        self.best = state.weights if state.best is None else state.best
+        self._fewest = self._mistakes(self.best)
+
+    def move(self, change: Vector) -> None:
+        if not np.count_nonzero(self._batch[3]):
+            self.idle_steps += 1
+            return
+        self.weights += change
+        # Changes that cancel must leave exactly zero, or the next tie would go unseen.
+        self.weights[abs(self.weights) < TIE * abs(change)] = 0
+        if len(self.problem.train) <= _POCKET_ROWS:
+            self._keep_if_best()
+
+    def end_epoch(self) -> None:
+        if len(self.problem.train) > _POCKET_ROWS:
+            self._keep_if_best()
+
+    def _keep_if_best(self) -> None:
+        mistakes = self._mistakes(self.weights)
+        if mistakes < self._fewest:
+            self.best, self._fewest = self.weights.copy(), mistakes
+
+    def _mistakes(self, weights: Vector) -> int:
+        result = score(self.problem, weights, self.problem.train)
+        return (result and result.mistakes) or 0
+
+
+def update_for(state: State) -> Update:
+    special = {"perceptron": PerceptronUpdate, "least-squares": LeastSquaresUpdate}
+    return special.get(state.problem.training.rule, Update)(state)
