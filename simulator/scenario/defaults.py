@@ -1,0 +1,59 @@
+"""The settings that each chapter starts from, which are also a scenario's defaults."""
+
+from typing import Any
+
+from simulator.core.data import Dataset
+from simulator.core.presets import PRESETS
+
+_NETWORK = {
+    "training.rule": "backprop",
+    "model.output": "tanh",
+    "training.rate": 0.05,
+    "training.order": "shuffled",
+    "view.speed": 3000.0,
+}
+DEFAULTS: dict[str, dict[str, Any]] = {
+    "perceptron": {"training.rule": "perceptron", "model.output": "sign", "model.seed": 3},
+    "delta": {
+        "training.rule": "delta",
+        "model.output": "linear",
+        "model.seed": 3,
+        "training.rate": 0.05,
+        "view.speed": 10.0,
+    },
+    "optimisers": {
+        "training.rule": "delta",
+        "model.output": "tanh",
+        "model.seed": 3,
+        "training.batch": "all",
+        "training.rate": 0.3,
+        "view.unit": "epoch",
+    },
+    "backprop": _NETWORK | {"model.hidden": (4,)},
+    "pruning": _NETWORK | {"model.hidden": (16,)},
+    "filter": {
+        "training.rule": "delta",
+        "model.output": "linear",
+        "model.bias": "none",
+        "model.start": "zero",
+        "training.rate": 0.02,
+        "view.speed": 100.0,
+    },
+}
+
+
+def defaults(chapter: str, section: str, preset: str | None = None) -> dict[str, Any]:
+    """One section's starting values, with those that a preset asks of a network."""
+    values = DEFAULTS[chapter]
+    if preset and chapter == "backprop":
+        values = values | dict(PRESETS[preset].backprop)
+    prefix = section + "."
+    return {key.removeprefix(prefix): v for key, v in values.items() if key.startswith(prefix)}
+
+
+def needs_scaling(data: Dataset) -> bool:
+    """Whether the default rates would be wrong for numbers of this size."""
+    if not len(data):
+        return False
+    values = [data.inputs] if data.classes else [data.inputs, data.targets]
+    return any(not 0.2 <= abs(block).max() <= 5 for block in values)

@@ -1,0 +1,173 @@
+"""A scenario, read from and written to its JSON document."""
+
+import json
+from dataclasses import dataclass, replace
+from typing import Any
+
+from simulator.core.activations import OUTPUT
+from simulator.core.changes import coded_for
+from simulator.core.data import Dataset
+from simulator.core.declaration import quote
+from simulator.core.errors import InputError
+from simulator.core.optimisers import OPTIMISERS
+from simulator.core.presets import Recipe
+from simulator.core.problem import Problem
+from simulator.core.settings import Model, Training
+from simulator.core.state import State
+from simulator.scenario.arrays import (
+    POINT_KEYS,
+    read_layers,
+    read_points,
+    write_layers,
+    write_points,
+)
+from simulator.scenario.defaults import DEFAULTS, defaults
+from simulator.scenario.progress import read_state, write_state
+from simulator.scenario.sections import (
+    OPTIONS,
+    SECTIONS,
+    checked_keys,
+    read_section,
+    write_section,
+)
+from simulator.scenario.view import View
+
+FORMAT = 1
+LARGEST_DOCUMENT = 30_000_000  # Characters.
+_EXTRAS = {"data": POINT_KEYS, "model": ("weights",)}
+
+
+@dataclass(frozen=True)
+class Scenario:
+    state: State
+    recipe: Recipe | None  # How the points were made, if they began as a preset.
+    options: dict[str, Any]  # An instance of each of OPTIONS.
+    points: Dataset  # The run's own data, but for a filter, whose signals come from its settings.
+
+    @property
+    def view(self) -> View:
+        view: View = self.options["view"]
+        return view
+
+
+def parse_json(text: str | bytes, what: str = "scenario") -> Any:
+    if len(text) > LARGEST_DOCUMENT:
+        raise InputError(f"The {what} is larger than the limit of {LARGEST_DOCUMENT // 10**6} MB.")
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise InputError(f"The {what} is not valid JSON: {error.msg} ({where}).") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"The {what} is not JSON text in UTF-8, or nests too deeply.") from None
+
+
+def read_scenario(document: Any) -> Scenario:
+    _check_format(document)
+    raw = checked_keys("", document, ["format", "state", *SECTIONS])
+    given = {
+        name: read_section(name, raw.get(name, {}), _EXTRAS.get(name, ())) for name in SECTIONS
+    }
+    weights = raw.get("model", {}).get("weights")
+    if isinstance(weights, list) and all(isinstance(layer, list) for layer in weights):
+        implied = read_section("model", {"hidden": [len(layer) for layer in weights[:-1]]})
+        given["model"] = implied | given["model"]
+    home = _home_chapter(given["model"], given["training"])
+    chapter = given["view"].setdefault("chapter", home)
+    rule = given["training"].get("rule", DEFAULTS[chapter]["training.rule"])
+    if DEFAULTS[chapter]["training.rule"] != rule.replace("least-squares", "delta"):
+        raise InputError(f'view.chapter "{chapter}" does not teach training.rule "{rule}".')
+    options = {
+        name: section(**defaults(chapter, name) | given[name]) for name, section in OPTIONS.items()
+    }
+    signals = options["filter"].make() if chapter == "filter" else None
+    recipe, points, problem = _read_problem(chapter, raw.get("data", {}), given, signals)
+    if weights is not None:
+        weights = read_layers("model.weights", weights, problem.network)
+        if problem.model.bias == "none" and weights[problem.network.is_bias].any():
+            raise InputError('model.weights must start each row with 0 when model.bias is "none".')
+    state = read_state(raw.get("state", {}), State.start(problem, weights))
+    return Scenario(state, recipe, options, points)
+
+
+def write_scenario(scenario: Scenario) -> dict[str, Any]:
+    """Points are written out even for a preset, so that a later release opens the same ones."""
+    state, problem = scenario.state, scenario.state.problem
+    recipe = write_section(scenario.recipe) if scenario.recipe else {}
+    weights = write_layers(state.weights, problem.network)
+    return {
+        "format": FORMAT,
+        "data": recipe | write_points(scenario.points),
+        "model": write_section(problem.model) | {"weights": weights},
+        "training": write_section(problem.training),
+        "state": write_state(state),
+    } | {name: write_section(section) for name, section in scenario.options.items()}
+
+
+def _check_format(document: Any) -> None:
+    """Comes first, since a newer file's other keys are unknown too."""
+    if not isinstance(document, dict):
+        raise InputError(f"A scenario must be a JSON object, not {quote(document)}.")
+    version = document.get("format")
+    if type(version) is int and version > FORMAT:
+        raise InputError(
+            f"This scenario has format {quote(version)}, from a newer Perceptron Lab;"
+            f" this one reads format {FORMAT}."
+        )
+    if isinstance(version, bool) or version != FORMAT:
+        raise InputError(f'A scenario needs "format": {FORMAT}, not {quote(version)}.')
+
+
+def _home_chapter(model: dict[str, Any], training: dict[str, Any]) -> str:
+    """The chapter that fits the rule; with no rule, the one that the other settings imply."""
+    optimiser = OPTIMISERS[training.get("optimiser", "descent")]
+    optimises = optimiser.solves or training.get("surface", "data") != "data"
+    smooth = model.get("output", "sign") not in {"sign", "step"} or "optimiser" in training
+    implied = (
+        "backprop" if model.get("hidden") else "delta" if smooth or optimises else "perceptron"
+    )
+    rule: str = training.get("rule", implied)
+    if rule in {"delta", "least-squares"}:
+        return "optimisers" if optimises else "delta"
+    return rule
+
+
+def _read_problem(
+    chapter: str, points: dict[str, Any], given: dict[str, dict[str, Any]], signals: Dataset | None
+) -> tuple[Recipe | None, Dataset, Problem]:
+    has_points = any(key in points for key in POINT_KEYS)
+    recipe = None
+    if "preset" in given["data"] or not has_points:
+        recipe = replace(Recipe.of(given["data"].get("preset", Recipe.preset)), **given["data"])
+    elif given["data"]:
+        raise InputError(f"data.{next(iter(given['data']))} needs a data.preset.")
+    preset = None if has_points else given["data"].get("preset")
+    training = Training(**defaults(chapter, "training", preset) | given["training"])
+    if OPTIMISERS[training.optimiser].solves and "batch" not in given["training"]:
+        training = replace(training, batch="all")
+    model = Model(**defaults(chapter, "model", preset) | given["model"])
+    if recipe and not has_points:
+        data = recipe.make()
+    else:
+        data = read_points(points, 0.0 if OUTPUT[model.output].low == 0 else -1.0)
+    if signals is not None:
+        return recipe, data, Problem.of(signals, model, training)
+    if "output" not in given["model"]:
+        model = replace(model, output=_usual_output(data, model, training))
+    if training.rule == "perceptron" and not data.classes and "classes" not in points:
+        raise InputError(
+            "The perceptron rule needs classes in data.targets: ±1 or 0/1 in one column, or a"
+            " column per class with a single 1 in each row."
+        )
+    data = data if has_points else coded_for(model, data)
+    return recipe, data, Problem.of(data, model, training)
+
+
+def _usual_output(data: Dataset, model: Model, training: Training) -> str:
+    if training.loss == "cross-entropy":
+        return "softmax" if data.targets.shape[1] > 1 else "logistic"
+    if training.rule == "perceptron":
+        return "step" if data.low == 0 else "sign"
+    if training.rule == "backprop" and data.classes:
+        return "logistic" if data.low == 0 else model.output
+    return "linear"

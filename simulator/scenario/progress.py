@@ -1,0 +1,85 @@
+"""The `state` section: what a run in progress holds beyond its settings and weights."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+
+from simulator.core.arrays import Vector
+from simulator.core.declaration import Setting
+from simulator.core.errors import InputError
+from simulator.core.features import Scale
+from simulator.core.optimisers import OPTIMISERS
+from simulator.core.state import STATUSES, Progress, State
+from simulator.scenario.arrays import read_layers, read_matrix, write_layers
+from simulator.scenario.sections import checked_keys
+
+_COUNT = Setting(0, "", "", bounds=(0, 2**53), whole=True)
+_AMOUNT = Setting(0.0, "", "", bounds=(0, 1e300))
+_PROGRESS = dict.fromkeys(("tick", "steps", "epochs", "cursor", "updates", "cuts"), _COUNT) | {
+    "cost": _AMOUNT,
+    "cycle_error": _AMOUNT,
+    "last_cycle_error": replace(_AMOUNT, default=None),
+    "flawless": Setting(True, "", ""),
+    "chosen": replace(_COUNT, default=None),
+    "status": Setting("running", "", "", choices=dict.fromkeys(STATUSES, "")),
+}
+_SCALES = ("input_scale", "target_scale")
+
+
+def read_state(section: Any, start: State) -> State:
+    given = checked_keys("state", section, [*_PROGRESS, *_SCALES, "kept", "memory", "best"])
+    problem, network = start.problem, start.problem.network
+    for name in _SCALES:
+        if name in given:
+            scale = _read_scale(name, given[name], getattr(problem, name))
+            problem = replace(problem, **dict[str, Any]({name: scale}))
+    progress = Progress(
+        **{k: _PROGRESS[k].check(f"state.{k}", v) for k, v in given.items() if k in _PROGRESS}
+    )
+    if progress.cursor >= problem.steps_per_epoch:
+        raise InputError("state.cursor is past the end of an epoch.")
+    if progress.chosen is not None and progress.chosen >= len(problem.train):
+        raise InputError("state.chosen is not one of the training rows.")
+    kept = read_layers("state.kept", given["kept"], network) != 0 if "kept" in given else start.kept
+    best = read_layers("state.best", given["best"], network) if "best" in given else None
+    memory = _read_memory(given.get("memory", {}), start)
+    return State(problem, np.where(kept, start.weights, 0.0), kept, memory, progress, best)
+
+
+def write_state(state: State) -> dict[str, Any]:
+    problem, network = state.problem, state.problem.network
+    section = asdict(state.progress)
+    section["memory"] = {name: value.tolist() for name, value in state.memory.items()}
+    if not state.kept.all():
+        section["kept"] = write_layers(state.kept.astype(int), network)
+    if state.best is not None:
+        section["best"] = write_layers(state.best, network)
+    for name in _SCALES:
+        if scale := getattr(problem, name):
+            section[name] = [scale.centre.tolist(), scale.spread.tolist()]
+    return section
+
+
+def _read_scale(name: str, rows: Any, measured: Scale | None) -> Scale:
+    matrix = read_matrix(f"state.{name}", rows, largest=1e10)
+    if not measured or matrix.shape != (2, len(measured.centre)) or (matrix[1] <= 0).any():
+        raise InputError(
+            f"state.{name} needs model.scaling, then a centre and a spread above 0 for each column."
+        )
+    return Scale(matrix[0], matrix[1])
+
+
+def _read_memory(section: Any, start: State) -> dict[str, Vector]:
+    optimiser = OPTIMISERS[start.problem.training.optimiser]
+    given = checked_keys("state.memory", section, [*optimiser.remembers, *optimiser.counts])
+    memory = {}
+    for name, value in given.items():
+        key = f"state.memory.{name}"
+        if name in optimiser.counts:
+            memory[name] = np.array(_AMOUNT.check(key, value))
+            continue
+        [memory[name]] = read_matrix(key, [value])
+        if len(value) != len(start.weights):
+            raise InputError(f"{key} needs a number for each of the {len(start.weights)} weights.")
+    return memory

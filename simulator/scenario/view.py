@@ -1,0 +1,50 @@
+"""Settings of what is shown and how fast. None of them changes a run."""
+
+from dataclasses import dataclass
+
+from simulator.core.declaration import setting
+
+CHAPTERS = {
+    "perceptron": "Perceptron",
+    "delta": "Delta rule",
+    "optimisers": "Optimisers",
+    "backprop": "Backprop",
+    "pruning": "Pruning",
+    "filter": "Filter",
+}
+
+
+@dataclass(frozen=True)
+class View:
+    chapter: str = setting("perceptron", "Chapter", "The part of the course.", choices=CHAPTERS)
+    unit: str = setting(
+        "sample",
+        "Step by",
+        "How far Step goes: one stage of the sum, one point, or one pass over all the points.",
+        choices={"phase": "Phase", "sample": "Sample", "epoch": "Epoch"},
+    )
+    speed: float | str = setting(
+        4.0,
+        "Speed",
+        "Presses of Step that Play makes in a second.",
+        choices={"max": "max"},
+        bounds=(0.1, 10**6),
+        stops=(1, 2, 4, 10, 30, 100, 300, 1000, 3000, 10000, "max"),
+    )
+    axis: str = setting(
+        "epochs",
+        "Horizontal axis",
+        "What the learning curve is drawn against. Cost counts multiplications.",
+        choices={"epochs": "Epochs", "updates": "Updates", "cost": "Cost"},
+    )
+    log_scale: bool = setting(False, "Log scale", "Spreads out small errors on the curve.")
+    show_test: bool = setting(False, "Show test points", "Draws the held-back points, hollow.")
+    regions: str = setting(
+        "soft",
+        "Regions",
+        "Shade by how sure the network is, or only by its answer.",
+        choices={"soft": "Soft", "hard": "Hard"},
+    )
+    digits: int = setting(
+        3, "Decimals", "How many decimals the working shows.", bounds=(2, 9), whole=True
+    )

@@ -1,0 +1,1 @@
+"""One student's work. Commands go in, and one read-only frame comes out."""

@@ -1,0 +1,84 @@
+"""All that is on screen at one moment. Views draw it and work nothing out for themselves."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from simulator.core.data import Dataset
+from simulator.core.presets import Recipe
+from simulator.core.problem import Problem
+from simulator.core.state import State
+from simulator.core.timeline import Timeline
+from simulator.core.trace import Trace
+from simulator.scenario.view import View
+from simulator.session.parts import Phase, phases
+from simulator.session.rivals import Rival
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    state: State
+    trace: Trace | None  # The step on show. While it unfolds, `state` is its `before`.
+    part: int  # How many of its parts are on show; 0 once it is complete.
+    timeline: Timeline
+    rivals: tuple[Rival, ...]
+    recipe: Recipe | None
+    options: dict[str, Any]
+    playing: bool
+    rushing: bool
+    can_go_back: bool
+    undo_label: str
+
+    @property
+    def problem(self) -> Problem:
+        return self.state.problem
+
+    @property
+    def data(self) -> Dataset:
+        return self.state.problem.data
+
+    @property
+    def view(self) -> View:
+        view: View = self.options["view"]
+        return view
+
+    @property
+    def phase(self) -> Phase | None:
+        """The phase on show, when stepping by phase."""
+        stepping = self.trace and self.view.unit == "phase" and not self.rushing
+        return phases(self.state)[self.part - 1] if stepping else None
+
+    def shows(self, phase: Phase) -> bool:
+        """Whether the step on show has got as far as this phase."""
+        if not self.part:
+            return True
+        if self.view.unit == "phase":
+            return phases(self.state).index(phase) < self.part
+        return phase.name != "update"
+
+    @property
+    def sample(self) -> int:
+        """The column of the trace in focus: the latest of its batch to be presented."""
+        if self.part and self.view.unit == "sample":
+            return self.part - 1
+        return len(self.trace.rows) - 1 if self.trace else 0
+
+    @property
+    def row(self) -> int | None:
+        """The row of the data in focus."""
+        if not self.trace or self.problem.on_surface:
+            return None
+        return int(self.data.training_rows[self.trace.rows[self.sample]])
+
+    @property
+    def status(self) -> str:
+        if not len(self.problem.train):
+            return "no-points"
+        if self.state.progress.status != "running" and not self.playing:
+            return self.state.progress.status
+        return "playing" if self.playing else "paused"
+
+    def value(self, key: str) -> Any:
+        """A setting such as `training.rate`."""
+        section, _, name = key.partition(".")
+        own = {"data": self.recipe, "model": self.problem.model, "training": self.problem.training}
+        return getattr(own[section] if section in own else self.options[section], name)

@@ -1,0 +1,125 @@
+"""Step, Back and Play over a timeline, in the unit that the student chose."""
+
+from time import perf_counter
+
+from simulator.core.timeline import Timeline
+from simulator.core.trace import Trace
+from simulator.core.training import steps_to_epoch
+from simulator.session.parts import parts_in_next_step
+
+Place = tuple[int, int]  # A tick, and the parts of the next step that are on show.
+
+
+class Transport:
+    def __init__(self, timeline: Timeline) -> None:
+        self.timeline = timeline
+        self.part = 0
+        self.rushing = False  # Many steps a frame, so that no single one can be followed.
+        self._preview: Trace | None = None
+        self._way_back: list[Place] = []
+        self._owed = 0.0
+        self._chunk = 1
+
+    @property
+    def trace(self) -> Trace | None:
+        """The step on show: the next one while it unfolds, or else the last."""
+        if not self.part:
+            return self.timeline.trace
+        if self._preview is None or self._preview.before is not self.timeline.state:
+            self._preview = self.timeline.peek()
+        return self._preview
+
+    @property
+    def can_go_back(self) -> bool:
+        return bool(self.part) or self.timeline.tick > self.timeline.first_tick
+
+    def settle(self) -> None:
+        """Drop a half-shown step, whose numbers an edit is about to change."""
+        self.part, self._owed, self._chunk = 0, 0.0, 1
+        self._way_back.clear()
+
+    def step(self, unit: str) -> None:
+        if self._way_back:
+            self._go(self._way_back.pop())
+        else:
+            self._forward(unit, 1)
+
+    def back(self, unit: str) -> None:
+        if not self.can_go_back:
+            return
+        timeline, state = self.timeline, self.timeline.state
+        self._way_back.append((timeline.tick, self.part))
+        if self.part:
+            self._go((timeline.tick, self.part - 1))
+        elif unit == "epoch":
+            whole = state.progress.cursor or state.problem.steps_per_epoch
+            self._go((timeline.step_back_limit(whole), 0))
+        else:
+            stepped = state.progress.steps
+            timeline.go_to(timeline.tick - 1)
+            if timeline.state.progress.steps < stepped:
+                self.part = parts_in_next_step(timeline.state, unit) - 1
+
+    def scrub(self, tick: int, *, exactly: bool) -> None:
+        self.settle()
+        (self.timeline.go_to if exactly else self.timeline.jump_to)(tick)
+
+    def play(self, unit: str, speed: float | str, elapsed: float, budget: float) -> float | None:
+        """Go on for `elapsed` seconds' worth, working `budget` seconds at most.
+
+        Returns the seconds until there is more to do, or None when training has stopped.
+        """
+        self._way_back.clear()
+        timeline, deadline, first = self.timeline, perf_counter() + budget, self.timeline.tick
+        pace = float("inf") if isinstance(speed, str) else speed
+        if isinstance(speed, str):
+            self.part, self._owed = 0, pace
+        else:
+            self._owed = min(self._owed + pace * elapsed, max(pace / 4, 1))
+        while self._owed >= 1 and (began := perf_counter()) < deadline:
+            before = timeline.tick
+            self._owed -= self._forward_within(unit if pace < float("inf") else "tick")
+            if timeline.tick > before and timeline.state.progress.status != "running":
+                return None
+            if not timeline.can_step:
+                return None
+            if timeline.tick - before >= self._chunk / 2:
+                ticks_a_second = (timeline.tick - before) / max(perf_counter() - began, 1e-4)
+                self._chunk = int(min(max(0.52 * ticks_a_second * budget, 1), 8 * self._chunk))
+        self.rushing = pace >= 100 and (timeline.tick > first or self.rushing)
+        return max(1 - self._owed, 0) / pace
+
+    def _forward_within(self, unit: str) -> float:
+        """Go as far as is owed, but no more ticks than fit the time. Returns the units gone."""
+        state = self.timeline.state
+        if unit == "tick":
+            self.timeline.advance(self._chunk)
+            return 0
+        if unit != "epoch":
+            units = int(min(self._owed, self._chunk * parts_in_next_step(state, unit)))
+            self._forward(unit, units)
+            return units
+        whole_epochs = int(min(self._owed, self._chunk // state.problem.steps_per_epoch + 1))
+        self.timeline.advance(min(steps_to_epoch(state, whole_epochs), self._chunk))
+        return max(self.timeline.state.progress.epochs - state.progress.epochs, 0)
+
+    def _forward(self, unit: str, count: int) -> None:
+        timeline = self.timeline
+        if not timeline.can_step:
+            return
+        if unit == "epoch":
+            timeline.advance(1 if timeline.next_cut() else steps_to_epoch(timeline.state, count))
+            return
+        parts = parts_in_next_step(timeline.state, unit)
+        steps, part = divmod(self.part + count, parts)
+        timeline.advance(steps)
+        running = not steps or timeline.state.progress.status == "running"
+        self.part = min(part, parts_in_next_step(timeline.state, unit) - 1) if running else 0
+        if self.part and (timeline.next_cut() or self.trace is None):  # Nothing to unfold.
+            self.part = 0
+            timeline.advance(1)
+
+    def _go(self, place: Place) -> None:
+        tick, self.part = place
+        if tick != self.timeline.tick:
+            self.timeline.go_to(tick)
