@@ -1,0 +1,127 @@
+"""What every chapter has. A chapter overrides the views that it draws differently."""
+
+from collections.abc import Callable
+
+from markupsafe import Markup
+
+from simulator.core.declaration import Setting
+from simulator.core.state import LARGEST_WEIGHT
+from simulator.session.frame import Frame
+from simulator.ui import controls
+from simulator.ui.drawing.picture import Look, Picture
+from simulator.ui.feature import Desk, Part
+from simulator.ui.html import Content
+from simulator.ui.point_tools import PointTools
+from simulator.ui.pointer import Pointer
+from simulator.ui.views import sentences
+from simulator.ui.views.curve import curve_of, learning_curve
+from simulator.ui.views.diagram import diagram
+from simulator.ui.views.plane import plane
+from simulator.ui.views.weights import weights_sheet
+from simulator.ui.views.working import neuron_working, where_we_are
+
+Draw = Callable[[Frame, Look], Picture]
+_WEIGHT = Setting(0.0, "", "", bounds=(-LARGEST_WEIGHT / 1000, LARGEST_WEIGHT / 1000))
+_QUICK_REPLAY = 2000  # Steps. Further than this from a checkpoint, scrubbing lands on it.
+
+
+class Chapter(Part):
+    units: tuple[str, ...] = ("phase", "sample", "epoch")  # What it offers to step by.
+
+    def __init__(self, desk: Desk, tools: PointTools) -> None:
+        super().__init__(desk)
+        self.tools = tools
+        self.tab = ""  # The chosen one of `tabs`; the first if there is no such tab.
+        self._layer = 0
+        self._hover: float | None = None
+
+    # Controls, drawn again only after a command
+
+    def controls(self, frame: Frame) -> Content:
+        """The few that stand beside the transport."""
+        return [controls.descent_mode(frame), controls.slider(frame, "training.rate")]
+
+    def more(self, frame: Frame) -> Content:
+        """Groups for More settings."""
+        return None
+
+    def main_head(self, frame: Frame) -> Content:
+        return self.tools.toolbar(frame)
+
+    def curve_head(self, frame: Frame) -> Content:
+        """Small controls at the right of the curve's title."""
+        return None
+
+    # Views, drawn for every frame
+
+    def main(self, frame: Frame, look: Look) -> Picture:
+        picture = plane(frame, look)
+        picture.gestures = self.tools.gestures
+        return picture
+
+    def tabs(self, frame: Frame) -> dict[str, Draw]:
+        """The views that share the middle card, by the name on their tab."""
+        return {"Network": diagram, "Weights": self.weights}
+
+    def side(self, frame: Frame, look: Look) -> Picture:
+        return self.tabs(frame)[self.open_tab(frame)](frame, look)
+
+    def weights(self, frame: Frame, look: Look) -> Picture:
+        return weights_sheet(frame, look, self._layer)
+
+    def curve(self, frame: Frame, look: Look) -> Picture:
+        return learning_curve(frame, look, self._hover)
+
+    def heading(self, frame: Frame) -> tuple[str, str]:
+        """The title over the working, and a note beside it."""
+        return "This step" if frame.trace else "The rule", where_we_are(frame)
+
+    def working(self, frame: Frame) -> Markup:
+        return neuron_working(frame)
+
+    def sentence(self, frame: Frame) -> str:
+        return sentences.sentence(frame)
+
+    def totals(self, frame: Frame) -> list[tuple[str, str]]:
+        return sentences.totals(frame)
+
+    def open_tab(self, frame: Frame) -> str:
+        tabs = self.tabs(frame)
+        return self.tab if self.tab in tabs else next(iter(tabs))
+
+    # Input
+
+    def refresh(self) -> None:
+        """Called after every command while this chapter is open, to act on what has changed."""
+
+    def point_at_main(self, pointer: Pointer) -> None:
+        self.tools.use(pointer)
+
+    def point_at_side(self, pointer: Pointer) -> None:
+        """For a tab that can be pointed at."""
+
+    def point_at_curve(self, pointer: Pointer) -> None:
+        x, _ = pointer.place
+        self._hover = x if pointer.action == "hover" else None
+        if pointer.action in {"hover", "leave"}:
+            return
+        curve = curve_of(self.session.frame(), self.session.timeline)
+        tick, sample = curve.tick_at(x), curve.states[curve.nearest(x)].progress.tick
+        spacing = curve.states[-1].progress.tick / len(curve.states)
+        if spacing * (1 + len(self.session.state.weights) / 100) > _QUICK_REPLAY:
+            self.session.scrub(sample, exactly=False)
+        else:
+            self.session.scrub(tick)
+
+    def do_tab(self, value: str) -> None:
+        self.tab = value
+
+    def do_show_layer(self, layer: int) -> None:
+        self._layer = layer
+
+    def do_set_weight(self, index: int, value: str) -> None:
+        state = self.session.state
+        if index < len(state.weights):
+            weights = state.weights.copy()
+            weights[index] = _WEIGHT.parse("A weight", value)
+            self.session.edit(state.edited(weights=weights), "typed weight")

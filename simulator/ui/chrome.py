@@ -1,0 +1,92 @@
+"""The HTML around the plots: chapters, the transport, card headings and the running totals."""
+
+from collections.abc import Iterable
+
+from markupsafe import Markup
+
+from simulator.scenario.view import CHAPTERS
+from simulator.session.frame import Frame
+from simulator.session.session import Job
+from simulator.ui import controls
+from simulator.ui.chapters.chapter import Chapter
+from simulator.ui.controls import button
+from simulator.ui.feature import Feature
+from simulator.ui.html import EMPTY, command, join, tag
+
+
+def controls_regions(
+    frame: Frame, chapter: Chapter, features: Iterable[Feature]
+) -> dict[str, Markup]:
+    """What only a command can change."""
+    pace = controls.choices(frame, "view.unit", chapter.units) if len(chapter.units) > 1 else None
+    tabs = {name: name for name in chapter.tabs(frame)}
+    display = controls.group(
+        "Display",
+        controls.choices(frame, "view.axis"),
+        controls.box(frame, "view.digits"),
+        controls.switch(frame, "view.log_scale"),
+        controls.switch(frame, "view.show_test") if frame.data.held_out.any() else None,
+    )
+    return {
+        "chapters": join(_chapter_link(frame, name, label) for name, label in CHAPTERS.items()),
+        "actions": _buttons(frame, features, "masthead"),
+        "pace": join(pace, controls.slider(frame, "view.speed")),
+        "controls": join(chapter.controls(frame)),
+        "more": join(chapter.more(frame), display),
+        "main-head": join(chapter.main_head(frame)),
+        "side-head": controls.segments(
+            "tab", "View", tabs, chapter.open_tab(frame), command("tab")
+        ),
+        "curve-tools": join(chapter.curve_head(frame), _buttons(frame, features, "curve")),
+        "working-tools": _buttons(frame, features, "working"),
+    }
+
+
+def transport(frame: Frame) -> Markup:
+    play = "pause" if frame.playing else "play"
+    return join(
+        button("Reset", command("reset"), symbol="reset", style="quiet", data_part="reset"),
+        button(
+            "Back",
+            command("back"),
+            symbol="back",
+            aria_disabled=None if frame.can_go_back else "true",
+            data_part="back",
+        ),
+        button(play.title(), command(play), symbol=play, style="primary", data_part="play"),
+        button("Step", command("step"), symbol="step", data_part="step"),
+    )
+
+
+def heading(title: str, note: str) -> Markup:
+    return join(tag("h2", title), tag("span.note", note))
+
+
+def totals(pairs: list[tuple[str, str]]) -> Markup:
+    """Cells have fixed widths, so that nothing shifts as the numbers change."""
+    return join(
+        tag("div" + ".wide" * (" of " in value), tag("dt", name), tag("dd", value))
+        for name, value in pairs
+    )
+
+
+def notice(text: str) -> Markup:
+    close = button("Dismiss", command("dismiss"), symbol="close", style="bare quiet")
+    return tag("div.toast", tag("p", text), close) if text else EMPTY
+
+
+def job(work: Job | None) -> Markup:
+    if not work:
+        return EMPTY
+    bar = tag("progress", value=f"{work.done:.2f}", aria_label=work.label)
+    return tag("div.toast", tag("p", work.label), bar, button("Stop", command("pause")))
+
+
+def _buttons(frame: Frame, features: Iterable[Feature], place: str) -> Markup:
+    return join(feature.action(frame) for feature in features if feature.place == place)
+
+
+def _chapter_link(frame: Frame, name: str, label: str) -> Markup:
+    current = "page" if name == frame.view.chapter else None
+    do = command("set", key="view.chapter", value=name)
+    return tag("button", label, type="button", data_do=do, aria_current=current)

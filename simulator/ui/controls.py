@@ -1,0 +1,147 @@
+"""Controls, built from the declarations of their settings.
+
+They are the browser's own elements, so keyboards, fingers and screen readers all know them. Each
+sends a command (see web/page/controls.js), and `data-part` names it for pages that hide or lock it.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from markupsafe import Markup
+
+from simulator.scenario.sections import setting_named
+from simulator.session.frame import Frame
+from simulator.ui.html import Content, command, tag
+from simulator.ui.icons import icon
+
+
+def button(
+    label: str, do: str, *, symbol: str = "", style: str = "", hint: str = "", **attributes: Any
+) -> Markup:
+    """`do` comes from `command`. Styles: primary, quiet, small, and bare for the symbol alone."""
+    return tag(
+        "button." + style.replace(" ", "."),
+        icon(symbol) if symbol else None,
+        tag("span", label),
+        type="button",
+        data_do=do,
+        title=hint or (label if "bare" in style else None),
+        **attributes,
+    )
+
+
+def segments(name: str, label: str, options: Mapping[str, Content], chosen: str, do: str) -> Markup:
+    """A row of radio buttons that sends `do` with the `value` chosen."""
+    radios = (
+        tag(
+            "label",
+            tag(
+                "input", type="radio", name=name, value=value, checked=value == chosen, data_send=do
+            ),
+            tag("span", text),
+        )
+        for value, text in options.items()
+    )
+    return tag("div.segments", radios, role="radiogroup", aria_label=label)
+
+
+def choices(frame: Frame, key: str, only: Iterable[str] = ()) -> Markup:
+    """A setting with a few values, all in view."""
+    setting = setting_named(key)
+    options = {value: setting.choices[value] for value in only or setting.choices}
+    row = segments(key, setting.label, options, frame.value(key), command("set", key=key))
+    return field(key, setting.label, row, setting.help, "div")
+
+
+def menu(frame: Frame, key: str, only: Iterable[str] = ()) -> Markup:
+    """A setting with many values."""
+    setting, chosen = setting_named(key), frame.value(key)
+    options = (
+        tag("option", setting.choices[value], value=value, selected=value == chosen)
+        for value in setting.choices
+        if not only or value in only or value == chosen
+    )
+    select = tag("select", options, data_send=command("set", key=key), aria_label=setting.label)
+    return field(key, setting.label, select, setting.help)
+
+
+def box(frame: Frame, key: str) -> Markup:
+    """A setting that is typed."""
+    setting = setting_named(key)
+    return field(key, setting.label, _typed(frame, key), setting.help)
+
+
+def slider(frame: Frame, key: str, under: Content = None) -> Markup:
+    """A slider over the setting's stops, and a box for any value between. `under` marks it."""
+    setting = setting_named(key)
+    track = tag(
+        "input",
+        type="range",
+        min=0,
+        max=len(setting.stops) - 1,
+        value=_nearest(setting.stops, frame.value(key)),
+        data_send=command("slide", key=key),
+        aria_label=f"{setting.label} slider",
+        aria_valuetext=_shown(frame.value(key)),
+    )
+    body = tag("div.slider", tag("div.track", track, under), _typed(frame, key))
+    return field(key, setting.label, body, setting.help, "div")
+
+
+def switch(frame: Frame, key: str) -> Markup:
+    setting = setting_named(key)
+    check = tag(
+        "input", type="checkbox", checked=frame.value(key), data_send=command("set", key=key)
+    )
+    return tag("label.switch", check, setting.label, title=setting.help, data_part=key)
+
+
+def descent_mode(frame: Frame) -> Markup:
+    """Stochastic or batch, and mini-batch while a size between is set."""
+    batch = frame.problem.training.batch
+    options = {"1": "Stochastic", "all": "Batch"}
+    if str(batch) not in options:
+        options = {"1": "Stochastic", str(batch): f"Mini-batch {batch}", "all": "Batch"}
+    key = "training.batch"
+    row = segments("mode", "Descent", options, str(batch), command("set", key=key))
+    return field(key, "Descent", row, setting_named(key).help, "div")
+
+
+def field(
+    part: str, label: str, control: Content, hint: str = "", element: str = "label"
+) -> Markup:
+    return tag(
+        f"{element}.field", tag("span.caption", label), control, title=hint or None, data_part=part
+    )
+
+
+def group(title: str, *controls: Content) -> Markup:
+    """A titled set of controls in More settings or a dialog."""
+    return tag("section.group", tag("h3", title), tag("div.fields", controls))
+
+
+def _typed(frame: Frame, key: str) -> Markup:
+    setting = setting_named(key)
+    return tag(
+        "input",
+        type="text",
+        value=_shown(frame.value(key)),
+        placeholder="off" if setting.default is None else None,
+        autocomplete="off",
+        data_send=command("set", key=key),
+        aria_label=setting.label,
+    )
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(_shown, value))
+    return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def _nearest(stops: tuple[Any, ...], value: Any) -> int:
+    if value in stops:
+        return stops.index(value)
+    gaps = [math.inf if isinstance(stop, str) else abs(stop - value) for stop in stops]
+    return gaps.index(min(gaps))

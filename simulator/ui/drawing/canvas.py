@@ -1,0 +1,85 @@
+"""Draws pictures with Bokeh.
+
+A canvas is one bare plot with a fixed stack of glyphs on the unit square, shared by all chapters.
+Only its data sources ever change, since anything else makes Bokeh lay the plot out again.
+"""
+
+from typing import Any
+
+import numpy as np
+from bokeh.models import ColumnDataSource, Plot, Range1d
+from bokeh.models.glyph import Glyph
+from bokeh.models.glyphs import ImageRGBA, MultiLine, Patches, Scatter, Segment
+from bokeh.models.renderers.glyph_renderer import GlyphRenderer
+
+from simulator.ui.drawing.layers import LAYERS, Columns, layers
+from simulator.ui.drawing.palette import SHAPES
+from simulator.ui.drawing.picture import Look, Picture
+
+
+class Canvas:
+    def __init__(self) -> None:
+        self._sources = {name: ColumnDataSource(_empty(name)) for name in LAYERS}
+        self._sent: dict[str, dict[str, Any]] = {name: {} for name in LAYERS}
+        self.plot = Plot(
+            renderers=[
+                GlyphRenderer(data_source=source, glyph=_glyph(name))
+                for name, source in self._sources.items()
+            ],
+            x_range=Range1d(start=0, end=1),
+            y_range=Range1d(start=0, end=1),
+            sizing_mode="stretch_both",
+            toolbar_location=None,
+            title=None,
+            min_border=0,
+            background_fill_color=None,
+            border_fill_color=None,
+            outline_line_color=None,
+        )
+
+    def draw(self, picture: Picture, look: Look) -> None:
+        """Send the columns that differ from those on screen."""
+        drawn = layers(picture, look)
+        for name, source in self._sources.items():
+            columns, sent = drawn.get(name, {}), self._sent[name]
+            prints = {key: _fingerprint(column) for key, column in columns.items()}
+            if prints != sent:
+                changed = {
+                    k: _for_bokeh(k, v) for k, v in columns.items() if prints[k] != sent.get(k)
+                }
+                data: Any = source.data
+                data.update(changed or _empty(name))
+                self._sent[name] = prints
+
+
+def _glyph(layer: str) -> Glyph:
+    stroke: Columns = {"line_color": "colour", "line_width": "width"}
+    stroke |= {"line_dash": [5, 4]} if layer.startswith("dashed") else {"line_cap": "round"}
+    if layer == "images":
+        return ImageRGBA(image="image", x="x", y="y", dw="dw", dh="dh")
+    if layer == "areas":
+        return Patches(xs="xs", ys="ys", fill_color="colour", line_color=None)
+    if layer.endswith("segments"):
+        return Segment(x0="x0", y0="y0", x1="x1", y1="y1", **stroke)
+    if layer.endswith("lines"):
+        return MultiLine(xs="xs", ys="ys", line_join="round", **stroke)
+    dot: Columns = {"x": "x", "y": "y", "size": "size", "marker": "shape", "angle": "angle"}
+    return Scatter(fill_color="colour", line_color="edge", line_width="edge_width", **dot)
+
+
+def _empty(layer: str) -> Columns:
+    return {column: [] for column in LAYERS[layer]}
+
+
+def _fingerprint(column: Any) -> Any:
+    if isinstance(column, list):
+        return [(item.shape, item.tobytes()) for item in column]
+    return column.tobytes()
+
+
+def _for_bokeh(name: str, column: Any) -> Any:
+    if name == "shape":
+        return [SHAPES[index] for index in column.tolist()]
+    if name == "image":  # Bokeh reads a pixel as the bytes R, G, B, A.
+        return [image.astype(np.uint32, copy=False).byteswap() for image in column]
+    return column

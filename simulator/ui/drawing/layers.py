@@ -1,0 +1,88 @@
+"""A picture as columns of numbers on the unit frame: one table for each layer that is drawn."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from simulator.ui.drawing.axes import across, up
+from simulator.ui.drawing.palette import SHAPES
+from simulator.ui.drawing.picture import Area, Arrow, Dots, Image, Line, Look, Picture, Segments
+
+Columns = dict[str, Any]
+_SEGMENT, _LINE = ("x0", "y0", "x1", "y1", "colour", "width"), ("xs", "ys", "colour", "width")
+_DOT = ("x", "y", "colour", "size", "shape", "edge", "edge_width", "angle")
+LAYERS = {
+    "images": ("image", "x", "y", "dw", "dh"),
+    "areas": ("xs", "ys", "colour"),
+    "dashed_segments": _SEGMENT,
+    "segments": _SEGMENT,
+    "dashed_lines": _LINE,
+    "lines": _LINE,
+    "dots": _DOT,
+    "top_dots": _DOT,
+}
+_RAGGED = {"image", "xs", "ys"}
+_TYPES = {"colour": np.uint32, "edge": np.uint32, "shape": np.uint8}
+
+
+def layers(picture: Picture, look: Look) -> dict[str, Columns]:
+    """The layers that have something in them."""
+    rows: dict[str, list[tuple[int, tuple[Any, ...]]]] = {}
+    for given in picture.marks:
+        for mark in _arrow(picture, look, given) if isinstance(given, Arrow) else [given]:
+            if found := _row(picture, look.zoom, mark):
+                rows.setdefault(found[0], []).append(found[1:])
+    return {layer: _columns(LAYERS[layer], marks) for layer, marks in rows.items()}
+
+
+def _row(picture: Picture, zoom: float, mark: object) -> tuple[str, int, tuple[Any, ...]] | None:
+    """The mark's layer, how many items it has, and its value for each of the layer's columns."""
+    if isinstance(mark, Image):
+        (x0, x1), (y0, y1) = across(picture, mark.extent[:2]), up(picture, mark.extent[2:])
+        return "images", 1, (mark.colours, x0, y0, x1 - x0, y1 - y0)
+    if isinstance(mark, Segments):
+        x, y = across(picture, mark.ends[:, ::2]).T, up(picture, mark.ends[:, 1::2]).T
+        values = (x[0], y[0], x[1], y[1], mark.colour, zoom * mark.width)
+        return "dashed_segments" if mark.dashed else "segments", len(mark.ends), values
+    if not isinstance(mark, Area | Line | Dots):
+        return None
+    x, y = across(picture, mark.x), up(picture, mark.y)
+    if isinstance(mark, Area):
+        return "areas", 1, (x, y, mark.colour)
+    if isinstance(mark, Line):
+        return "dashed_lines" if mark.dashed else "lines", 1, (x, y, mark.colour, zoom * mark.width)
+    style = (mark.colour, zoom * mark.size, mark.shape, mark.edge, mark.edge_width, mark.angle)
+    return "top_dots" if mark.top else "dots", x.size, (x, y, *style)
+
+
+def _columns(names: tuple[str, ...], marks: list[tuple[int, tuple[Any, ...]]]) -> Columns:
+    total = sum(count for count, _ in marks)
+    columns: Columns = {}
+    for index, name in enumerate(names):
+        if name in _RAGGED:
+            columns[name] = [values[index] for _, values in marks]
+            continue
+        column, start = np.empty(total, _TYPES.get(name, np.float32)), 0
+        for count, values in marks:
+            column[start : start + count] = values[index]
+            start += count
+        columns[name] = column
+    return columns
+
+
+def _arrow(picture: Picture, look: Look, arrow: Arrow) -> list[Any]:
+    (x0, y0), (x1, y1) = arrow.start, arrow.end
+    left, right, bottom, top = picture.extent
+    dx, dy = (x1 - x0) / (right - left) * look.size[0], (y1 - y0) / (top - bottom) * look.size[1]
+    length = math.hypot(dx, dy)
+    if not 2 < length < math.inf:
+        return []
+    head = min(5 + 2.5 * arrow.width, length)
+    along = 1 - 0.55 * head * look.zoom / length  # So that the head's tip lands on the end.
+    x, y = x0 + along * (x1 - x0), y0 + along * (y1 - y0)
+    angle = math.atan2(dy, dx) - math.pi / 2
+    return [
+        Segments(np.array([[x0, y0, x, y]]), arrow.colour, arrow.width),
+        Dots(x, y, arrow.colour, head, SHAPES.index("triangle"), top=True, angle=angle),
+    ]

@@ -1,0 +1,115 @@
+"""What a view wants drawn, in the plot's own units. Most fields take one value or an array."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from markupsafe import Markup
+
+from simulator.core.arrays import Array, Matrix
+from simulator.core.data import Extent
+from simulator.ui.drawing.palette import CLEAR, THEMES, Theme
+from simulator.ui.html import EMPTY
+
+Size = tuple[float, float]
+USUAL_SIZES: dict[str, Size] = {
+    "main": (490, 490),
+    "side": (420, 310),
+    "curve": (730, 110),
+    "dialog": (640, 260),
+}
+
+
+@dataclass(frozen=True)
+class Look:
+    """What a view knows of the screen."""
+
+    size: Size  # Of the plot's frame, in CSS pixels.
+    theme: Theme = THEMES["light"]
+    zoom: float = 1.0  # Marks are drawn this much larger, as the type is on a projector.
+
+
+@dataclass(frozen=True, eq=False)
+class Image:
+    colours: Array  # [row from the bottom, column]
+    extent: Extent
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    x: Any
+    y: Any
+    colour: int
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    ends: Matrix  # A row (x0, y0, x1, y1) each.
+    colour: Any
+    width: Any = 1.5
+    dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    x: Any
+    y: Any
+    colour: int
+    width: float = 2
+    dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    x: Any
+    y: Any
+    colour: Any
+    size: Any = 8
+    shape: Any = 0  # An index into palette.SHAPES.
+    edge: Any = CLEAR
+    edge_width: Any = 1
+    top: bool = False  # For the few that move, so that the many that do not are not sent again.
+    angle: Any = 0
+
+
+@dataclass(frozen=True)
+class Arrow:
+    start: Sequence[float]
+    end: Sequence[float]
+    colour: int
+    width: float = 2
+
+
+@dataclass(frozen=True)
+class Label:
+    x: float
+    y: float
+    text: str
+    style: str = ""  # CSS classes: left, right, above, below; accent, muted, chip.
+
+
+@dataclass(frozen=True)
+class Key:
+    """A legend entry. `mark` is line, dashed, area, ring, or one of palette.SHAPES."""
+
+    text: str
+    colour: int
+    mark: str = "line"
+
+
+Mark = Image | Area | Segments | Line | Dots | Arrow | Label
+
+
+@dataclass(eq=False)
+class Picture:
+    """Marks are stacked by kind, in the order of the classes above, then in the order given."""
+
+    extent: Extent = (0, 1, 0, 1)
+    marks: list[Mark] = field(default_factory=list)
+    legend: list[Key] = field(default_factory=list)
+    title: str = ""
+    axes: tuple[str, str] | None = None  # Their names; None draws no axes.
+    log_y: bool = False
+    whole: tuple[bool, bool] = (False, False)  # Whether each axis counts things.
+    overlay: Markup = EMPTY  # HTML over the frame: buttons placed in percent, or a table.
+    gestures: str = ""  # "hover" reports the pointer's moves; "drag" keeps a finger from scrolling.

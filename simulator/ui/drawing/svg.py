@@ -1,0 +1,106 @@
+"""Draws pictures as SVG: for the screen before Python has loaded, thumbnails and legends."""
+
+import math
+import struct
+import zlib
+from base64 import b64encode
+from collections.abc import Iterator
+from typing import Any
+
+from markupsafe import Markup
+
+from simulator.core.arrays import Array
+from simulator.ui.drawing.layers import LAYERS, layers
+from simulator.ui.drawing.palette import SHAPES, css
+from simulator.ui.drawing.picture import Key, Look, Picture
+from simulator.ui.html import tag
+
+# Bokeh's markers, at a radius of 1.
+_OUTLINES = {
+    "circle": "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0",
+    "triangle": "M-1 .577H1L0-1.155z",
+    "square": "M-1-1H1V1H-1z",
+    "diamond": "M0 1L.667 0L0-1L-.667 0z",
+    "inverted_triangle": "M-1-.577H1L0 1.155z",
+    "plus": "M-.375-1h.75v.625H1v.75H.375V1h-.75V.375H-1v-.75h.625z",
+}
+
+
+def svg(picture: Picture, look: Look, **attributes: Any) -> Markup:
+    """The picture's marks, stretched over whatever holds the element."""
+    width, height = look.size
+    drawn = layers(picture, look)
+    marks = [
+        _element(name, dict(zip(drawn[name], row, strict=True)), width, height)
+        for name in LAYERS
+        if name in drawn
+        for row in zip(*drawn[name].values(), strict=True)
+    ]
+    box = f"0 0 {width:g} {height:g}"
+    return tag("svg", marks, viewBox=box, preserveAspectRatio="none", **attributes)
+
+
+def swatch(key: Key) -> Markup:
+    colour = css(key.colour)
+    if key.mark in _OUTLINES:
+        mark = tag("path", d=_OUTLINES[key.mark], fill=colour, transform="scale(5)")
+    elif key.mark == "ring":
+        mark = tag("circle", r=5, fill="none", stroke=colour, stroke_width=1.7)
+    elif key.mark == "area":
+        mark = tag("rect", x=-6, y=-6, width=12, height=12, rx=3, fill=colour)
+    else:
+        dashes = "4 2" if key.mark == "dashed" else None
+        mark = tag("path", d="M-8 0H8", stroke=colour, stroke_width=2.5, stroke_dasharray=dashes)
+    return tag("svg.swatch", mark, viewBox="-8 -8 16 16", width=16, height=16, aria_hidden="true")
+
+
+def _element(layer: str, item: dict[str, Any], width: float, height: float) -> Markup:
+    def at(x: float, y: float) -> str:
+        return f"{x * width:.1f} {(1 - y) * height:.1f}"
+
+    if layer == "images":
+        x, y = at(item["x"], item["y"] + item["dh"]).split()
+        size = {"width": f"{item['dw'] * width:.1f}", "height": f"{item['dh'] * height:.1f}"}
+        return tag("image", href=_png(item["image"]), x=x, y=y, preserveAspectRatio="none", **size)
+    if layer.endswith("dots"):
+        radius, turn = item["size"] / 2 or 1e-3, -math.degrees(item["angle"])
+        return tag(
+            "path",
+            d=_OUTLINES[SHAPES[item["shape"]]],
+            transform=f"translate({at(item['x'], item['y'])})rotate({turn:.0f})scale({radius:.3g})",
+            fill=css(item["colour"]),
+            stroke=css(item["edge"]) if item["edge"] else None,
+            stroke_width=f"{item['edge_width'] / radius:.2g}" if item["edge"] else None,
+        )
+    xs, ys = (
+        (item["xs"], item["ys"])
+        if "xs" in item
+        else ((item["x0"], item["x1"]), (item["y0"], item["y1"]))
+    )
+    path = "M" + "L".join(at(x, y) for x, y in zip(xs, ys, strict=True) if math.isfinite(x + y))
+    if layer == "areas":
+        return tag("path", d=path, fill=css(item["colour"]))
+    dashed = layer.startswith("dashed")
+    return tag(
+        "path",
+        d=path if len(path) > 1 else None,
+        fill="none",
+        stroke=css(item["colour"]),
+        stroke_width=f"{item['width']:.2g}",
+        stroke_dasharray="5 4" if dashed else None,
+        stroke_linecap=None if dashed else "round",
+        stroke_linejoin="round",
+    )
+
+
+def _png(colours: Array) -> str:
+    """Pillow has no build for the browser, and this is all of PNG that is needed."""
+
+    def chunks() -> Iterator[bytes]:
+        yield b"IHDR" + struct.pack(">IIBBBBB", *colours.shape[::-1], 8, 6, 0, 0, 0)
+        rows = b"".join(b"\0" + row.tobytes() for row in colours[::-1].astype(">u4"))
+        yield b"IDAT" + zlib.compress(rows)
+        yield b"IEND"
+
+    body = (struct.pack(f">I{len(c)}sI", len(c) - 4, c, zlib.crc32(c)) for c in chunks())
+    return "data:image/png;base64," + b64encode(b"\x89PNG\r\n\x1a\n" + b"".join(body)).decode()

@@ -1,0 +1,64 @@
+"""The parts of the page that are plugged in: chapters, and features such as dialogs."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from markupsafe import Markup
+
+from simulator.session.frame import Frame
+from simulator.session.session import Session
+from simulator.ui.drawing.picture import USUAL_SIZES, Look, Picture
+from simulator.ui.html import Content
+
+
+@dataclass
+class Desk:
+    """What the parts of one visitor's page share."""
+
+    session: Session
+    dialog: str = ""  # The name of the feature whose dialog is open.
+    notice: str = ""
+    effects: list[dict[str, Any]] = field(default_factory=list)
+    pictures: dict[str, Picture] = field(default_factory=dict)  # As last drawn, by plot.
+    looks: dict[str, Look] = field(
+        default_factory=lambda: {name: Look(size) for name, size in USUAL_SIZES.items()}
+    )
+
+    def tell_page(self, kind: str, **details: Any) -> None:
+        """Raise the event `lab:<kind>` on the page's document, after this turn is drawn."""
+        self.effects.append({"kind": kind} | details)
+
+
+class Part:
+    """A method `do_x` takes the page's command `x`. It may raise InputError to refuse it."""
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk, self.session = desk, desk.session
+
+
+class Feature(Part):
+    """Something that every chapter has. It overrides whichever of these it needs."""
+
+    name = ""
+    title = ""  # Of its dialog.
+    place = "masthead"  # Or in the heading of the "curve" or the "working".
+
+    def action(self, frame: Frame) -> Content:
+        """Its button, which stands at its `place`."""
+        return None
+
+    def dialog(self, frame: Frame) -> Content:
+        """Its dialog's body, which the command `open` shows."""
+        return None
+
+    def dialog_picture(self, frame: Frame, look: Look) -> Picture | None:
+        """A plot under the dialog's body."""
+        return None
+
+    def shown(self, frame: Frame) -> Frame:
+        """The frame for the views to draw, should something be kept from them."""
+        return frame
+
+    def regions(self, frame: Frame) -> dict[str, Markup]:
+        """HTML for parts of the page, by element id, in place of what would be there."""
+        return {}

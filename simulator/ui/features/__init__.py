@@ -1,0 +1,17 @@
+"""What every chapter has. Header buttons appear in this order."""
+
+from simulator.ui.feature import Feature
+from simulator.ui.features.commands import Commands
+from simulator.ui.features.compare import Compare
+from simulator.ui.features.data import DataDialog
+from simulator.ui.features.display import Display
+from simulator.ui.features.embed import Embed
+from simulator.ui.features.lessons import Lessons
+from simulator.ui.features.predict import Predict
+from simulator.ui.features.share import Share
+from simulator.ui.features.trials import Trials
+
+FEATURES: tuple[type[Feature], ...] = (
+    *(Commands, DataDialog, Predict, Compare, Trials),
+    *(Lessons, Share, Embed, Display),
+)

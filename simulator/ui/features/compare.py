@@ -1,0 +1,7 @@
+"""Compare."""
+
+from simulator.ui.feature import Feature
+
+
+class Compare(Feature):
+    name = "compare"

@@ -1,0 +1,7 @@
+"""Display."""
+
+from simulator.ui.feature import Feature
+
+
+class Display(Feature):
+    name = "display"

@@ -1,0 +1,7 @@
+"""Embed."""
+
+from simulator.ui.feature import Feature
+
+
+class Embed(Feature):
+    name = "embed"

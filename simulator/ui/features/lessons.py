@@ -1,0 +1,7 @@
+"""Lessons."""
+
+from simulator.ui.feature import Feature
+
+
+class Lessons(Feature):
+    name = "lessons"

@@ -1,0 +1,7 @@
+"""Predict."""
+
+from simulator.ui.feature import Feature
+
+
+class Predict(Feature):
+    name = "predict"

@@ -1,0 +1,7 @@
+"""Share."""
+
+from simulator.ui.feature import Feature
+
+
+class Share(Feature):
+    name = "share"

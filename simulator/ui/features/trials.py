@@ -1,0 +1,7 @@
+"""Trials."""
+
+from simulator.ui.feature import Feature
+
+
+class Trials(Feature):
+    name = "trials"

@@ -1,0 +1,57 @@
+"""Numbers as a reader wants them: true minus signs, no noise, and never "NaN"."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def number(value: Any, digits: int = 3, *, fixed: bool = False, sign: bool = False) -> str:
+    """To `digits` decimals, less trailing zeros unless `fixed`; tiny and huge as powers of ten."""
+    value = float(value)
+    if not math.isfinite(value):
+        return "too large"
+    size = abs(value)
+    if size >= 1e6 or 1e-14 < size < 10.0 ** -min(digits, 4):
+        mantissa, exponent = f"{size:.{max(digits - 2, 1)}e}".split("e")
+        text = f"{mantissa}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+    else:
+        small = not fixed and 1e-14 < size < 0.01  # These keep two significant figures.
+        text = f"{size:.{max(digits, 1 - math.floor(math.log10(size))) if small else digits}f}"
+        text = text.rstrip("0").rstrip(".") if "." in text and not fixed else text
+    if not text.strip("0."):
+        return text
+    return ("−" if value < 0 else "+" if sign else "") + text
+
+
+def factor(value: Any, digits: int = 3) -> str:
+    """In brackets if negative, to follow an operator."""
+    text = number(value, digits)
+    return f"({text})" if text.startswith("−") or "×" in text else text
+
+
+def vector(values: Iterable[Any], digits: int = 3) -> str:
+    return f"({', '.join(number(value, digits) for value in values)})"
+
+
+def weighted_sum(weights: Iterable[Any], inputs: Iterable[Any], digits: int = 3) -> str:
+    """`0.2·1 − 0.5·(−1.2)`, with spaces that let a line break only before a sign."""
+    terms = [
+        f"{'−' if weight < 0 else '+'}\u00a0{factor(abs(weight), digits)}·{factor(x, digits)}"
+        for weight, x in zip(weights, inputs, strict=True)
+    ]
+    return " ".join(terms).removeprefix("+\u00a0").replace("−\u00a0", "−", terms[0][0] == "−")
+
+
+def percent(share: float) -> str:
+    return f"{number(100 * share, 1, fixed=0 < share < 1)}%"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(_SUBSCRIPTS)

@@ -1,0 +1,115 @@
+"""One visitor's screen: takes commands, and says what each plot and region should now show."""
+
+from typing import Any
+
+from markupsafe import Markup
+
+from simulator.core.errors import InputError
+from simulator.session.frame import Frame
+from simulator.session.session import Session
+from simulator.ui import chrome
+from simulator.ui.chapters import CHAPTER_VIEWS
+from simulator.ui.chapters.chapter import Chapter
+from simulator.ui.drawing.furniture import furniture
+from simulator.ui.drawing.palette import THEMES
+from simulator.ui.drawing.picture import Look, Picture
+from simulator.ui.feature import Desk, Feature
+from simulator.ui.features import FEATURES
+from simulator.ui.html import EMPTY, join
+from simulator.ui.point_tools import PointTools
+from simulator.ui.pointer import Pointer
+
+
+class Screen:
+    def __init__(self, session: Session | None = None) -> None:
+        self.desk = Desk(session or Session())
+        self.session = self.desk.session
+        self.looks = self.desk.looks
+        self._drawn_for: object = None
+        self._tools = PointTools(self.desk)
+        self._chapters = {
+            name: kind(self.desk, self._tools) for name, kind in CHAPTER_VIEWS.items()
+        }
+        self._features = [kind(self.desk) for kind in FEATURES]
+
+    @property
+    def chapter(self) -> Chapter:
+        return self._chapters[self.session.view.chapter]
+
+    @property
+    def pictures(self) -> dict[str, Picture]:
+        return self.desk.pictures
+
+    def obey(self, message: dict[str, Any]) -> None:
+        """Run a command such as {"do": "set", "key": ..., "value": ...}. Raises InputError."""
+        arguments = dict(message)
+        name = f"do_{arguments.pop('do')}"
+        parts = (self, self.chapter, self._tools, *self._features)
+        # A click on a chapter's control can arrive just after the chapter has been left.
+        if handler := next((getattr(part, name) for part in parts if hasattr(part, name)), None):
+            handler(**arguments)
+        elif not any(hasattr(other, name) for other in self._chapters.values()):
+            raise InputError(f"There is no command {name[3:43]!r}.")
+        self.chapter.refresh()
+
+    def do_look(self, sizes: dict[str, list[float]], theme: str, zoom: float = 1) -> None:
+        for name, look in self.looks.items():
+            width, height = sizes.get(name, look.size)
+            self.looks[name] = Look((max(width, 40), max(height, 40)), THEMES[theme], zoom)
+
+    def do_point(self, plot: str, action: str, u: float, v: float, reach: float = 12) -> None:
+        if self._drawn_for != (self.chapter, self.session.data.extent):  # A queued click.
+            self.draw(self.frame())
+        pointer = Pointer(action, u, v, reach, self.pictures[plot], self.looks[plot])
+        if handler := getattr(self.chapter, f"point_at_{plot}", None):
+            handler(pointer)
+
+    def frame(self) -> Frame:
+        frame = self.session.frame()
+        for feature in self._features:
+            frame = feature.shown(frame)
+        return frame
+
+    def draw(self, frame: Frame) -> dict[str, Picture]:
+        chapter, looks, dialog = self.chapter, self.looks, self._dialog()
+        self._drawn_for = chapter, frame.data.extent
+        self.desk.pictures = {
+            "main": chapter.main(frame, looks["main"]),
+            "side": chapter.side(frame, looks["side"]),
+            "curve": chapter.curve(frame, looks["curve"]),
+            "dialog": (dialog and dialog.dialog_picture(frame, looks["dialog"])) or Picture(),
+        }
+        return self.pictures
+
+    def regions(
+        self, frame: Frame, *, controls: bool = True, text: bool = True
+    ) -> dict[str, Markup]:
+        """HTML by element id, for the pictures last drawn. Unchanging kinds can be left out."""
+        chapter = self.chapter
+        regions = {"transport": chrome.transport(frame), "job": chrome.job(self.session.job)}
+        for name, picture in self.pictures.items():
+            regions |= furniture(name, picture, self.looks[name])
+        regions["totals"] = chrome.totals(chapter.totals(frame))
+        if text:
+            regions |= {
+                "curve-title": join(self.pictures["curve"].title),
+                "working-head": chrome.heading(*chapter.heading(frame)),
+                "working": chapter.working(frame),
+                "sentence": join(chapter.sentence(frame)),
+                "banner": EMPTY,
+            }
+        if controls:
+            dialog = self._dialog()
+            regions |= chrome.controls_regions(frame, chapter, self._features) | {
+                "notice": chrome.notice(self.desk.notice),
+                "dialog-title": join(dialog.title if dialog else None),
+                "dialog-body": join(dialog.dialog(frame) if dialog else None),
+            }
+        if text:
+            for feature in self._features:
+                regions |= feature.regions(frame)
+        return regions
+
+    def _dialog(self) -> Feature | None:
+        name = self.desk.dialog
+        return next((feature for feature in self._features if name and feature.name == name), None)

@@ -1,0 +1,171 @@
+"""The page's body, holding the real opening screen so that it shows before Python has loaded."""
+
+from dataclasses import replace
+from functools import cache
+
+from markupsafe import Markup
+
+from simulator.ui.controls import button
+from simulator.ui.drawing.palette import THEMES
+from simulator.ui.drawing.svg import svg
+from simulator.ui.html import Content, command, join, tag
+from simulator.ui.icons import icon
+from simulator.ui.screen import Screen
+
+_PLOT_NAMES = {"main": "Data plane", "side": "Side view", "curve": "Curve", "dialog": "Chart"}
+_LOGO = Markup(
+    '<svg viewBox="0 0 28 28" aria-hidden="true"><path d="M4 24 24 4" stroke="currentColor" '
+    'stroke-width="2.6" stroke-linecap="round"/><circle cx="8" cy="8" r="4.6" fill="#2f72e0"/>'
+    '<path d="m20.5 14.5 5.5 9.5H15z" fill="#f08212"/></svg>'
+)
+
+
+@cache
+def opening_body() -> str:
+    screen = Screen()
+    stand_ins = _stand_ins(screen)
+    frame = screen.frame()
+    screen.draw(frame)
+    regions = screen.regions(frame)
+
+    def region(element: str, name: str, **attributes: object) -> Markup:
+        return tag(element, regions.get(name), id=name, **attributes)
+
+    def plot(name: str) -> Markup:
+        keyed = {"role": "application", "tabindex": 0} if name == "main" else {"role": "group"}
+        frame = tag(
+            "div.frame",
+            region("div.axes", f"{name}-axes", aria_hidden="true"),
+            tag("div.stand-in", stand_ins[name], aria_hidden="true"),
+            tag("div.canvas", id=f"plot-{name}"),
+            region("div.labels", f"{name}-labels"),
+            region("div.overlay", f"{name}-overlay"),
+            data_plot=name,
+            aria_label=_PLOT_NAMES[name],
+            **keyed,
+        )
+        return tag("div.plot", frame)
+
+    def card(name: str, *contents: Content) -> Markup:
+        return tag("section.card", contents, id=f"{name}-card", data_part=name)
+
+    more = tag(
+        "button.quiet",
+        icon("settings"),
+        tag("span", "More settings"),
+        type="button",
+        popovertarget="drawer",
+        data_part="more",
+        id="more-button",
+    )
+    close_drawer = tag(
+        "button.bare.quiet", icon("close"), tag("span", "Close settings"), popovertarget="drawer"
+    )
+    return join(
+        tag(
+            "header",
+            tag("h1", _LOGO, tag("span", "Perceptron Lab")),
+            region("nav", "chapters", aria_label="Chapters", data_part="chapters"),
+            region("div.row", "actions"),
+            id="masthead",
+        ),
+        tag(
+            "main",
+            region("div", "banner"),
+            tag(
+                "div",
+                region("div.row", "transport"),
+                region("div.row", "pace"),
+                region("div.row", "controls"),
+                more,
+                id="toolbar",
+            ),
+            tag(
+                "div",
+                card(
+                    "main",
+                    region("div.head", "main-head"),
+                    plot("main"),
+                    region("div.legend", "main-legend"),
+                ),
+                card(
+                    "side",
+                    region("div.head", "side-head"),
+                    plot("side"),
+                    region("div.legend", "side-legend"),
+                ),
+                card(
+                    "working",
+                    tag(
+                        "div.head",
+                        region("div.row", "working-head"),
+                        region("div.row", "working-tools"),
+                    ),
+                    region("div", "working", tabindex=0, role="group", aria_label="Working"),
+                ),
+                card(
+                    "curve",
+                    tag(
+                        "div.head",
+                        region("h2", "curve-title"),
+                        region("div.legend", "curve-legend"),
+                        region("div.row.end", "curve-tools"),
+                    ),
+                    plot("curve"),
+                ),
+                id="cards",
+            ),
+            tag("div", region("p", "sentence"), region("dl", "totals"), id="status"),
+            tag(
+                "aside",
+                tag("div.head", tag("h2", "More settings"), close_drawer),
+                region("div", "more"),
+                id="drawer",
+                popover="manual",
+                aria_label="More settings",
+            ),
+            tag(
+                "dialog",
+                tag(
+                    "div.head",
+                    region("h2", "dialog-title"),
+                    button("Close", command("open"), symbol="close", style="bare quiet"),
+                ),
+                region("div", "dialog-body"),
+                plot("dialog"),
+                region("div.legend", "dialog-legend"),
+                id="dialog",
+                aria_labelledby="dialog-title",
+            ),
+            tag(
+                "div",
+                _loader(),
+                region("div", "job"),
+                region("div", "notice", role="alert"),
+                id="toasts",
+            ),
+            tag("p.unseen", id="announcer", aria_live="polite"),
+        ),
+    )
+
+
+def _stand_ins(screen: Screen) -> dict[str, list[Markup]]:
+    """Each plot as SVG, once for each theme."""
+    drawn: dict[str, list[Markup]] = {name: [] for name in screen.looks}
+    usual = dict(screen.looks)
+    for name, theme in THEMES.items():
+        screen.looks.update({plot: replace(look, theme=theme) for plot, look in usual.items()})
+        for plot, picture in screen.draw(screen.frame()).items():
+            drawn[plot].append(svg(picture, screen.looks[plot], data_only=name))
+    screen.looks.update(usual)
+    return drawn
+
+
+def _loader() -> Markup:
+    return tag(
+        "div.toast",
+        tag("p", "Loading Python…", role="status"),
+        tag("progress", value=0, aria_label="Loading"),
+        tag("button", "Try again", type="button", hidden=True),
+        id="loader",
+    )

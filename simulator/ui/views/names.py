@@ -1,0 +1,27 @@
+"""What inputs, neurons and weights are called, the same in every view."""
+
+from simulator.core.features import FEATURES, RAW
+from simulator.core.problem import Problem
+from simulator.ui.numbers import subscript
+
+
+def neuron_name(problem: Problem, column: int, index: int) -> str:
+    """Column 0 is the inputs. Hidden layers are lettered h, i, j..., and the outputs are y."""
+    sizes = problem.network.sizes
+    if column == 0 and problem.model.features != RAW:
+        return FEATURES[problem.model.features[index]].label
+    if column == len(sizes) - 1 and sizes[-1] == 1:
+        return "y"
+    letter = "x" if column == 0 else "y" if column == len(sizes) - 1 else "hijkmn"[column - 1]
+    return letter + subscript(index + 1)
+
+
+def source_names(problem: Problem, layer: int) -> list[str]:
+    """What each of a neuron's weights in this layer multiplies, the bias first."""
+    count = problem.network.sizes[layer]
+    return ["bias", *(neuron_name(problem, layer, index) for index in range(count))]
+
+
+def weight_names(problem: Problem) -> list[str]:
+    """For a single neuron: b, w1, w2..."""
+    return ["b", *(f"w{subscript(index + 1)}" for index in range(problem.network.sizes[0]))]

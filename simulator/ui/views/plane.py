@@ -1,0 +1,162 @@
+"""The plane: the points, the regions, the boundary and where it last was."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from simulator.core.activations import THRESHOLDS
+from simulator.core.arrays import Array
+from simulator.core.data import Dataset
+from simulator.core.field import Field
+from simulator.core.state import State
+from simulator.session.frame import Frame
+from simulator.ui.drawing.palette import (
+    ACCENT,
+    CLASSES,
+    CLEAR,
+    RIVALS,
+    SHAPES,
+    Theme,
+    class_colours,
+    diverging,
+    faded,
+)
+from simulator.ui.drawing.picture import Dots, Image, Key, Look, Mark, Picture, Segments
+from simulator.ui.numbers import number, subscript
+
+_SHADE = 0.26
+_QUICK_WEIGHTS = 600  # A larger network is drawn on a coarser grid while it plays.
+
+
+def field_of(frame: Frame) -> Field:
+    """The response of the frame's network, worked out once for all the views that draw it."""
+    coarse = frame.playing and frame.problem.network.size > _QUICK_WEIGHTS
+    return field_at(frame.state, 50 if coarse else 100)
+
+
+@lru_cache(maxsize=3)
+def field_at(state: State, cells: int) -> Field:
+    return Field(state, cells)
+
+
+def input_name(data: Dataset, column: int) -> str:
+    return data.input_names[column] if data.input_names else f"x{subscript(column + 1)}"
+
+
+def axis_names(data: Dataset) -> tuple[str, str]:
+    if data.inputs.shape[1] > 1:
+        return input_name(data, 0), input_name(data, 1)
+    return input_name(data, 0), (data.target_name or "target d") if data.is_line_fit else ""
+
+
+def plane(frame: Frame, look: Look) -> Picture:
+    data, field, theme = frame.data, field_of(frame), look.theme
+    picture = Picture(data.extent, title="Data plane", axes=axis_names(data))
+    picture.marks += regions(field, hard=frame.view.regions == "hard")
+    picture.legend += point_keys(data, theme, show_test=frame.view.show_test)
+    for rival, colour in zip(frame.rivals, RIVALS, strict=False):
+        if _same_plane(rival.timeline.state.problem.data, data):
+            picture.marks.append(Segments(_boundary_of(rival.timeline.state), colour, 2))
+    if data.classes or data.is_line_fit:
+        if frame.trace and not frame.part and not frame.rushing and frame.trace.change.any():
+            ghost = _boundary_of(frame.trace.before)
+            picture.marks.append(Segments(ghost, theme.muted, 1.5, dashed=field.is_straight))
+        picture.marks.append(Segments(field.boundary, theme.ink, 2.2 if field.is_straight else 1.6))
+        picture.legend += [
+            Key("boundary" if data.classes else "fit", theme.ink),
+            Key("before", theme.muted, "dashed" if field.is_straight else "line"),
+        ]
+    picture.marks.append(points(data, theme, show_test=frame.view.show_test))
+    if frame.row is not None and not frame.rushing:
+        x, y = data.places[frame.row]
+        size = point_size(data) + 12
+        picture.marks.append(Dots(x, y, CLEAR, size, edge=ACCENT, edge_width=2.5, top=True))
+    picture.legend.append(Key("this point", ACCENT, "ring"))
+    return picture
+
+
+def regions(field: Field, *, hard: bool = False, opacity: float = _SHADE) -> list[Mark]:
+    """The shading of the plane by the network's answer."""
+    problem = field.state.problem
+    data = problem.data
+    if data.is_line_fit:
+        return []
+    if not data.classes:
+        colours = diverging(_centred(data, field.predictions[0]), 2.2 * opacity)
+    else:
+        lead = field.leads.max(axis=0)
+        if hard or problem.model.output in THRESHOLDS:  # Fading within one cell smooths the edge.
+            strength = lead / np.maximum(np.hypot(*np.gradient(lead)), 1e-300)
+            opacity *= 0.7
+        else:
+            strength = lead * 2 / (1 - data.low) if len(field.leads) == 1 else lead / 2
+        colours = (
+            diverging(strength, opacity)
+            if len(field.leads) == 1
+            else faded(class_colours(field.leads.argmax(axis=0)), opacity * np.fmin(strength, 1))
+        )
+    left, right, bottom, top = data.extent
+    dx, dy = (right - left) / (field.cells - 1) / 2, (top - bottom) / (field.cells - 1) / 2
+    return [Image(colours, (left - dx, right + dx, bottom - dy, top + dy))]
+
+
+def point_size(data: Dataset) -> float:
+    return float(np.interp(len(data.training_rows), (8, 40, 250, 3000), (16, 12, 7.5, 4)))
+
+
+@lru_cache(maxsize=8)
+def points(data: Dataset, theme: Theme, *, show_test: bool = False, size: float = 0) -> Dots:
+    """Test points are hollow."""
+    rows = np.arange(len(data)) if show_test else data.training_rows
+    size = size or point_size(data)
+    if data.classes:
+        shapes, colours = data.labels[rows], class_colours(data.labels[rows])
+    else:
+        values = _centred(data, data.targets[rows, 0])
+        shapes = np.zeros(len(rows), int) if data.is_line_fit else (values > 0).astype(int)
+        colours = faded(class_colours(shapes), 1 if data.is_line_fit else np.fmin(abs(values), 1))
+    hollow = data.held_out[rows]
+    edge = theme.paper if data.classes or data.is_line_fit else theme.muted
+    x, y = data.places[rows].T
+    return Dots(
+        x,
+        y,
+        np.where(hollow, theme.paper, colours),
+        size * np.array([1, 1.15, 0.88, 1.25, 1.15, 1.1])[shapes],  # Equal to the eye.
+        shapes,
+        np.where(hollow, faded(colours, 1), edge if size > 5 else CLEAR),
+        np.where(hollow, 1.3, min(size / 10, 1.2)),
+    )
+
+
+def point_keys(data: Dataset, theme: Theme, *, show_test: bool) -> list[Key]:
+    if data.classes:
+        keys = [Key(class_text(data, k), CLASSES[k], SHAPES[k]) for k in range(data.classes)]
+    elif data.is_line_fit or not len(data):
+        keys = [Key("point", CLASSES[0], "circle")]
+    else:
+        ends = data.targets[:, 0].min(), data.targets[:, 0].max()
+        keys = [Key(f"d = {number(end, 2)}", CLASSES[k], SHAPES[k]) for k, end in enumerate(ends)]
+    return keys + [Key("test", theme.muted, "ring")] * (show_test and bool(data.held_out.any()))
+
+
+def class_text(data: Dataset, label: int) -> str:
+    """A class's name, with its target where one number stands for it."""
+    target = number(1 if label else data.low, sign=data.low < 0)
+    return data.class_name(label) + (f" ({target})" if data.targets.shape[1] == 1 else "")
+
+
+@lru_cache(maxsize=16)
+def _boundary_of(state: State) -> Array:
+    return Field(state, 50).boundary
+
+
+def _centred(data: Dataset, values: Array) -> Array:
+    """Numbers to fit, with the targets' range laid on −1 to 1."""
+    low, high = (data.targets[:, 0].min(), data.targets[:, 0].max()) if len(data) else (-1, 1)
+    centred: Array = (2 * values - high - low) / (high - low or 1)
+    return centred
+
+
+def _same_plane(one: Dataset, other: Dataset) -> bool:
+    return (one.inputs.shape[1], one.is_line_fit) == (other.inputs.shape[1], other.is_line_fit)

@@ -1,0 +1,155 @@
+"""One plain sentence on what just happened, and the running totals beside it."""
+
+import numpy as np
+
+from simulator.core.state import Score
+from simulator.core.trace import Trace
+from simulator.session.frame import Frame
+from simulator.session.parts import Phase
+from simulator.ui.numbers import counted, number, percent, vector
+
+
+def sentence(frame: Frame) -> str:
+    return trouble(frame) or ending(frame) or step_sentence(frame)
+
+
+def trouble(frame: Frame) -> str | None:
+    """What is wrong with the run or its points, and what to do about it."""
+    problem, data = frame.problem, frame.data
+    if problem.obstacle:
+        return problem.obstacle
+    if frame.state.progress.status == "diverged":
+        summed = problem.training.reduction == "sum" and problem.batch_size > 1
+        cure = ", or take the batch's mean" if summed else ""
+        return (
+            "The weights grew without limit, so training stopped at the last finite ones. "
+            f"Lower the rate{cure}, then press Reset."
+        )
+    if problem.on_surface or not data.classes or frame.phase:
+        return None
+    if len(problem.train) > 0 and np.ptp(problem.train.labels) == 0:
+        only = data.class_name(int(problem.train.labels[0]))
+        return f"Every point is in one class, {only}, so there is nothing to separate. Add another."
+    if data.clash is not None:
+        return (
+            f"Two classes share the same spot, {vector(data.inputs[data.clash], 2)}, so no "
+            "boundary can get both right. Move or erase one."
+        )
+    if problem.model.hidden and not frame.state.layers[0][:, 1:].any():
+        return (
+            "These hidden neurons all start at zero, so they get the same changes and stay alike. "
+            "Choose a random start."
+        )
+    return None
+
+
+def ending(frame: Frame) -> str | None:
+    progress, training = frame.state.progress, frame.problem.training
+    if frame.part or progress.status == "running":
+        return None
+    if training.rule == "least-squares":
+        return "Converged in one step: no other weights have a smaller squared error."
+    if progress.status == "converged":
+        return f"Converged: no point is wrong, after {counted(progress.updates, 'update')}."
+    if progress.epochs == training.stop_epochs:
+        return f"Stopped at epoch {progress.epochs:,}, as asked. Play goes on from here."
+    return (
+        f"Stopped: the cycle error, {number(progress.last_cycle_error or 0, 4)}, is below "
+        f"Emax = {number(training.stop_error or 0, 4)}."
+    )
+
+
+def step_sentence(frame: Frame) -> str:
+    trace = frame.trace
+    if frame.rushing and not has_settled(frame):
+        return "Training. Pause to read a single step."
+    if not trace:
+        if frame.state.progress.tick:
+            return "Changed. The next step carries on from these weights."
+        return "Press Step to show the first point, or Play. Click on the plane to add your own."
+    if frame.phase and frame.part:
+        return _phase_sentence(frame, frame.phase)
+    if frame.part:
+        return (
+            f"Point {frame.part:,} of {len(trace.rows):,} adds its change to the total. "
+            "The boundary waits for the rest of the batch."
+        )
+    if has_settled(frame):
+        return "Converged: the error has stopped falling, and more epochs will change little."
+    if len(trace.rows) > 1:
+        how = "mean" if frame.problem.training.reduction == "mean" else "sum"
+        return (
+            f"All {len(trace.rows):,} points are in, so the weights move once, "
+            f"by the {how} of their changes."
+        )
+    return _sample_sentence(frame, trace)
+
+
+def has_settled(frame: Frame) -> bool:
+    """Whether a rule that never stops of itself has as good as stopped."""
+    now, training = frame.state, frame.problem.training
+    if training.rule == "perceptron" or not now.train or now.progress.epochs < 3:
+        return False
+    span = [s for s in frame.timeline.samples if 0.6 * now.epoch <= s.epoch <= now.epoch]
+    if not span or span[0].epoch > now.epoch - 1 or not training.rate:
+        return False
+    losses = [state.train.loss for state in span[:: len(span) // 8 + 1] if state.train]
+    first = frame.timeline.samples[0].train
+    fallen = first.loss - now.train.loss if first else 0
+    return fallen > 0 and max(abs(loss - now.train.loss) for loss in losses) < 0.002 * fallen
+
+
+def totals(frame: Frame) -> list[tuple[str, str]]:
+    """Names and values for the line of running totals."""
+    state = frame.state
+    shown = [("epoch", f"{state.progress.epochs:,}"), ("updates", f"{state.progress.updates:,}")]
+    if state.train and frame.problem.training.rule != "perceptron":
+        shown.append(("loss", number(state.train.loss, 4, fixed=True)))
+    for name, score in (("training", state.train), ("test", state.test)):
+        if score and score.mistakes is not None:
+            shown.append((f"{name} wrong" if state.test else "wrong", _wrong(score)))
+        elif score and name == "test":
+            shown.append(("test loss", number(score.loss, 4, fixed=True)))
+    return shown
+
+
+def _wrong(score: Score) -> str:
+    return f"{score.mistakes:,} of {score.rows:,} ({percent((score.mistakes or 0) / score.rows)})"
+
+
+def _sample_sentence(frame: Frame, trace: Trace) -> str:
+    error, digits = trace.errors[:, 0], frame.view.digits
+    if frame.problem.training.rule == "perceptron":
+        if not error.any():
+            return "Already on the right side, so nothing changes."
+        if len(error) > 1:
+            return "The wrong unit won, so it turns away and the right one turns to the point."
+        return "Wrong side, so the line turns towards the point."
+    if len(error) > 1:
+        return (
+            f"The outputs missed by up to {number(abs(error).max(), digits)}, and each weight "
+            "moves by its share of the blame."
+        )
+    if not error[0]:
+        return "The output hit its target exactly, so there is no error to learn from."
+    miss = f"The output was {number(abs(error[0]), digits)} too {'low' if error[0] > 0 else 'high'}"
+    if frame.problem.model.hidden:
+        return f"{miss}. The error flows back, and each weight moves by its share of the blame."
+    return (
+        f"{miss}, so the weights move to {'raise' if error[0] > 0 else 'lower'} it at this point."
+    )
+
+
+def _phase_sentence(frame: Frame, phase: Phase) -> str:
+    layers = len(frame.problem.network.shapes)
+    last = phase.layer == layers - 1
+    who = "The output" if last else f"Each neuron in hidden layer {phase.layer + 1}"
+    return {
+        "input": "The ringed point is presented, with the target that it should produce.",
+        "forward": f"{who} weighs its inputs, adds them up and passes on the result.",
+        "error": "The error is the target minus the output.",
+        "delta": "The output's delta is its error, scaled by how much its sum can change it."
+        if last
+        else f"{who} takes its share of the deltas above it, through the weights that join them.",
+        "change": "Each change comes from an error and an input. None is made yet.",
+    }[phase.name]

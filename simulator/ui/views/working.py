@@ -1,0 +1,160 @@
+"""The rule with this step's numbers in it, for a single layer."""
+
+from markupsafe import Markup
+
+from simulator.core.activations import OUTPUT, THRESHOLDS
+from simulator.core.arrays import Vector
+from simulator.core.optimisers import OPTIMISERS
+from simulator.core.trace import Trace
+from simulator.session.frame import Frame
+from simulator.session.parts import Phase
+from simulator.ui.html import Content, join, table, tag
+from simulator.ui.numbers import factor, number, vector, weighted_sum
+from simulator.ui.views.names import neuron_name, weight_names
+
+
+def stage(frame: Frame, phase: Phase, title: str, rule: Content, *numbers: Content) -> Markup:
+    """One line of the working: its name, its formula and, once it is reached, its numbers."""
+    reached = frame.trace is not None and frame.shows(phase)
+    return tag(
+        "section.stage" + ".now" * (frame.phase == phase) + ".waiting" * (not reached),
+        tag("h3", title, tag("span.rule", rule)),
+        tag("div.numbers", numbers if reached else None),
+        data_phase=f"{phase.name}-{phase.layer}",
+    )
+
+
+def result(text: str) -> Markup:
+    return tag("b.result", text)
+
+
+def where_we_are(frame: Frame) -> str:
+    """Which point or batch the step on show is about."""
+    trace = frame.trace
+    if not trace or frame.problem.on_surface:
+        return ""
+    if len(trace.rows) > 1:
+        return f"point {frame.sample + 1:,} of a batch of {len(trace.rows):,}"
+    return f"point {trace.rows[0] + 1:,} of {len(frame.problem.train):,}"
+
+
+def neuron_working(frame: Frame) -> Markup:
+    rules = _rules(frame)
+    numbers = _numbers(frame, frame.trace) if frame.trace else dict.fromkeys(rules)
+    return join(
+        stage(frame, Phase(name), title, rule, numbers[name])
+        for name, (title, rule) in rules.items()
+    )
+
+
+def _rules(frame: Frame) -> dict[str, tuple[str, str]]:
+    problem = frame.problem
+    output, training = problem.model.output, problem.training
+    if output in THRESHOLDS and problem.network.sizes[-1] > 1:
+        squash = "the largest v wins"
+    else:
+        squash = {"sign": "y = sgn(v)", "linear": "y = v"}.get(output, f"y = {output}(v)")
+    slope = "" if output in {*THRESHOLDS, "linear"} or training.loss != "squared" else " f′(v)"
+    change = f"µ e{slope} x"
+    if problem.batch_size > 1:
+        change = f"{training.reduction} of {change}"
+    if training.rule == "least-squares":
+        change = "X⁺d − w"
+    optimiser = OPTIMISERS[training.optimiser]
+    return {
+        "input": ("Present", "x = (1, inputs), target d"),
+        "forward": ("Respond", f"v = w·x,  {squash}"),
+        "error": ("Compare", "e = d − y"),
+        "change": (
+            "Change",
+            f"Δw = {change}" if training.optimiser == "descent" else optimiser.formula,
+        ),
+        "update": ("Update", "w ← w + Δw"),
+    }
+
+
+def _numbers(frame: Frame, trace: Trace) -> dict[str, Content]:
+    problem, k, digits = frame.problem, frame.sample, frame.view.digits
+    x, d, y, e = (m[:, k] for m in (trace.inputs[0], trace.targets, trace.outputs, trace.errors))
+    v, [weights] = trace.sums[0][:, k], trace.before.layers
+    signed = problem.data.classes > 0 and problem.data.low < 0
+
+    def shown(values: Vector, *, sign: bool = False) -> Markup:
+        one = len(values) == 1
+        return result(number(values[0], digits, sign=sign) if one else vector(values, digits))
+
+    named = len(weights) > 1
+    sums = (
+        tag(
+            "p",
+            f"v{neuron_name(problem, 1, unit)[1:] if named else ''} = ",
+            f"{weighted_sum(row, x, digits)} = " if len(x) <= 8 else None,
+            result(number(v[unit], digits)),
+        )
+        for unit, row in enumerate(weights)
+    )
+    difference = "" if named else f"{number(d[0], digits)} − {factor(y[0], digits)} = "
+    return {
+        "input": tag("p", f"x = {vector(x, digits)},  d = ", shown(d, sign=signed)),
+        "forward": [sums, tag("p", "y = ", shown(y, sign=problem.model.output == "sign"))],
+        "error": tag("p", f"e = {difference}", shown(e)),
+        "change": _change(frame, trace),
+        "update": update_table(frame, trace),
+    }
+
+
+def _change(frame: Frame, trace: Trace) -> Content:
+    problem, k, digits = frame.problem, frame.sample, frame.view.digits
+    training, x, deltas = problem.training, trace.inputs[0][:, k], trace.deltas[0][:, k]
+    if training.rule == "least-squares":
+        return tag("p", f"All {len(trace.rows):,} points at once, by singular value decomposition.")
+    if training.optimiser != "descent":
+        return tag("p", "g = ", result(vector(-trace.downhill, digits)))
+    network, plain = problem.network, trace.errors[0, k] == deltas[0] or len(deltas) > 1
+    slope = f"·{number(trace.deltas[0][0, k] / trace.errors[0, k], digits)}" if not plain else ""
+    [own] = network.layers(trace.rate * trace.pull(k, k + 1))
+    lines: list[Content] = [
+        tag(
+            "p",
+            f"{neuron_name(problem, 1, unit)}: " if len(own) > 1 else None,
+            f"{number(trace.rate, 6)}·",
+            factor(deltas[unit] if plain else trace.errors[0, k], digits),
+            f"{slope}·{vector(x, digits)} = ",
+            result(vector(row, digits)),
+        )
+        for unit, row in enumerate(own)
+        if len(own) == 1 or deltas[unit]
+    ]
+    if not plain:
+        lines.append(tag("p.note", f"f′(v) = {OUTPUT[problem.model.output].slope_formula}"))
+    if problem.model.bias != "learned":
+        lines.append(tag("p.note", "The bias does not learn, so its change is 0."))
+    if len(trace.rows) > 1:
+        total = vector(trace.rate * trace.pull(0, k + 1), digits)
+        lines.append(tag("p.total", f"sum of {k + 1:,} so far: ", result(total)))
+        if k + 1 == len(trace.rows) and training.reduction == "mean":
+            mean = vector(trace.rate * trace.share * trace.pull(0, k + 1), digits)
+            lines.append(tag("p", f"÷ {len(trace.rows):,} = ", result(mean)))
+    if training.l1 or training.l2:
+        lines.append(tag("p.note", "The penalty then takes µ(λ₂w + λ₁ sgn w) from each weight."))
+    return lines
+
+
+def update_table(frame: Frame, trace: Trace) -> Markup:
+    """Each weight of a single layer before, its change, and after."""
+    problem, digits = frame.problem, frame.view.digits
+    skip = 1 if problem.model.bias == "none" or problem.on_surface else 0
+    [before], [after] = trace.before.layers, trace.after.layers
+    rows: list[list[Content]] = []
+    for unit, (old, new) in enumerate(zip(before[:, skip:], after[:, skip:], strict=True)):
+        name = f"{neuron_name(problem, 1, unit)} " if len(before) > 1 else ""
+        if name and (old == new).all():
+            continue
+        rows += [
+            [f"{name}old", *(number(w, digits, fixed=True) for w in old)],
+            ["Δw", *(number(w, digits, fixed=True, sign=True) for w in new - old)],
+            ["new", *(result(number(w, digits, fixed=True)) for w in new)],
+        ]
+    return (
+        table("sum", ["", *weight_names(problem)[skip:]], rows) if rows else tag("p", "No change.")
+    )
