@@ -74,7 +74,7 @@ def plain_bundle(app: Files) -> dict[str, bytes]:
 def trimmed_bundle(app: Files) -> dict[str, bytes]:
     """The `stdlib`, `packages` and `app` archives."""
     libraries = _compiled_libraries()
-    recipe = fingerprint(libraries.name.encode(), read_files(SCRIPTS), Path(__file__).read_bytes())
+    recipe = fingerprint(libraries.name.encode(), Path(__file__).read_bytes())
     traced = cached(
         f"app-{fingerprint(recipe.encode(), app)}",
         lambda folder: _compile_and_trace(app, libraries, folder),
@@ -102,8 +102,7 @@ def _compiled_libraries() -> Path:
         _in_pyodide("compile the libraries", stdlib, {"/work": folder}, "compile_tree.py")
         (folder / "stdlib.zip").write_bytes(stored_zip(read_files(folder / "stdlib")))
 
-    compiler = (SCRIPTS / "compile_tree.py").read_bytes()
-    recipe = fingerprint(sources().name.encode(), deferred, compiler)
+    recipe = fingerprint(sources().name.encode(), deferred, read_files(SCRIPTS))
     return cached(f"compiled-{recipe}", compile_all)
 
 

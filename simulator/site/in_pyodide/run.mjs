@@ -8,7 +8,9 @@ globalThis.XMLHttpRequest = class {}; // Panel imports it under Pyodide, and nev
 
 try {
   const { loadPyodide } = await import(pathToFileURL(join(runtime, "pyodide.mjs")));
-  const pyodide = await loadPyodide({ stdLibURL: stdlib, env: { PYTHONHASHSEED: "0" } });
+  // Repeatable bytecode, without the column numbers that only underline a traceback's source.
+  const env = { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" };
+  const pyodide = await loadPyodide({ stdLibURL: stdlib, env });
   for (const [point, folder] of Object.entries(mounts)) pyodide.mountNodeFS(point, folder);
   for (const script of scripts) pyodide.runPython(readFileSync(script, "utf8"));
   process.exit(0);
