@@ -63,7 +63,7 @@ def parse_json(text: str | bytes, what: str = "scenario") -> Any:
 
 
 def read_scenario(document: Any) -> Scenario:
-    _check_format(document)
+    check_format(document)
     raw = checked_keys("", document, ["format", "state", *SECTIONS])
     given = {
         name: read_section(name, raw.get(name, {}), _EXTRAS.get(name, ())) for name in SECTIONS
@@ -104,7 +104,11 @@ def write_scenario(scenario: Scenario) -> dict[str, Any]:
     } | {name: write_section(section) for name, section in scenario.options.items()}
 
 
-def _check_format(document: Any) -> None:
+def scenario_text(scenario: Scenario) -> str:
+    return json.dumps(write_scenario(scenario), separators=(",", ":"))
+
+
+def check_format(document: Any) -> None:
     """Comes first, since a newer file's other keys are unknown too."""
     if not isinstance(document, dict):
         raise InputError(f"A scenario must be a JSON object, not {quote(document)}.")
