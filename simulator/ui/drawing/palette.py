@@ -7,12 +7,17 @@ import numpy as np
 
 from simulator.core.arrays import Array
 
-CLASSES = (0x2F72E0FF, 0xF08212FF, 0x21A179FF, 0xB4509CFF, 0x8C6D46FF, 0x2DB5D6FF)
+
+def _colours(*values: int) -> tuple[Any, ...]:
+    """As NumPy's own, since in the browser a plain int this large overflows NumPy's default."""
+    return tuple(np.array(values, dtype=np.uint32))
+
+
+CLASSES = _colours(0x2F72E0FF, 0xF08212FF, 0x21A179FF, 0xB4509CFF, 0x8C6D46FF, 0x2DB5D6FF)
 SHAPES = ("circle", "triangle", "square", "diamond", "inverted_triangle", "plus")
-POSITIVE, NEGATIVE = 0x12967AFF, 0x9256D9FF  # Weights.
-ACCENT = 0xEC2F74FF  # The thing being computed.
-RIVALS = (0x2DA5C9FF, 0xC79A12FF, 0x9256D9FF, 0x12967AFF)
-CLEAR = 0
+POSITIVE, NEGATIVE = _colours(0x12967AFF, 0x9256D9FF)  # Weights.
+ACCENT, CLEAR = _colours(0xEC2F74FF, 0)  # The accent marks the thing being computed.
+RIVALS = _colours(0x2DA5C9FF, 0xC79A12FF, 0x9256D9FF, 0x12967AFF)
 
 
 @dataclass(frozen=True)
@@ -23,8 +28,8 @@ class Theme:
 
 
 THEMES = {
-    "light": Theme(0x1B2233FF, 0x7A8499FF, 0xFFFFFFFF),
-    "dark": Theme(0xE9EDF5FF, 0x8E99AEFF, 0x191E2AFF),
+    "light": Theme(*_colours(0x1B2233FF, 0x7A8499FF, 0xFFFFFFFF)),
+    "dark": Theme(*_colours(0xE9EDF5FF, 0x8E99AEFF, 0x191E2AFF)),
 }
 
 
