@@ -1,6 +1,7 @@
 // Carries presses on the plots to Python, and draws a click until Python has drawn its point.
 // Bokeh's own gestures are not used: they lose quick clicks and slow presses.
 
+import { takesPresses } from "lab/parts.js";
 import { send } from "lab/turns.js";
 
 const DRAG_PIXELS = { mouse: 4, pen: 6, touch: 9 };
@@ -11,6 +12,7 @@ export function listenToPlots() {
 
 /** Act at a place on a plot's frame, from (0, 0) at the bottom left to (1, 1). */
 export function point(frame, action, u, v, reach = 12) {
+  if (!takesPresses(frame) && action !== "hover" && action !== "leave") return Promise.resolve();
   const plot = frame.dataset.plot;
   const mergeAs = action === "drag" || action === "hover" ? plot + action : undefined;
   const done = send({ do: "point", plot, action, u, v, reach }, mergeAs);

@@ -1,0 +1,48 @@
+"""The names by which a lesson or an embed hides or locks parts of the page (web/page/parts.js).
+
+A setting's control is named by its key, such as `training.rate`.
+"""
+
+from simulator.core.declaration import quote
+from simulator.core.errors import InputError
+from simulator.scenario.sections import setting_named
+
+PART_GROUPS = {
+    "Panels": {
+        "main": "Plane",
+        "side": "Network and views",
+        "working": "Working",
+        "curve": "Learning curve",
+        "sentence": "Sentence",
+        "totals": "Totals",
+    },
+    "Buttons": {
+        "play": "Play",
+        "step": "Step",
+        "back": "Back",
+        "reset": "Reset",
+        "tools": "Editing points",
+        "undo": "Undo",
+        "data": "Data",
+        "predict": "Predict",
+        "compare": "Compare",
+        "trials": "Trials",
+    },
+    "Settings": {"controls": "Chapter’s controls", "more": "More settings"},
+    "Header": {
+        "chapters": "Chapters",
+        "lessons": "Lessons",
+        "share": "Share",
+        "display": "Display",
+    },
+}
+PARTS = {name: label for group in PART_GROUPS.values() for name, label in group.items()}
+
+
+def part_label(name: str) -> str:
+    """Raises InputError for a name that is neither a part nor a setting."""
+    if name in PARTS:
+        return PARTS[name]
+    if "." in name:
+        return setting_named(name).label
+    raise InputError(f"There is no part called {quote(name)}. Parts: {', '.join(PARTS)}.")
