@@ -14,11 +14,12 @@ from simulator.core.state import LARGEST_WEIGHT
 
 POINT_KEYS = (
     *("inputs", "targets", "test_inputs", "test_targets", "test_rows", "classes", "low"),
-    *("extent", "input_names", "class_names", "target_name"),
+    *("extent", "input_names", "class_names", "target_name", "columns"),
 )
-_LONGEST_NAME = 200
+LONGEST_NAME = 200
 _CLASSES = Setting(2, "", "", bounds=(0, MOST_CLASSES), whole=True)
 _EXTENT = Setting((), "", "", bounds=(-1e10, 1e10), most=4)
+_COLUMNS = Setting((), "", "", bounds=(1, MOST_COLUMNS), whole=True, most=2)
 
 
 def read_matrix(key: str, rows: Any, columns: int = 0, largest: float = 1e300) -> Matrix:
@@ -66,18 +67,25 @@ def read_points(section: dict[str, Any], low: float) -> Dataset:
     names = _read_names("input_names", section.get("input_names", []), MOST_COLUMNS)
     classes = _CLASSES.check("data.classes", section["classes"]) if "classes" in section else None
     shape = len(names) or 2, classes if classes and classes > 2 else 1
+    if "columns" in section:
+        shape = _COLUMNS.check("data.columns", section["columns"])
+        if len(shape) != 2:
+            raise InputError("data.columns must be [inputs, targets].")
     inputs, targets = _read_pair(section, "", shape)
     tests = _read_pair(section, "test_", (inputs.shape[1], targets.shape[1]))
     if not len(inputs):
         inputs, targets = tests[0][:0], tests[1][:0]
     if (tests[0].shape[1], tests[1].shape[1]) != (inputs.shape[1], targets.shape[1]):
         raise InputError("data.test_inputs and data.test_targets need the training rows' columns.")
+    if "columns" in section and shape != (inputs.shape[1], targets.shape[1]):
+        raise InputError("data.columns does not match data.inputs and data.targets.")
     held_out = _held_out(section.get("test_rows"), len(inputs), len(tests[0]))
     places = np.argsort(np.argsort(held_out, kind="stable"))
     inputs, targets = np.vstack([inputs, tests[0]])[places], np.vstack([targets, tests[1]])[places]
     if section.get("low", low) not in (-1, 0):
         raise InputError(f"data.low must be -1 or 0, not {quote(section['low'])}.")
-    found, low = _classes_in(targets, float(section.get("low", low)))
+    low = float(section.get("low", low))
+    found, low = (0, low) if classes == 0 else _classes_in(targets, low)
     if classes and classes != found:
         raise InputError(f"data.classes is {classes}, but data.targets is not coded for that many.")
     [target_name] = _read_names("target_name", [section.get("target_name", "")], 1)
@@ -118,6 +126,7 @@ def write_points(data: Dataset) -> dict[str, Any]:
         "input_names": list(data.input_names),
         "class_names": list(data.class_names),
         "target_name": data.target_name,
+        "columns": None if len(data) else [data.inputs.shape[1], data.targets.shape[1]],
     }
     return section | {key: value for key, value in optional.items() if value}
 
@@ -160,6 +169,6 @@ def _classes_in(targets: Matrix, usual_low: float) -> tuple[int, float]:
 
 def _read_names(key: str, names: Any, most: int) -> tuple[str, ...]:
     fits = isinstance(names, list) and len(names) <= most
-    if not fits or not all(isinstance(n, str) and len(n) <= _LONGEST_NAME for n in names):
-        raise InputError(f"data.{key} takes up to {most} name(s) of {_LONGEST_NAME} characters.")
+    if not fits or not all(isinstance(n, str) and len(n) <= LONGEST_NAME for n in names):
+        raise InputError(f"data.{key} takes up to {most} name(s) of {LONGEST_NAME} characters.")
     return tuple(names)

@@ -43,6 +43,7 @@ class Scenario:
     recipe: Recipe | None  # How the points were made, if they began as a preset.
     options: dict[str, Any]  # An instance of each of OPTIONS.
     points: Dataset  # The run's own data, but for a filter, whose signals come from its settings.
+    part: int = 0  # How many phases or samples of the next step are on show.
 
     @property
     def view(self) -> View:
@@ -50,9 +51,13 @@ class Scenario:
         return view
 
 
-def parse_json(text: str | bytes, what: str = "scenario") -> Any:
-    if len(text) > LARGEST_DOCUMENT:
+def check_length(length: int, what: str = "scenario") -> None:
+    if length > LARGEST_DOCUMENT:
         raise InputError(f"The {what} is larger than the limit of {LARGEST_DOCUMENT // 10**6} MB.")
+
+
+def parse_json(text: str | bytes, what: str = "scenario") -> Any:
+    check_length(len(text), what)
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
@@ -86,8 +91,8 @@ def read_scenario(document: Any) -> Scenario:
         weights = read_layers("model.weights", weights, problem.network)
         if problem.model.bias == "none" and weights[problem.network.is_bias].any():
             raise InputError('model.weights must start each row with 0 when model.bias is "none".')
-    state = read_state(raw.get("state", {}), State.start(problem, weights))
-    return Scenario(state, recipe, options, points)
+    state, part = read_state(raw.get("state", {}), State.start(problem, weights))
+    return Scenario(state, recipe, options, points, part)
 
 
 def write_scenario(scenario: Scenario) -> dict[str, Any]:
@@ -100,7 +105,7 @@ def write_scenario(scenario: Scenario) -> dict[str, Any]:
         "data": recipe | write_points(scenario.points),
         "model": write_section(problem.model) | {"weights": weights},
         "training": write_section(problem.training),
-        "state": write_state(state),
+        "state": write_state(state, scenario.part),
     } | {name: write_section(section) for name, section in scenario.options.items()}
 
 

@@ -25,10 +25,12 @@ _PROGRESS = dict.fromkeys(("tick", "steps", "epochs", "cursor", "updates", "cuts
     "status": Setting("running", "", "", choices=dict.fromkeys(STATUSES, "")),
 }
 _SCALES = ("input_scale", "target_scale")
+STATE_KEYS = (*_PROGRESS, *_SCALES, "kept", "memory", "best", "part")
 
 
-def read_state(section: Any, start: State) -> State:
-    given = checked_keys("state", section, [*_PROGRESS, *_SCALES, "kept", "memory", "best"])
+def read_state(section: Any, start: State) -> tuple[State, int]:
+    """The state, and how many parts of its next step are on show."""
+    given = checked_keys("state", section, list(STATE_KEYS))
     problem, network = start.problem, start.problem.network
     for name in _SCALES:
         if name in given:
@@ -44,12 +46,13 @@ def read_state(section: Any, start: State) -> State:
     kept = read_layers("state.kept", given["kept"], network) != 0 if "kept" in given else start.kept
     best = read_layers("state.best", given["best"], network) if "best" in given else None
     memory = _read_memory(given.get("memory", {}), start)
-    return State(problem, np.where(kept, start.weights, 0.0), kept, memory, progress, best)
+    state = State(problem, np.where(kept, start.weights, 0.0), kept, memory, progress, best)
+    return state, _COUNT.check("state.part", given.get("part", 0))
 
 
-def write_state(state: State) -> dict[str, Any]:
+def write_state(state: State, part: int) -> dict[str, Any]:
     problem, network = state.problem, state.problem.network
-    section = asdict(state.progress)
+    section = asdict(state.progress) | {"part": part}
     section["memory"] = {name: value.tolist() for name, value in state.memory.items()}
     if not state.kept.all():
         section["kept"] = write_layers(state.kept.astype(int), network)
