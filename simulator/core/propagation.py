@@ -9,7 +9,8 @@ Every rule changes a weight by rate × delta × input. They differ only in the d
 Stochastic descent passes one column and batch descent passes them all.
 """
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,14 @@ from simulator.core.arrays import Array, Matrix
 from simulator.core.network import Network
 
 TIE = 1e-12  # A sum this small beside its own terms is zero but for rounding.
+
+
+def _times(matrix: Array, examples: int) -> Callable[[Array, Array], Array]:
+    """Multiplies by the matrix, into its second argument.
+
+    Without BLAS, as in the browser, `dot` is the cheaper to call and `matmul` the quicker to run.
+    """
+    return matrix.dot if examples < 32 else partial(np.matmul, matrix)
 
 
 class Sweep:
@@ -42,10 +51,10 @@ class Sweep:
         for signal in self.signals:
             signal[0] = 1
         self._forwards = [
-            (layer.dot, sums, signal[1:], signal)
+            (_times(layer, examples), sums, signal[1:], signal)
             for layer, sums, signal in zip(self.layers, self.sums, self.signals, strict=False)
         ]
-        self._last_layer = self.layers[-1].dot, self.sums[-1]
+        self._last_layer = _times(self.layers[-1], examples), self.sums[-1]
         self.pull = np.zeros_like(weights)
         self.deltas = [np.empty_like(sums) for sums in self.sums]
         self._slopes = np.empty_like(self._hidden)
@@ -119,7 +128,7 @@ class Sweep:
         first_pull, *pulls = self.network.layers(self.pull)
         slopes = self._by_layer(self._slopes)
         stages = [
-            (signal.T, pull, layer[:, 1:].T.dot, slope[1:], delta)
+            (signal.T, pull, _times(layer[:, 1:].T, signal.shape[1]), slope[1:], delta)
             for signal, pull, layer, slope, delta in zip(
                 self.signals, pulls, self.layers[1:], slopes, self.deltas, strict=False
             )

@@ -90,7 +90,7 @@ class Session:
 
     def scenario(self) -> Scenario:
         points = self._points if self.view.chapter in _OWN_POINTS else self.data
-        return Scenario(self.state, self.recipe, self.options, points)
+        return Scenario(self.state, self.recipe, self.options, points, self.transport.part)
 
     # The transport
 
@@ -201,6 +201,11 @@ class Session:
             else State.start(suited(data, old.model, old.training))
         )
         self.remember(undo)
+        if changed_preset:
+            was = self.recipe.preset if self.recipe else None
+            self.options = self.options | {
+                "view": _rebased(View, self.view, self.view.chapter, was, preset)
+            }
         self.recipe, self.job = recipe, None
         self.rivals = self.rivals | {self.view.chapter: ()}
         self._dataset = self._began_on[self.view.chapter] = object()
@@ -226,7 +231,9 @@ class Session:
         transport = self._transport_for(chapter)
         self.pause()
         self._paces[leaving] = {"unit": self.view.unit, "speed": self.view.speed}
-        pace = {"unit": View.unit, "speed": View.speed} | defaults(chapter, "view")
+        pace = {"unit": View.unit, "speed": View.speed} | defaults(
+            chapter, "view", self.recipe.preset if self.recipe else None
+        )
         view = replace(self.view, chapter=chapter, **self._paces.get(chapter, pace))
         self.options = self.options | {"view": view}
         self.transport = self._transports[chapter] = transport
@@ -283,6 +290,7 @@ class Session:
         self.options, self.recipe = scenario.options, scenario.recipe
         chapter = self.view.chapter
         self.transport = Transport(Timeline(scenario.state))
+        self.transport.unfold(self.view.unit, scenario.part)
         self._transports = {chapter: self.transport}
         self._paces: dict[str, dict[str, Any]] = {}
         self._points = scenario.points

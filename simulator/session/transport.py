@@ -38,6 +38,11 @@ class Transport:
         self.part, self._owed, self._chunk = 0, 0.0, 1
         self._way_back.clear()
 
+    def unfold(self, unit: str, part: int) -> None:
+        """Show the next step as far as a part, if it has one."""
+        if part and self.timeline.peek():
+            self.part = min(part, parts_in_next_step(self.timeline.state, unit) - 1)
+
     def step(self, unit: str) -> None:
         if self._way_back:
             self._go(self._way_back.pop())

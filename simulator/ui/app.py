@@ -31,6 +31,8 @@ class App:
 
     def turn(self, request: str) -> str:
         commands = json.loads(request)
+        if any(map(_is_deliberate, commands)):
+            self.screen.desk.notice = ""
         refusals = [self._obey(command) for command in commands]
         # Training gets as long as drawing does, so a slow frame still carries its share.
         budget = min(max(self._drawing_took, _LEAST_WORK), _MOST_WORK)
@@ -59,8 +61,6 @@ class App:
             self.screen, self._sent = Screen(), {}
             self.screen.looks.update(desk.looks)
             return None
-        if command["do"] != "look" and command.get("action") not in {"hover", "leave", "drop"}:
-            desk.notice = ""
         try:
             self.screen.obey(command)
         except InputError as error:
@@ -93,6 +93,12 @@ class App:
         changed = {name: html for name, html in regions.items() if self._sent.get(name) != html}
         self._sent |= changed
         return changed
+
+
+def _is_deliberate(command: dict[str, Any]) -> bool:
+    """Whether the student has moved on, so that a message can go."""
+    in_passing = "on" in command or command.get("action") in {"hover", "leave", "drag", "drop"}
+    return command["do"] not in {"look", "snapshot"} and not in_passing
 
 
 def _state(frame: Frame) -> dict[str, Any]:

@@ -83,7 +83,8 @@ def job(work: Job | None) -> Markup:
 
 
 def _buttons(frame: Frame, features: Iterable[Feature], place: str) -> Markup:
-    return join(feature.action(frame) for feature in features if feature.place == place)
+    actions = {each.name: each.action(frame) for each in features if each.place == place}
+    return join(tag("span.action", html, data_part=name) for name, html in actions.items() if html)
 
 
 def _chapter_link(frame: Frame, name: str, label: str) -> Markup:

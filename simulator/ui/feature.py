@@ -1,5 +1,6 @@
 """The parts of the page that are plugged in: chapters, and features such as dialogs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +17,7 @@ class Desk:
     """What the parts of one visitor's page share."""
 
     session: Session
+    redraw: Callable[[str, Look], Picture]  # A plot as it is now, for another look.
     dialog: str = ""  # The name of the feature whose dialog is open.
     notice: str = ""
     effects: list[dict[str, Any]] = field(default_factory=list)

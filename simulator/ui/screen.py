@@ -22,7 +22,9 @@ from simulator.ui.pointer import Pointer
 
 class Screen:
     def __init__(self, session: Session | None = None) -> None:
-        self.desk = Desk(session or Session())
+        self.desk = Desk(
+            session or Session(), lambda plot, look: self._picture(plot, self.frame(), look)
+        )
         self.session = self.desk.session
         self.looks = self.desk.looks
         self._drawn_for: object = None
@@ -71,13 +73,9 @@ class Screen:
         return frame
 
     def draw(self, frame: Frame) -> dict[str, Picture]:
-        chapter, looks, dialog = self.chapter, self.looks, self._dialog()
-        self._drawn_for = chapter, frame.data.extent
+        self._drawn_for = self.chapter, frame.data.extent
         self.desk.pictures = {
-            "main": chapter.main(frame, looks["main"]),
-            "side": chapter.side(frame, looks["side"]),
-            "curve": chapter.curve(frame, looks["curve"]),
-            "dialog": (dialog and dialog.dialog_picture(frame, looks["dialog"])) or Picture(),
+            plot: self._picture(plot, frame, look) for plot, look in self.looks.items()
         }
         return self.pictures
 
@@ -109,6 +107,13 @@ class Screen:
             for feature in self._features:
                 regions |= feature.regions(frame)
         return regions
+
+    def _picture(self, plot: str, frame: Frame, look: Look) -> Picture:
+        if plot != "dialog":
+            picture: Picture = getattr(self.chapter, plot)(frame, look)
+            return picture
+        dialog = self._dialog()
+        return (dialog and dialog.dialog_picture(frame, look)) or Picture()
 
     def _dialog(self) -> Feature | None:
         name = self.desk.dialog
