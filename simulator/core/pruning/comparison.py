@@ -1,0 +1,55 @@
+"""Every score, let loose on the same network."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from simulator.core.arrays import Matrix
+from simulator.core.pruning.neuron_scores import NEURON_SCORES
+from simulator.core.pruning.ranking import obstacle
+from simulator.core.pruning.retraining import quality
+from simulator.core.pruning.settings import Pruning
+from simulator.core.pruning.shrinking import Cut, shrink
+from simulator.core.pruning.weight_scores import WEIGHT_SCORES
+from simulator.core.pruning.work import Work, within
+from simulator.core.state import State
+
+
+@dataclass(frozen=True, eq=False)
+class Descent:
+    """One score's way from the whole network to the smallest."""
+
+    label: str
+    rows: list[tuple[float, float, float]]  # As `standing` gives them.
+
+    @property
+    def values(self) -> Matrix:
+        return np.array(self.rows)
+
+    def note(self, made: Cut) -> Work[None]:
+        self.rows.append(standing(made.after))
+        yield 1.0
+
+
+def standing(state: State) -> tuple[float, float, float]:
+    """The parameters left, then the quality on the training rows and the test rows, or NaN."""
+    train, test = quality(state), quality(state, test=True)
+    return state.parameters, np.nan if train is None else train, np.nan if test is None else test
+
+
+def contenders(state: State, settings: Pruning) -> list[Pruning]:
+    """These settings with each score that can judge this network."""
+    if settings.of_neurons:
+        each = [replace(settings, score=name) for name in NEURON_SCORES]
+    else:
+        each = [replace(settings, weight_score=name) for name in WEIGHT_SCORES]
+    return [one for one in each if not obstacle(state, one)]
+
+
+def compare(state: State, settings: Pruning, into: list[Descent]) -> Work[None]:
+    """Fills `into` as it goes, so that the chart can grow and survives being stopped."""
+    each = contenders(state, settings)
+    for place, one in enumerate(each):
+        into.append(Descent(one.method.label, [standing(state)]))
+        work = shrink(state, one, 1, into[-1].note)
+        yield from within(work, place / len(each), (place + 1) / len(each))

@@ -1,0 +1,145 @@
+"""How much a hidden neuron matters. The lowest score is cut first.
+
+For a neuron with output h and outgoing weights w, c = w(h − mean h). The intact network's error is
+e = d − y, and e′ is its error with h held at its mean.
+
+NONECS, NENECS and NENEPS are this project's reconstruction from one-sentence descriptions.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from simulator.core.arrays import Vector
+from simulator.core.pruning.activity import Probe, varies
+from simulator.core.streams import Stream
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """A score, with the scatter behind it and the height of its fit at each x."""
+
+    value: float
+    x: Vector
+    y: Vector
+    fitted: Vector
+
+
+def nonecs(neuron: Probe) -> Evidence:
+    """|corr(h, |e′|)|, where |e′| is the length of the error if there are several outputs."""
+    line = _correlation(neuron.output, np.sqrt((neuron.errors_without**2).sum(axis=0)))
+    return Evidence(abs(line.value), line.x, line.y, line.fitted)
+
+
+def nenecs(neuron: Probe) -> Evidence:
+    """corr(e′ − e, e′) with its sign, over every pair of row and output."""
+    without = neuron.errors_without
+    return _correlation((without - neuron.errors).ravel(), without.ravel())
+
+
+def neneps(neuron: Probe) -> Evidence:
+    """The mean square of e′ as fitted by 1, c and c², summed over the outputs.
+
+    Standardised, c is ±(h − mean h)/sd h whatever the weights. The scatter is the largest output's.
+    """
+    c = neuron.output - neuron.output.mean()
+    c *= np.copysign(1 / (c.std() or 1), neuron.outgoing[0])
+    terms = np.column_stack([np.ones(len(c)), c, c * c])
+    fitted = terms.dot(np.linalg.lstsq(terms, neuron.errors_without.T, rcond=1e-10)[0]).T
+    squares = (fitted**2).mean(axis=1)
+    shown = squares.argmax()
+    return Evidence(float(squares.sum()), c, neuron.errors_without[shown], fitted[shown])
+
+
+def ablation(neuron: Probe) -> Evidence:
+    """The rise in the loss with h held at its mean."""
+    errors, rise = neuron.errors.ravel(), neuron.loss_without - neuron.activity.loss
+    return Evidence(rise, errors, neuron.errors_without.ravel(), errors)
+
+
+def magnitude(neuron: Probe) -> Evidence:
+    """The length of the outgoing weights."""
+    return _sent_on(float(np.sqrt(neuron.outgoing.dot(neuron.outgoing))), neuron)
+
+
+def random(neuron: Probe) -> Evidence:
+    """A new draw for each size of network."""
+    purpose = f"neuron {neuron.column} {neuron.index}"
+    [draw] = Stream(neuron.seed, purpose, len(neuron.activity.state.weights)).uniform(1)
+    return _sent_on(float(draw), neuron)
+
+
+def _correlation(x: Vector, y: Vector) -> Evidence:
+    if not (varies(x) and varies(y)):
+        return Evidence(0.0, x, y, np.full(len(y), y.mean()))
+    dx, dy = x - x.mean(), y - y.mean()
+    xx, xy, yy = dx.dot(dx), dx.dot(dy), dy.dot(dy)
+    return Evidence(float(xy / np.sqrt(xx) / np.sqrt(yy)), x, y, y.mean() + xy / xx * dx)
+
+
+def _sent_on(value: float, neuron: Probe) -> Evidence:
+    sent = neuron.outgoing[abs(neuron.outgoing).argmax()] * neuron.output
+    return Evidence(value, neuron.output, sent, sent)
+
+
+@dataclass(frozen=True)
+class NeuronScore:
+    label: str
+    measure: Callable[[Probe], Evidence]
+    formula: str
+    idea: str
+    axes: tuple[str, str]  # Of its scatter.
+    reconstructed: bool = False
+    probes: bool = True  # Whether it runs the network without each neuron. If so, idle ones get 0.
+
+
+NEURON_SCORES = {
+    "nonecs": NeuronScore(
+        "NONECS",
+        nonecs,
+        "|corr(h, |e′|)|",
+        "Does its output h track the size of the error e′ made without it?",
+        ("its output h", "|e′|"),
+        reconstructed=True,
+    ),
+    "nenecs": NeuronScore(
+        "NENECS",
+        nenecs,
+        "corr(e′ − e, e′)",
+        "e is the error with it, e′ without. Is e′ mostly the part that its loss adds?",
+        ("error it adds, e′ − e", "e′"),
+        reconstructed=True,
+    ),
+    "neneps": NeuronScore(
+        "NENEPS",
+        neneps,
+        "mean of fit²",
+        "How much of the error e′ made without it can its contribution c predict?",
+        ("its contribution c", "e′"),
+        reconstructed=True,
+    ),
+    "ablation": NeuronScore(
+        "Exact ablation",
+        ablation,
+        "E′ − E",
+        "The rise in the loss E with its output held at its mean. Points on the line do not move.",
+        ("error with it, e", "e′ without"),
+    ),
+    "magnitude": NeuronScore(
+        "Magnitude",
+        magnitude,
+        "|w|",
+        "The size of its outgoing weights w: the slope here. It ignores the points.",
+        ("its output h", "sent on, wh"),
+        probes=False,
+    ),
+    "random": NeuronScore(
+        "Random",
+        random,
+        "a random number",
+        "Ignores what the neuron does. Any score worth having must beat this one.",
+        ("its output h", "sent on, wh"),
+        probes=False,
+    ),
+}

@@ -1,0 +1,58 @@
+"""Training before and between cuts, and the measure of how well a network does."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from simulator.core.pruning.work import Work
+from simulator.core.state import Progress, State
+from simulator.core.training import Trainer, steps_to_epoch
+
+_PRODUCTS = 300_000  # Weights times rows between two reports of progress.
+_MOST_STEPS = 100
+_OPENING_STEPS, _OPENING_ROWS = 1000, 100_000
+
+
+def retrain(state: State, epochs: int) -> Work[State]:
+    """Train under the mask, and keep the weights of the epoch with the lowest training loss.
+
+    Stop rules are passed over. If training diverges, it ends there with the best weights so far.
+    """
+    problem, trainer, best = state.problem, Trainer(state), state
+    stride = min(max(_PRODUCTS // (problem.batch_size * problem.network.size), 1), _MOST_STEPS)
+    end, total = state.progress.epochs + epochs, steps_to_epoch(state, epochs)
+    progress = trainer.progress
+    while trainer.can_step and progress.epochs < end:
+        trainer.advance(min(stride, problem.steps_per_epoch - progress.cursor))
+        progress = trainer.progress
+        if not progress.cursor and _loss(trainer.state) < _loss(best):
+            best = trainer.state
+        yield (progress.steps - state.progress.steps) / total
+    return replace(trainer.state.edited(weights=best.weights), best=None)
+
+
+def grow(start: State) -> Work[State]:
+    """A network trained for about a thousand steps, as the start of a new run."""
+    problem = start.problem
+    epochs = min(_OPENING_STEPS // problem.steps_per_epoch, _OPENING_ROWS // len(problem.train))
+    state = yield from retrain(start, max(epochs, 2))
+    return replace(state, progress=Progress())
+
+
+def quality(state: State, *, test: bool = False) -> float | None:
+    """Accuracy from 0 to 1; for numbers to fit, R²: the share of their variance explained."""
+    score = state.test if test else state.train
+    if score is None:
+        return None
+    return _explained(state, test=test) if score.accuracy is None else score.accuracy
+
+
+@lru_cache(maxsize=256)
+def _explained(state: State, *, test: bool) -> float:
+    rows = state.problem.test if test else state.problem.train
+    errors = rows.targets - state.problem.respond(state.weights, rows.inputs).outputs.T
+    variance = float(rows.targets.var(axis=0).sum()) or 1.0
+    return 1 - float((errors * errors).sum()) / len(rows) / variance
+
+
+def _loss(state: State) -> float:
+    return state.train.loss if state.train else 0.0
