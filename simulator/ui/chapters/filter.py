@@ -1,7 +1,147 @@
-"""The filter chapter."""
+"""The filter chapter: LMS on a tapped delay line, for one pass over a signal."""
 
-from simulator.ui.chapters.chapter import Chapter
+from dataclasses import replace
+
+import numpy as np
+from markupsafe import Markup
+
+from simulator.core.changes import with_data
+from simulator.core.errors import InputError
+from simulator.core.filters import MOST_CHANGES, Filter
+from simulator.core.problem import Problem
+from simulator.core.settings import Model, Training
+from simulator.core.state import State
+from simulator.scenario.defaults import defaults
+from simulator.session.frame import Frame
+from simulator.ui import controls
+from simulator.ui.chapters.chapter import Chapter, Draw
+from simulator.ui.controls import button
+from simulator.ui.drawing.picture import Look, Picture
+from simulator.ui.html import Content, command, tag
+from simulator.ui.numbers import number
+from simulator.ui.pointer import Pointer
+from simulator.ui.views import filter_charts, filter_working
+from simulator.ui.views.filter_run import FilterRun
+from simulator.ui.views.filter_signals import signals
 
 
 class FilterChapter(Chapter):
-    """A single layer, with the views that all chapters share."""
+    units = ("phase", "sample")
+
+    @property
+    def _run(self) -> FilterRun:
+        return FilterRun(self.session.timeline)
+
+    def controls(self, frame: Frame) -> Content:
+        return [
+            controls.choices(frame, "filter.task"),
+            controls.slider(frame, "training.rate"),
+            controls.slider(frame, "filter.colour"),
+        ]
+
+    def more(self, frame: Frame) -> Content:
+        return controls.group(
+            "Filter and signals",
+            controls.box(frame, "filter.taps"),
+            controls.box(frame, "filter.samples"),
+            controls.box(frame, "filter.seed"),
+            controls.slider(frame, "filter.noise"),
+            controls.box(frame, "filter.changes"),
+        )
+
+    def main_head(self, frame: Frame) -> Content:
+        restore = command("set", key="filter.changes", value="")
+        return [
+            tag("h2", "Delay line"),
+            tag(
+                "div.row.end",
+                button("Keep one system", restore, style="quiet")
+                if frame.value("filter.changes")
+                else None,
+                button("Change the system", command("change_system")),
+                data_part="filter.changes",
+            ),
+        ]
+
+    def main(self, frame: Frame, look: Look) -> Picture:
+        return signals(frame, look)
+
+    def tabs(self, frame: Frame) -> dict[str, Draw]:
+        return {"Taps": filter_charts.taps, "Eigenvalues": filter_charts.eigenvalues}
+
+    def curve(self, frame: Frame, look: Look) -> Picture:
+        return filter_charts.averaged_curve(frame, look, self._hover)
+
+    def heading(self, frame: Frame) -> tuple[str, str]:
+        title, where = super().heading(frame)
+        return title, where.replace("point", "sample")
+
+    def working(self, frame: Frame) -> Markup:
+        return filter_working.working(frame)
+
+    def sentence(self, frame: Frame) -> str:
+        return filter_working.sentence(frame)
+
+    def totals(self, frame: Frame) -> list[tuple[str, str]]:
+        run = FilterRun(frame.timeline)
+        return [
+            ("sample", f"{run.done:,} of {run.settings.samples:,}"),
+            ("mean e²", number(run.ensemble.mean_square[max(run.done - 1, 0)], 4, fixed=True)),
+            ("Wiener minimum", number(run.settings.wiener[1][run.system], 4, fixed=True)),
+            ("eigenvalue spread", number(run.settings.spread, 1)),
+        ]
+
+    def refresh(self) -> None:
+        """Other signals need a new run, unless they differ only in samples still to come."""
+        wanted: Filter = self.session.options["filter"]
+        run, state = self._run, self.session.state
+        model, training = _plain_lms(state.problem)
+        if (model, training) != (state.problem.model, state.problem.training):
+            self.session.restart(State.start(Problem.of(wanted.make(), model, training)))
+            self.desk.notice = "This chapter runs plain LMS, so only the rate was kept."
+        elif wanted != run.settings:
+            moved = set(wanted.changes) ^ set(run.settings.changes)
+            alike = replace(wanted, changes=()) == replace(run.settings, changes=())
+            if alike and all(change >= run.done for change in moved):
+                self.session.edit(with_data(state, wanted.make()))
+            else:
+                self.session.restart(State.start(Problem.of(wanted.make(), model, training)))
+
+    def point_at_main(self, pointer: Pointer) -> None:
+        """The signals come from their settings, so there is nothing to point at."""
+
+    def point_at_curve(self, pointer: Pointer) -> None:
+        x, _ = pointer.place
+        self._hover = x if pointer.action == "hover" else None
+        if pointer.action not in {"hover", "leave"}:
+            places = filter_charts.positions(self.session.frame(), self._run)
+            furthest = self.session.timeline.furthest.progress.tick
+            self.session.scrub(min(int(np.searchsorted(places, x, side="right")), furthest))
+
+    def do_play(self) -> None:
+        if self._run.done == self._run.settings.samples:
+            self.session.reset()
+        self.session.play()
+
+    def do_step(self) -> None:
+        self._refuse_at_the_end()
+        self.session.step()
+
+    def do_change_system(self) -> None:
+        self._refuse_at_the_end()
+        run = self._run
+        earlier = [change for change in run.settings.changes if change < run.done]
+        if len(earlier) == MOST_CHANGES:
+            raise InputError(f"The system can change at most {MOST_CHANGES} times in a run.")
+        self.session.set({"filter.changes": (*earlier, run.done)})
+
+    def _refuse_at_the_end(self) -> None:
+        if self._run.done == self._run.settings.samples:
+            raise InputError("The signal has ended. Press Reset, or go back along the curve.")
+
+
+def _plain_lms(problem: Problem) -> tuple[Model, Training]:
+    """The chapter's own settings, at this problem's rate."""
+    model = Model(**defaults("filter", "model"))
+    training = Training(**defaults("filter", "training"))
+    return model, replace(training, rate=problem.training.rate)

@@ -1,7 +1,174 @@
-"""The perceptron chapter."""
+"""The perceptron chapter: a line that turns on each mistake, and the theorem that it stops."""
 
-from simulator.ui.chapters.chapter import Chapter
+from simulator.core.declaration import Setting
+from simulator.core.errors import InputError
+from simulator.core.state import LARGEST_WEIGHT
+from simulator.core.training import presenting
+from simulator.session.frame import Frame
+from simulator.ui import controls
+from simulator.ui.chapters.chapter import Chapter, Draw
+from simulator.ui.controls import button
+from simulator.ui.drawing.palette import ACCENT, CLEAR
+from simulator.ui.drawing.picture import Dots, Label, Look, Picture
+from simulator.ui.feature import Desk
+from simulator.ui.html import Content, command, tag
+from simulator.ui.line_tool import LineTool
+from simulator.ui.point_tools import PointTools
+from simulator.ui.pointer import Pointer
+from simulator.ui.views import evidence, sentences
+from simulator.ui.views.plane import point_size
+from simulator.ui.views.theorem import fewest_mistakes, theorem, why_inseparable
+from simulator.ui.views.weight_arrows import add_arrows
+from simulator.ui.views.weights import weights_sheet
+
+_SCALINGS = {"Double": 2.0, "Halve": 0.5, "Negate": -1.0}
 
 
 class PerceptronChapter(Chapter):
-    """A single layer, with the views that all chapters share."""
+    def __init__(self, desk: Desk, tools: PointTools) -> None:
+        super().__init__(desk, tools)
+        self._line = LineTool(self.session)
+        self._picking = False
+
+    def controls(self, frame: Frame) -> Content:
+        pick = button(
+            "Pick next",
+            command("pick_next"),
+            hint="Choose the point to present next",
+            aria_pressed=str(self._picking).lower(),
+            data_part="pick",
+        )
+        return [super().controls(frame), controls.menu(frame, "training.order"), pick]
+
+    def more(self, frame: Frame) -> Content:
+        model, key = frame.problem.model, "model.output"
+        codes = {"sign": "±1", "step": "0/1"}
+        coding = controls.segments(key, "Targets", codes, model.output, command("set", key=key))
+        chosen = frame.state.progress.chosen
+        next_point = tag(
+            "input",
+            type="text",
+            value="" if chosen is None else chosen + 1,
+            placeholder="in order",
+            data_send=command("present"),
+            aria_label="Next point",
+        )
+        return [
+            controls.group(
+                "Neuron",
+                controls.choices(frame, "model.start"),
+                controls.box(frame, "model.seed"),
+                controls.choices(frame, "model.bias"),
+                controls.switch(frame, "model.scaling"),
+            ),
+            controls.group(
+                "Conventions",
+                controls.field(key, "Targets", coding, "With ±1 a mistake moves w by 2µx.", "div"),
+                controls.choices(frame, "training.tie"),
+            ),
+            controls.group(
+                "Training",
+                controls.field("pick", "Next point", next_point, "Its number, to go out of turn."),
+                controls.box(frame, "training.batch"),
+                controls.box(frame, "training.stop_epochs"),
+                controls.choices(frame, "training.reduction")
+                if frame.problem.batch_size > 1
+                else None,
+            ),
+        ]
+
+    def main(self, frame: Frame, look: Look) -> Picture:
+        picture, data = super().main(frame, look), frame.data
+        evidence.mark_wrong(picture, frame, look.theme)
+        evidence.show_why_not(picture, frame, look.theme)
+        if self.open_tab(frame) == "Theorem":
+            evidence.show_margin(picture, frame)
+        add_arrows(picture, frame, look, self._line.ruler)
+        if (chosen := frame.state.progress.chosen) is not None and not frame.part:
+            x, y = data.places[data.training_rows[chosen]]
+            picture.marks += [
+                Dots(x, y, CLEAR, point_size(data) + 14, 2, ACCENT, 2, top=True),
+                Label(x, y, "next", "chip accent clear"),
+            ]
+        return picture
+
+    def tabs(self, frame: Frame) -> dict[str, Draw]:
+        return super().tabs(frame) | {"Theorem": theorem}
+
+    def weights(self, frame: Frame, look: Look) -> Picture:
+        scalings = (
+            button(name, command("scale_weights", by=by), style="small")
+            for name, by in _SCALINGS.items()
+        )
+        note = (
+            "Scaling every weight leaves the boundary where it is; negating them swaps its sides. "
+            "On the plane, drag the line to slide it or the tip of w to turn it."
+        )
+        return weights_sheet(frame, look, extra=[tag("div.row", scalings), tag("p.note", note)])
+
+    def sentence(self, frame: Frame) -> str:
+        state, chosen = frame.state, frame.state.progress.chosen
+        if self._picking:
+            return "Click the point to present next."
+        if chosen is not None and not frame.part:
+            return f"Point {chosen + 1:,} comes next, out of turn. Press Step."
+        usual = super().sentence(frame)
+        if sentences.trouble(frame) or frame.phase:
+            return usual
+        if why := why_inseparable(frame):
+            if frame.trace and not frame.playing and state.progress.status == "running":
+                return f"Not separable: {why}. {usual}"
+            return f"Not separable: {why}. The rule will never settle, so its best line is kept."
+        if not frame.trace and not state.weights.any():
+            return "Every weight is zero, so there is no line yet. The first mistake makes one."
+        return usual
+
+    def totals(self, frame: Frame) -> list[tuple[str, str]]:
+        best = [("best", f"{fewest_mistakes(frame):,} wrong")] if why_inseparable(frame) else []
+        return super().totals(frame) + best
+
+    def point_at_main(self, pointer: Pointer) -> None:
+        if self._picking:
+            if pointer.action in {"click", "drop"}:
+                self._pick(pointer)
+            return
+        if pointer.action == "grab" and self.tools.tool in {"add", "move"}:
+            self._line.grab(pointer, on_point=self.tools.under(pointer) is not None)
+        if not self._line.follow(pointer):
+            self.tools.use(pointer)
+
+    def do_pick_next(self) -> None:
+        self._picking = not self._picking
+        self.session.pause()
+
+    def do_present(self, value: str) -> None:
+        state = self.session.state
+        if state.problem.obstacle:
+            raise InputError(state.problem.obstacle)
+        numbers = Setting(None, "", "", bounds=(1, len(state.problem.train)), whole=True)
+        number = numbers.parse("The next point", value)
+        self.session.edit(state.edited() if number is None else presenting(state, number - 1))
+
+    def do_scale_weights(self, by: float) -> None:
+        state = self.session.state
+        if not abs(by * state.weights).max() < LARGEST_WEIGHT / 1000:
+            raise InputError("The weights are as large as they can be.")
+        self.session.edit(state.edited(weights=by * state.weights + 0.0), "scaled weights")
+
+    def do_use_best(self) -> None:
+        state = self.session.state
+        self.session.pause()
+        if state.best is not None:
+            self.session.edit(state.edited(weights=state.best), "best weights")
+
+    def do_meet_theorem(self) -> None:
+        rate = self.session.state.problem.training.rate or 1.0
+        steady = {"training.rate": rate, "training.final_rate": None}
+        self.session.set({"model.start": "zero", "training.batch": 1} | steady)
+
+    def _pick(self, pointer: Pointer) -> None:
+        data, self._picking = self.session.data, False
+        row = pointer.nearest(data.places[data.training_rows])
+        if row is None:
+            raise InputError("No training point is there. Press Pick next, then click on one.")
+        self.do_present(str(row + 1))

@@ -1,7 +1,96 @@
-"""Compare."""
+"""Compare: pin a run and change one thing, or race settings from one start."""
 
+from dataclasses import replace
+
+from simulator.core.errors import InputError
+from simulator.session.frame import Frame
+from simulator.session.races import races
+from simulator.session.rivals import MOST_RIVALS, PINNED, named
+from simulator.ui import controls
+from simulator.ui.controls import button
+from simulator.ui.drawing.palette import RIVALS
+from simulator.ui.drawing.picture import Key
+from simulator.ui.drawing.svg import swatch
 from simulator.ui.feature import Feature
+from simulator.ui.html import Content, command, tag
+from simulator.ui.icons import icon
 
 
 class Compare(Feature):
-    name = "compare"
+    name, title, place = "compare", "Compare", "curve"
+
+    def action(self, frame: Frame) -> Content:
+        do = command("open", name=self.name)
+        return button("Compare", do, symbol="race", style="small", data_part="compare")
+
+    def dialog(self, frame: Frame) -> Content:
+        offered = races(frame.view.chapter, frame.state)
+        starts = (
+            tag(
+                "button.option",
+                icon("race"),
+                tag("b", race.title),
+                tag("span.note", race.lesson),
+                type="button",
+                aria_label=race.title,
+                data_do=command("start_race", name=name),
+            )
+            for name, race in offered.items()
+        )
+        pin = tag(
+            "button.option",
+            icon("pin"),
+            tag("b", "Pin this run"),
+            tag(
+                "span.note",
+                f"It stays on the plots, and you go back to its start. Up to {MOST_RIVALS}.",
+            ),
+            type="button",
+            aria_label="Pin this run",
+            data_do=command("pin_run"),
+        )
+        return tag(
+            "div.compare",
+            controls.group("Change one thing", pin),
+            controls.group(
+                "Race from the same start",
+                starts if offered else tag("p.note", "No race suits this run."),
+            ),
+            controls.group(
+                "On the plots", controls.choices(frame, "view.axis"), _shown_rivals(frame)
+            ),
+        )
+
+    def shown(self, frame: Frame) -> Frame:
+        return replace(frame, rivals=named(frame.state, frame.rivals)) if frame.rivals else frame
+
+    def do_pin_run(self) -> None:
+        self.desk.dialog = ""
+        if not self.session.timeline.tick:
+            raise InputError("There is no run to pin yet. Press Play or Step first.")
+        self.session.pin(PINNED)
+
+    def do_start_race(self, name: str) -> None:
+        race = races(self.session.view.chapter, self.session.state).get(name)
+        self.desk.dialog = ""
+        if not race:
+            raise InputError("That race does not suit this run.")
+        self.session.race(race.own, race.others)
+
+    def do_clear_rivals(self) -> None:
+        self.session.remember("clear")
+        self.session.clear_rivals()
+        self.desk.dialog = ""
+
+
+def _shown_rivals(frame: Frame) -> Content:
+    if not frame.rivals:
+        return None
+    keys = (
+        tag("span.row", swatch(Key("", colour)), rival.label)
+        for rival, colour in zip(frame.rivals, RIVALS, strict=False)
+    )
+    return [
+        tag("div.rivals", keys),
+        button("Clear the other runs", command("clear_rivals"), symbol="erase"),
+    ]

@@ -50,12 +50,13 @@ def neuron_working(frame: Frame) -> Markup:
 def _rules(frame: Frame) -> dict[str, tuple[str, str]]:
     problem = frame.problem
     output, training = problem.model.output, problem.training
-    if output in THRESHOLDS and problem.network.sizes[-1] > 1:
+    one_wins = output in THRESHOLDS and problem.network.sizes[-1] > 1
+    if one_wins:
         squash = "the largest v wins"
     else:
         squash = {"sign": "y = sgn(v)", "linear": "y = v"}.get(output, f"y = {output}(v)")
     slope = "" if output in {*THRESHOLDS, "linear"} or training.loss != "squared" else " f′(v)"
-    change = f"µ e{slope} x"
+    change = "µ sgn(e) x" if one_wins else f"µ e{slope} x"
     if problem.batch_size > 1:
         change = f"{training.reduction} of {change}"
     if training.rule == "least-squares":
@@ -93,10 +94,12 @@ def _numbers(frame: Frame, trace: Trace) -> dict[str, Content]:
         )
         for unit, row in enumerate(weights)
     )
+    tied = problem.model.output in THRESHOLDS and not named and v[0] == 0
+    tie = tag("span.note", f"  a tie goes to the {problem.training.tie} class") if tied else None
     difference = "" if named else f"{number(d[0], digits)} − {factor(y[0], digits)} = "
     return {
         "input": tag("p", f"x = {vector(x, digits)},  d = ", shown(d, sign=signed)),
-        "forward": [sums, tag("p", "y = ", shown(y, sign=problem.model.output == "sign"))],
+        "forward": [sums, tag("p", "y = ", shown(y, sign=problem.model.output == "sign"), tie)],
         "error": tag("p", f"e = {difference}", shown(e)),
         "change": _change(frame, trace),
         "update": update_table(frame, trace),
@@ -125,6 +128,8 @@ def _change(frame: Frame, trace: Trace) -> Content:
         for unit, row in enumerate(own)
         if len(own) == 1 or deltas[unit]
     ]
+    if not lines:
+        lines.append(tag("p", "Every error is 0, so nothing changes."))
     if not plain:
         lines.append(tag("p.note", f"f′(v) = {OUTPUT[problem.model.output].slope_formula}"))
     if problem.model.bias != "learned":

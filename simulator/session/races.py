@@ -1,0 +1,89 @@
+"""The races that one press can start: the present run against others from the same weights."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from simulator.core.optimisers import OPTIMISERS
+from simulator.core.state import State
+
+Changes = dict[str, Any]
+_STOCHASTIC: Changes = {"training.batch": 1}
+
+
+@dataclass(frozen=True)
+class Race:
+    """The rivals keep to the leader's epoch, so the leader is the one with most steps in each."""
+
+    title: str
+    lesson: str
+    own: Changes
+    others: dict[str, Changes]
+
+
+def races(chapter: str, state: State) -> dict[str, Race]:
+    """Those that suit this run, by name."""
+    problem = state.problem
+    training = problem.training
+    if problem.obstacle or training.rule == "least-squares":
+        return {}
+    solves = OPTIMISERS[training.optimiser].solves
+    found = {}
+    if chapter in {"perceptron", "delta"} and problem.data.classes:
+        found["rules"] = _rules(state)
+    if chapter != "filter" and not (problem.on_surface or solves):
+        found["modes"] = Race(
+            "Batch against stochastic",
+            "One update for each epoch, or one for each point.",
+            _STOCHASTIC,
+            {"batch": {"training.batch": "all"}},
+        )
+    if training.rate and not solves:
+        rates = (training.rate / 4, min(training.rate * 4, 1000))
+        found["rates"] = Race(
+            "Three rates",
+            "This rate, a quarter of it and four times it.",
+            {},
+            {f"rate µ {rate:g}": {"training.rate": rate} for rate in rates},
+        )
+    if chapter == "optimisers":
+        found["optimisers"] = _optimisers(state)
+    if training.rule == "backprop":
+        found["optimisers"] = Race(
+            "Descent against momentum and Adam",
+            "The same gradients, turned into changes in three ways.",
+            {"training.optimiser": "descent"},
+            {OPTIMISERS[name].label: {"training.optimiser": name} for name in ("momentum", "adam")},
+        )
+    return found
+
+
+def _rules(state: State) -> Race:
+    problem = state.problem
+    title = "Perceptron against delta rule"
+    lesson = "One learns only from mistakes; the other from every error, however small."
+    if problem.training.rule != "perceptron":
+        perceptron = {
+            "training.rule": "perceptron",
+            "model.output": "sign" if problem.data.low < 0 else "step",
+            "training.optimiser": "descent",
+            "training.l1": 0.0,
+            "training.l2": 0.0,
+        }
+        return Race(title, lesson, {}, {"Perceptron": perceptron})
+    # Any rate suits a perceptron, but the delta rule needs one at which no step overshoots.
+    safe = float(f"{1 / (problem.train.inputs**2).sum(axis=1).max():.1g}")
+    rate = min(problem.training.rate, safe)
+    delta = {"training.rule": "delta", "model.output": "linear", "training.rate": rate}
+    order = {"training.order": problem.training.order.replace("random-mistake", "shuffled")}
+    label = "Delta rule" + f", rate µ {rate:g}" * (rate != problem.training.rate)
+    return Race(title, lesson, order, {label: delta | order})
+
+
+def _optimisers(state: State) -> Race:
+    names = ["newton"] if state.problem.on_surface else ["newton", "gauss-newton"]
+    return Race(
+        "Steepest descent against Newton",
+        "The slope alone, or the slope and the curvature.",
+        {"training.optimiser": "descent", "training.batch": "all"},
+        {OPTIMISERS[name].label: {"training.optimiser": name} for name in names},
+    )

@@ -1,0 +1,50 @@
+"""What the filter's views all need to know of a run."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from simulator.core.arrays import Vector
+from simulator.core.ensemble import Ensemble, ensemble
+from simulator.core.filters import SYSTEMS, Filter, Signals
+from simulator.core.state import State
+from simulator.core.timeline import Timeline
+from simulator.session.rivals import MOST_RIVALS
+
+_ensemble = lru_cache(maxsize=2 * MOST_RIVALS)(ensemble)
+
+
+@dataclass(frozen=True)
+class FilterRun:
+    timeline: Timeline
+
+    @property
+    def signals(self) -> Signals:
+        """The latest, since a change of system alters nothing before it."""
+        data = self.timeline.edits[-1].problem.data
+        assert isinstance(data, Signals)
+        return data
+
+    @property
+    def settings(self) -> Filter:
+        return self.signals.settings
+
+    @property
+    def done(self) -> int:
+        return self.samples_in(self.timeline.state)
+
+    @property
+    def ensemble(self) -> Ensemble:
+        return _ensemble(self.settings, tuple(self.timeline.edits))
+
+    @property
+    def system(self) -> int:
+        """The one that the next sample will pass through."""
+        return int(self.settings.system_of[min(self.done, self.settings.samples - 1)])
+
+    @property
+    def true_taps(self) -> Vector:
+        taps: Vector = SYSTEMS[self.system]
+        return taps
+
+    def samples_in(self, state: State) -> int:
+        return min(state.progress.steps, self.settings.samples)
