@@ -5,6 +5,7 @@ This is SplitMix64 (Steele, Lea and Flood, 2014), whose n-th number needs no ear
 """
 
 import zlib
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,13 @@ _GOLDEN, _FIRST, _SECOND = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133
 _WORD = 2**64
 
 
+def _mixed(z: Any) -> Any:
+    """Scrambles one 64-bit word, or an array of them."""
+    z = (z ^ z >> 30) * _FIRST & _WORD - 1
+    z = (z ^ z >> 27) * _SECOND & _WORD - 1
+    return z ^ z >> 31
+
+
 class Stream:
     """Numbers for one purpose, such as `Stream(seed, "order", epoch)`."""
 
@@ -23,19 +31,18 @@ class Stream:
         self._state = (key + index * 0xD1342543DE82EF95) % _WORD
 
     def bits(self, count: int) -> NDArray[np.uint64]:
-        z = np.arange(1, count + 1, dtype=np.uint64)
-        z *= _GOLDEN
-        z += self._state
+        states = np.arange(1, count + 1, dtype=np.uint64) * _GOLDEN + self._state
         self._state = (self._state + count * _GOLDEN) % _WORD
-        z ^= z >> 30
-        z *= _FIRST
-        z ^= z >> 27
-        z *= _SECOND
-        z ^= z >> 31
-        return z
+        bits: NDArray[np.uint64] = _mixed(states)
+        return bits
 
     def uniform(self, count: int, low: float = 0.0, high: float = 1.0) -> Vector:
         return low + (high - low) * 2.0**-53 * (self.bits(count) >> 11).astype(np.float64)
+
+    def one(self) -> float:
+        """`uniform(1)` in Python's own integers, which is several times quicker for one number."""
+        self._state = (self._state + _GOLDEN) % _WORD
+        return float(2.0**-53 * (_mixed(self._state) >> 11))
 
     def normal(self, count: int) -> Vector:
         """Standard normal numbers, by the Box-Muller transform."""

@@ -144,15 +144,14 @@ class Trainer:
         progress.flawless &= update.idle_steps - idle_steps == done
 
     def _correct_a_mistake(self) -> None:
-        train, progress = self.problem.train, self.progress
-        outputs = self.problem.respond(self._update.weights, train.inputs).outputs
-        wrong = np.flatnonzero((outputs != train.targets.T).any(axis=0))
+        progress, wrong = self.progress, self._update.mistakes()
         if not len(wrong):
             self._finish("converged")
             return
-        [draw] = Stream(self.problem.model.seed, "mistake", progress.steps).uniform(1)
+        draw = Stream(self.problem.model.seed, "mistake", progress.steps).one()
         self._present([self._lone_batch(int(wrong[int(draw * len(wrong))]))])
-        progress.cycle_error += 0.5 * float((self._last_batch[3] ** 2).sum())
+        errors = self._last_batch[3].ravel()
+        progress.cycle_error += 0.5 * float(errors.dot(errors))
         progress.cursor += 1
 
     def _lone_batch(self, row: int) -> Batch:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simulator.core.arrays import Array, Matrix, Vector
+from simulator.core.arrays import Array, Indices, Matrix, Vector
 from simulator.core.landscape import Landscape, least_squares, penalty_gradient
 from simulator.core.optimisers import OPTIMISERS, Memory
 from simulator.core.propagation import TIE, Sweep
@@ -60,6 +60,10 @@ class Update:
     def end_epoch(self) -> None:
         """A chance for work too costly to do at every step."""
 
+    def mistakes(self) -> Indices:
+        """The training rows that are on the wrong side. Only a perceptron is asked."""
+        raise NotImplementedError
+
     def cost(self, examples: int, steps: int) -> float:
         """Multiplications, roughly: one per weight forwards and one or two back, and any solve."""
         network, free = self.problem.network, float(np.count_nonzero(self.free))
@@ -92,10 +96,18 @@ class LeastSquaresUpdate(Update):
 class PerceptronUpdate(Update):
     """Moves only on a mistake, and keeps the best line so far (Gallant's pocket)."""
 
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        train = self.problem.train
+        self._all_rows = train.inputs.T.copy(), train.targets.T.copy()
+        self._over_all = self.problem.sweep(self.weights, len(train))
+
     def load(self, state: State) -> None:
         super().load(state)
         self.best = state.weights if state.best is None else state.best
-        self._fewest = self._mistakes(self.best)
+        result = score(self.problem, self.best, self.problem.train)
+        self._fewest = (result and result.mistakes) or 0
+        self._wrong: Indices | None = None
 
     def move(self, change: Vector) -> None:
         if not np.count_nonzero(self._batch[3]):
@@ -104,6 +116,7 @@ class PerceptronUpdate(Update):
         self.weights += change
         # Changes that cancel must leave exactly zero, or the next tie would go unseen.
         self.weights[abs(self.weights) < TIE * abs(change)] = 0
+        self._wrong = None
         if len(self.problem.train) <= _POCKET_ROWS:
             self._keep_if_best()
 
@@ -111,14 +124,16 @@ class PerceptronUpdate(Update):
         if len(self.problem.train) > _POCKET_ROWS:
             self._keep_if_best()
 
-    def _keep_if_best(self) -> None:
-        mistakes = self._mistakes(self.weights)
-        if mistakes < self._fewest:
-            self.best, self._fewest = self.weights.copy(), mistakes
+    def mistakes(self) -> Indices:
+        if self._wrong is None:
+            inputs, targets = self._all_rows
+            wrong = self._over_all.forward(inputs) != targets
+            [self._wrong] = (wrong[0] if len(wrong) == 1 else wrong.any(axis=0)).nonzero()
+        return self._wrong
 
-    def _mistakes(self, weights: Vector) -> int:
-        result = score(self.problem, weights, self.problem.train)
-        return (result and result.mistakes) or 0
+    def _keep_if_best(self) -> None:
+        if len(self.mistakes()) < self._fewest:
+            self.best, self._fewest = self.weights.copy(), len(self.mistakes())
 
 
 def update_for(state: State) -> Update:

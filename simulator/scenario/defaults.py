@@ -13,7 +13,12 @@ _NETWORK = {
     "view.speed": 3000.0,
 }
 DEFAULTS: dict[str, dict[str, Any]] = {
-    "perceptron": {"training.rule": "perceptron", "model.output": "sign", "model.seed": 3},
+    "perceptron": {
+        "training.rule": "perceptron",
+        "model.output": "sign",
+        "model.seed": 1217,  # Starts half wrong, with a mistake on the first point.
+        "training.rate": 0.05,
+    },
     "delta": {
         "training.rule": "delta",
         "model.output": "linear",
@@ -30,13 +35,22 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         "view.unit": "epoch",
     },
     "backprop": _NETWORK | {"model.hidden": (4,)},
-    "pruning": _NETWORK | {"model.hidden": (16,)},
+    "pruning": _NETWORK
+    | {
+        "model.hidden": (16,),
+        "training.optimiser": "adam",
+        "training.batch": 20,
+        "training.rate": 0.03,
+        "view.unit": "epoch",
+        "view.speed": 30.0,
+    },
     "filter": {
         "training.rule": "delta",
         "model.output": "linear",
         "model.bias": "none",
         "model.start": "zero",
         "training.rate": 0.02,
+        "training.stop_epochs": 1,
         "view.speed": 100.0,
     },
 }

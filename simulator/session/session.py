@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
 
-from simulator.core.changes import suited, with_data, with_settings
+from simulator.core.changes import with_data, with_settings
 from simulator.core.data import Dataset
 from simulator.core.errors import InputError
 from simulator.core.presets import Recipe
-from simulator.core.settings import Model, Training
-from simulator.core.state import Progress, State
+from simulator.core.state import State
 from simulator.core.timeline import Timeline
-from simulator.scenario.defaults import defaults, needs_scaling
+from simulator.scenario.defaults import defaults
 from simulator.scenario.document import Scenario, read_scenario
 from simulator.scenario.sections import setting_named, write_section
 from simulator.scenario.view import View
+from simulator.session import starts
 from simulator.session.frame import Frame
 from simulator.session.rivals import MOST_RIVALS, Rival
 from simulator.session.transport import Transport
@@ -122,7 +122,7 @@ class Session:
         if self.timeline.tick:
             self.remember("reset")
         self.pause()
-        self.restart(self._start_again())
+        self.restart(self.start_again())
 
     def work(self, budget: float) -> float | None:
         """Play, or go on with a job. Returns the seconds until more is due, or None if idle."""
@@ -192,24 +192,18 @@ class Session:
 
     def replace_points(self, data: Dataset, recipe: Recipe | None, undo: str) -> None:
         """Start afresh on other data."""
-        old = self.state.problem
-        preset = recipe.preset if recipe else None
-        changed_preset = preset != (self.recipe.preset if self.recipe else None) or not preset
-        start = (
-            self._opening(self.view.chapter, data, preset, old.model, old.training)
-            if changed_preset
-            else State.start(suited(data, old.model, old.training))
-        )
+        chapter, was, preset = self.view.chapter, self._preset, recipe.preset if recipe else None
+        start = starts.on_other_data(chapter, self.start_again().problem, was, data, preset)
         self.remember(undo)
-        if changed_preset:
-            was = self.recipe.preset if self.recipe else None
-            self.options = self.options | {
-                "view": _rebased(View, self.view, self.view.chapter, was, preset)
-            }
+        self.options = self.options | {"view": starts.rebased(self.view, chapter, was, preset)}
         self.recipe, self.job = recipe, None
         self.rivals = self.rivals | {self.view.chapter: ()}
         self._dataset = self._began_on[self.view.chapter] = object()
         self.restart(start)
+
+    def start_again(self) -> State:
+        """The state that Reset would give."""
+        return starts.again(self.timeline)
 
     def restart(self, state: State) -> None:
         """Begin a new timeline for this chapter."""
@@ -231,9 +225,7 @@ class Session:
         transport = self._transport_for(chapter)
         self.pause()
         self._paces[leaving] = {"unit": self.view.unit, "speed": self.view.speed}
-        pace = {"unit": View.unit, "speed": View.speed} | defaults(
-            chapter, "view", self.recipe.preset if self.recipe else None
-        )
+        pace = {"unit": View.unit, "speed": View.speed} | defaults(chapter, "view", self._preset)
         view = replace(self.view, chapter=chapter, **self._paces.get(chapter, pace))
         self.options = self.options | {"view": view}
         self.transport = self._transports[chapter] = transport
@@ -250,11 +242,11 @@ class Session:
         self.remember("pin")
         self._add_rivals([Rival(label, self.timeline.copy())])
         self.pause()
-        self.restart(self._start_again())
+        self.restart(self.start_again())
 
     def race(self, own: dict[str, Any], others: dict[str, dict[str, Any]]) -> None:
         """Play from the start with `own` settings, beside a labelled rival for each of `others`."""
-        start = self._start_again()
+        start = self.start_again()
         runs = {name: Timeline(with_settings(start, other)) for name, other in others.items()}
         leader = with_settings(start, own)
         self.remember("race")
@@ -312,45 +304,19 @@ class Session:
                 known.settle()
                 known.timeline.edit(edited)
             return known
-        start = self._opening(chapter, points, self.recipe.preset if self.recipe else None)
+        start = starts.opening(chapter, points, self._preset)
         self._began_on[chapter] = self._dataset
         self.rivals = self.rivals | {chapter: ()}
         return Transport(Timeline(start))
 
-    def _opening(
-        self,
-        chapter: str,
-        data: Dataset,
-        preset: str | None,
-        model: Model | None = None,
-        training: Training | None = None,
-    ) -> State:
-        """A fresh run. Settings that the student has moved from their defaults stay moved."""
-        was = self.recipe.preset if self.recipe else None
-        model = _rebased(Model, model, chapter, was, preset)
-        training = _rebased(Training, training, chapter, was, preset)
-        raw_by_design = preset and chapter == "perceptron"
-        model = replace(model, scaling=needs_scaling(data) and not raw_by_design)
-        if data.classes and not self.data.classes:
-            model = replace(model, output=defaults(chapter, "model")["output"])
-        return State.start(suited(data, model, replace(training, surface=Training.surface)))
-
-    def _start_again(self) -> State:
-        origin, now = self.timeline.origin, self.state
-        problem, was = now.problem, origin.problem
-        if now.progress.cuts > origin.progress.cuts:
-            problem = replace(problem, model=replace(problem.model, hidden=was.model.hidden))
-        same = (problem.network.sizes, problem.model.features) == (
-            was.network.sizes,
-            was.model.features,
-        )
-        if not same or origin.progress.steps:
-            return State.start(problem)
-        return replace(origin.edited(problem), progress=Progress(), memory={}, best=None)
+    @property
+    def _preset(self) -> str | None:
+        return self.recipe.preset if self.recipe else None
 
     def _change_run(self, changes: dict[str, Any]) -> None:
-        changed = with_settings(self.state, changes)
-        if not _RESTARTS.isdisjoint(changes):
+        restarts = not _RESTARTS.isdisjoint(changes)
+        changed = with_settings(self.start_again() if restarts else self.state, changes)
+        if restarts:
             self.remember("restart")
             self.job = None
             self.restart(State.start(changed.problem))
@@ -389,10 +355,3 @@ class Session:
         for rival in self.rivals.get(self.view.chapter, ()):
             if rival.racing:
                 rival.keep_up(self.state)
-
-
-def _rebased(section: type, own: Any, chapter: str, old: str | None, new: str | None) -> Any:
-    name = section.__name__.lower()
-    usual = section(**defaults(chapter, name, old))
-    moved = {key: value for key, value in vars(own or usual).items() if value != vars(usual)[key]}
-    return section(**defaults(chapter, name, new) | moved)

@@ -18,7 +18,8 @@ class Transport:
         self._preview: Trace | None = None
         self._way_back: list[Place] = []
         self._owed = 0.0
-        self._chunk = 1
+        self._timed_ticks = 1
+        self._tick_time = 1.0
 
     @property
     def trace(self) -> Trace | None:
@@ -35,7 +36,7 @@ class Transport:
 
     def settle(self) -> None:
         """Drop a half-shown step, whose numbers an edit is about to change."""
-        self.part, self._owed, self._chunk = 0, 0.0, 1
+        self.part, self._owed, self._timed_ticks = 0, 0.0, 1
         self._way_back.clear()
 
     def unfold(self, unit: str, part: int) -> None:
@@ -81,31 +82,34 @@ class Transport:
             self.part, self._owed = 0, pace
         else:
             self._owed = min(self._owed + pace * elapsed, max(pace / 4, 1))
-        while self._owed >= 1 and (began := perf_counter()) < deadline:
-            before = timeline.tick
-            self._owed -= self._forward_within(unit if pace < float("inf") else "tick")
-            if timeline.tick > before and timeline.state.progress.status != "running":
+        left = budget
+        while self._owed >= 1 and left > budget / 10:
+            before, began = timeline.tick, perf_counter()
+            chunk = int(min(max(left / self._tick_time, 1), 8 * self._timed_ticks))
+            self._owed -= self._forward_within(unit if pace < float("inf") else "tick", chunk)
+            gone, now = timeline.tick - before, perf_counter()
+            if (gone and timeline.state.progress.status != "running") or not timeline.can_step:
                 return None
-            if not timeline.can_step:
-                return None
-            if timeline.tick - before >= self._chunk / 2:
-                ticks_a_second = (timeline.tick - before) / max(perf_counter() - began, 1e-4)
-                self._chunk = int(min(max(0.52 * ticks_a_second * budget, 1), 8 * self._chunk))
+            # A few ticks would time only the overheads, unless they filled the time.
+            if gone and (gone >= self._timed_ticks / 4 or now - began > budget):
+                self._tick_time = max(now - began, 1e-4) / gone
+                self._timed_ticks = gone
+            left = deadline - now
         self.rushing = pace >= 100 and (timeline.tick > first or self.rushing)
         return max(1 - self._owed, 0) / pace
 
-    def _forward_within(self, unit: str) -> float:
-        """Go as far as is owed, but no more ticks than fit the time. Returns the units gone."""
+    def _forward_within(self, unit: str, chunk: int) -> float:
+        """Go as far as is owed, but at most `chunk` ticks. Returns the units gone."""
         state = self.timeline.state
         if unit == "tick":
-            self.timeline.advance(self._chunk)
+            self.timeline.advance(chunk)
             return 0
         if unit != "epoch":
-            units = int(min(self._owed, self._chunk * parts_in_next_step(state, unit)))
+            units = int(min(self._owed, chunk * parts_in_next_step(state, unit)))
             self._forward(unit, units)
             return units
-        whole_epochs = int(min(self._owed, self._chunk // state.problem.steps_per_epoch + 1))
-        self.timeline.advance(min(steps_to_epoch(state, whole_epochs), self._chunk))
+        whole_epochs = int(min(self._owed, chunk // state.problem.steps_per_epoch + 1))
+        self.timeline.advance(min(steps_to_epoch(state, whole_epochs), chunk))
         return max(self.timeline.state.progress.epochs - state.progress.epochs, 0)
 
     def _forward(self, unit: str, count: int) -> None:

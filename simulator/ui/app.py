@@ -17,7 +17,8 @@ from simulator.session.frame import Frame
 from simulator.ui.drawing.canvas import Canvas
 from simulator.ui.screen import Screen
 
-_LEAST_WORK, _MOST_WORK = 0.008, 0.05  # Seconds of training in a turn.
+_TURN = 0.0145  # Seconds: with the messages, just under a frame at 60 a second.
+_MOST_WORK = 0.04
 _READING_TIME = 0.2  # Nobody can read the working faster than this while steps rush by.
 
 
@@ -34,8 +35,8 @@ class App:
         if any(map(_is_deliberate, commands)):
             self.screen.desk.notice = ""
         refusals = [self._obey(command) for command in commands]
-        # Training gets as long as drawing does, so a slow frame still carries its share.
-        budget = min(max(self._drawing_took, _LEAST_WORK), _MOST_WORK)
+        # Training fills what drawing leaves of a frame, and keeps its share when drawing is slow.
+        budget = min(max(_TURN - self._drawing_took, 0.8 * self._drawing_took), _MOST_WORK)
         wait = self._work(budget / 4 if commands else budget)
         began = perf_counter()
         frame = self.screen.frame()
@@ -51,7 +52,7 @@ class App:
             "dialog": self.screen.desk.dialog,
             "wait": wait,
         }
-        self._drawing_took = perf_counter() - began
+        self._drawing_took += (perf_counter() - began - self._drawing_took) / 4
         return json.dumps(reply)
 
     def _obey(self, command: dict[str, Any]) -> str | None:

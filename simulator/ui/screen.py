@@ -66,6 +66,12 @@ class Screen:
         if handler := getattr(self.chapter, f"point_at_{plot}", None):
             handler(pointer)
 
+    def do_prune_backprop(self) -> None:
+        """Carry the Backprop chapter's network into the Pruning chapter, and make a cut."""
+        self.session.open_chapter("pruning")
+        self.obey({"do": "take_backprop"})
+        self.obey({"do": "prune"})
+
     def frame(self) -> Frame:
         frame = self.session.frame()
         for feature in self._features:

@@ -113,7 +113,8 @@ def test_the_transport_drives_each_rule(student, rule):
 
 def test_the_working_shows_this_steps_numbers(student):
     student.load(
-        points([[1.2, 0.8], [2, 2]], [-1, 1]) | {"model": {"weights": [[[0.2, 0.5, -0.5]]]}}
+        points([[1.2, 0.8], [2, 2]], [-1, 1], rate=0.1)
+        | {"model": {"weights": [[[0.2, 0.5, -0.5]]]}}
     )
     student.press("Step")
     working = " ".join(student.reads("working").split())
@@ -199,4 +200,4 @@ def test_pyodide_and_cpython_take_the_same_shuffled_steps(page):
 def test_a_refused_value_is_explained_and_leaves_its_box(student):
     student.type("Rate µ", "fast")
     assert "must be a number from 0 to 1,000" in student.reads("notice")
-    assert student.page.get_by_role("textbox", name="Rate µ").input_value() == "0.1"
+    assert student.page.get_by_role("textbox", name="Rate µ").input_value() == "0.05"

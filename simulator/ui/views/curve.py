@@ -10,6 +10,7 @@ from simulator.core.arrays import Matrix
 from simulator.core.state import Score, State
 from simulator.core.timeline import Timeline
 from simulator.session.frame import Frame
+from simulator.session.rivals import own_label
 from simulator.ui.drawing.axes import round_up
 from simulator.ui.drawing.palette import ACCENT, CLEAR, NEGATIVE, RIVALS, faded
 from simulator.ui.drawing.picture import Dots, Key, Label, Line, Look, Picture, Segments
@@ -76,7 +77,9 @@ def learning_curve(frame: Frame, look: Look, hover: float | None = None) -> Pict
     if not past.all():
         picture.marks.append(Line(x, train, int(faded(theme.muted, 0.5)), 1.5))
     picture.marks.append(Line([*x[past], now], [*train[past], height], theme.ink))
-    picture.legend.insert(0, Key("this run" if others else "training", theme.ink))
+    picture.legend.insert(
+        0, Key(own_label(frame.state, frame.rivals) if others else "training", theme.ink)
+    )
     if has_test:
         test_colour = theme.ink if others else NEGATIVE
         picture.marks.append(Line(x, test, test_colour, 1.6, dashed=True))

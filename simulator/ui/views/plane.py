@@ -57,6 +57,7 @@ def plane(frame: Frame, look: Look) -> Picture:
     for rival, colour in zip(frame.rivals, RIVALS, strict=False):
         if _same_plane(rival.timeline.state.problem.data, data):
             picture.marks.append(Segments(_boundary_of(rival.timeline.state), colour, 2))
+            picture.legend.append(Key(rival.label, colour))
     if data.classes or data.is_line_fit:
         if frame.trace and not frame.part and not frame.rushing and frame.trace.change.any():
             ghost = _boundary_of(frame.trace.before)
