@@ -46,6 +46,8 @@ def swatch(key: Key) -> Markup:
         mark = tag("path", d=_OUTLINES[key.mark], fill=colour, transform="scale(5)")
     elif key.mark == "ring":
         mark = tag("circle", r=5, fill="none", stroke=colour, stroke_width=1.7)
+    elif key.mark == "arrow":
+        mark = tag("path", d="M-7 0H6M2-4l4.5 4L2 4", fill="none", stroke=colour, stroke_width=2)
     elif key.mark == "area":
         mark = tag("rect", x=-6, y=-6, width=12, height=12, rx=3, fill=colour)
     else:
