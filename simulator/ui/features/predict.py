@@ -1,7 +1,188 @@
-"""Predict."""
+"""Predict, then see: the student works out the next update before it is shown."""
 
-from simulator.ui.feature import Feature
+from dataclasses import dataclass, fields
+
+from markupsafe import Markup
+
+from simulator.core.declaration import quote, read_number
+from simulator.core.errors import InputError
+from simulator.core.prediction.exercise import Exercise, exercise
+from simulator.core.prediction.marking import Mark, mark
+from simulator.core.state import State
+from simulator.core.timeline import Timeline
+from simulator.session.frame import Frame
+from simulator.session.parts import Phase
+from simulator.ui.chrome import heading
+from simulator.ui.controls import button
+from simulator.ui.feature import Desk, Feature
+from simulator.ui.html import Content, command, join, tag
+from simulator.ui.views.prediction import asking, label, marked
+from simulator.ui.views.slips import verdict
+from simulator.ui.views.working import where_we_are
+
+
+class _Veiled(Frame):
+    """The next step with its point presented and nothing more, whatever the unit of Step."""
+
+    @property
+    def phase(self) -> Phase:
+        return Phase("input")
+
+    def shows(self, phase: Phase) -> bool:
+        return phase == self.phase
+
+    @property
+    def sample(self) -> int:
+        return len(self.trace.rows) - 1 if self.trace else 0
+
+
+@dataclass(frozen=True)
+class _Posed:
+    state: State
+    digits: int
+    exercise: Exercise | None
+    past: Timeline  # After Back, the curve ahead would give the result away.
+    serial: int
+
+
+@dataclass(frozen=True)
+class _Review:
+    state: State  # After the step.
+    exercise: Exercise
+    marks: list[Mark]
 
 
 class Predict(Feature):
-    name = "predict"
+    name, place = "predict", "working"
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._on = self._shows_working = False
+        self._posed: _Posed | None = None
+        self._review: _Review | None = None
+
+    def action(self, frame: Frame) -> Content:
+        return button(
+            "Predict",
+            command("predict"),
+            style="small",
+            hint="Work out the next update yourself before it is shown",
+            aria_pressed=str(self._on).lower(),
+            data_part="predict",
+        )
+
+    def shown(self, frame: Frame) -> Frame:
+        posed = self._asking()
+        if not posed or not posed.exercise:
+            return frame
+        kept = {item.name: getattr(frame, item.name) for item in fields(frame)}
+        return _Veiled(**kept | {"trace": posed.exercise.trace, "part": 1, "timeline": posed.past})
+
+    def regions(self, frame: Frame) -> dict[str, Markup]:
+        if review := self._reviewing():
+            return self._review_regions(review)
+        posed = self._asking()
+        if not posed:
+            return {}
+        if not posed.exercise:
+            why = tag("p.prediction", self._why_not())
+            return {"working-head": heading("Your turn", ""), "working": why}
+        decimals = posed.exercise.digits
+        return {
+            "working-head": heading("Your turn", where_we_are(frame)),
+            "working": asking(posed.exercise, str(posed.serial)),
+            "sentence": join(
+                f"Work out the next update to {decimals} decimals, then press Check. "
+                "Boxes may be left empty, and Step skips it."
+            ),
+        }
+
+    def do_predict(self) -> None:
+        self._on, self._review = not self._on, None
+        if self._on:
+            self.do_next_prediction()
+
+    def do_next_prediction(self) -> None:
+        self._review = None
+        self.session.pause()
+        self.session.transport.settle()
+        self.desk.tell_page("predict")
+
+    def do_prediction_working(self) -> None:
+        self._shows_working = True
+        self.desk.tell_page("predict")
+
+    def do_check_prediction(self, values: dict[str, str]) -> None:
+        posed = self._asking()
+        if not posed or not posed.exercise:
+            return  # A second press of Enter, sent before the first was answered.
+        asked, marks = posed.exercise, []
+        for index, question in enumerate(asked.questions):
+            text = values.get(f"answer-{index}", "").strip()
+            typed = read_number(text)
+            if text and typed is None:
+                raise InputError(
+                    f"The {label(asked, question)} must be a number, not {quote(text)}."
+                )
+            marks.append(mark(question, typed, asked.digits))
+        if all(one.typed is None for one in marks):
+            raise InputError("Fill in at least one box, or press Step to skip this update.")
+        self.session.scrub(self.session.timeline.tick + 1)
+        self._review, self._shows_working = _Review(self.session.state, asked, marks), False
+        self.desk.tell_page("predict")
+
+    def _reviewing(self) -> _Review | None:
+        """The marked answers, until the run moves on or is changed."""
+        session = self.session
+        if self._review and (self._review.state is not session.state or session.transport.part):
+            self._review = None
+        return self._review
+
+    def _asking(self) -> _Posed | None:
+        session = self.session
+        busy = session.playing or session.job or session.transport.part
+        if not self._on or busy or self._reviewing():
+            return None
+        posed, state, digits = self._posed, session.state, session.view.digits
+        if not posed or (posed.state, posed.digits) != (state, digits):
+            timeline = session.timeline
+            trace = None if timeline.next_cut() else timeline.peek()
+            past = timeline.copy()
+            past.furthest = state
+            past.samples = [s for s in past.samples if s.progress.tick <= timeline.tick]
+            serial = posed.serial + (posed.state is not state) if posed else 0
+            self._posed = _Posed(state, digits, trace and exercise(trace, digits), past, serial)
+        return self._posed
+
+    def _why_not(self) -> str:
+        state = self.session.state
+        if state.problem.obstacle:
+            return state.problem.obstacle
+        if self.session.timeline.next_cut():
+            return "A cut comes next, not an update. Press Step to pass it."
+        score = state.train
+        perfect = state.problem.training.rule == "perceptron" and score and not score.mistakes
+        if perfect or state.progress.status == "converged":
+            return "Training is done, so there is no update to predict. Add a point, or Reset."
+        return "These numbers are too large to work with by hand. Lower the rate, and Reset."
+
+    def _review_regions(self, review: _Review) -> dict[str, Markup]:
+        headline, reason = verdict(review.exercise, review.marks)
+        onward = button(
+            "Next update", command("next_prediction"), style="small primary", data_onward=True
+        )
+        if self._shows_working:  # The chapter's own working and sentence stay.
+            return {"working-head": join(tag("h2", "This step"), onward)}
+        working = button("Show the working", command("prediction_working"), style="small")
+        body = tag(
+            "div.prediction",
+            tag("p.reason", reason) if reason else None,
+            marked(review.exercise, review.marks),
+            tag("div.row", onward, working),
+        )
+        title = "Not quite" if reason else "Correct"
+        return {
+            "working-head": heading(title, "the step has been taken"),
+            "working": body,
+            "sentence": join(headline, tag("span.unseen", " ", reason) if reason else None),
+        }

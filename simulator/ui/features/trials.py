@@ -1,7 +1,194 @@
-"""Trials."""
+"""The Repeated trials dialog: the plan, its progress, and the results so far."""
 
-from simulator.ui.feature import Feature
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from time import perf_counter
+from typing import Any
+
+from markupsafe import Markup
+
+from simulator.core.declaration import quote
+from simulator.core.errors import InputError
+from simulator.scenario.sections import setting_named
+from simulator.session import trials
+from simulator.session.frame import Frame
+from simulator.session.session import Job
+from simulator.session.trials import PLAN, Plan, comparable, point_source, value_text
+from simulator.ui.controls import button, field, segments
+from simulator.ui.drawing.picture import Look, Picture
+from simulator.ui.feature import Desk, Feature
+from simulator.ui.html import Content, command, tag
+from simulator.ui.views.trials import chart, offered, summary
+
+_WORK_A_TURN = 0.1  # Seconds. Nothing is animated, so most of the time can go to training.
+_SUGGESTED = {"data.size": "10, 100, 1000", "model.hidden": "2; 4; 8; 4,4"}
 
 
 class Trials(Feature):
-    name = "trials"
+    name, title, place = "trials", "Repeated trials", "curve"
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._plan, self._values, self._shown = Plan(), "", ""
+        self._trials: trials.Trials | None = None
+        self._job: Job | None = None
+        self._drawn: tuple[object, Picture] = None, Picture()
+
+    def action(self, frame: Frame) -> Content:
+        return button(
+            "Trials",
+            command("open", name=self.name),
+            symbol="chart",
+            style="small quiet",
+            hint="Repeat this experiment over many seeds or values of a setting",
+            data_part="trials",
+        )
+
+    def dialog(self, frame: Frame) -> Content:
+        return [tag("div.fields", self._fields(frame)), self._progress(frame), self._results()]
+
+    def dialog_picture(self, frame: Frame, look: Look) -> Picture | None:
+        if not self._trials or not (shown := self._showing(self._trials)):
+            return None
+        key = self._trials, len(self._trials.runs), shown, look
+        if key != self._drawn[0]:
+            self._drawn = key, chart(self._trials, shown, look)
+        return self._drawn[1]
+
+    def do_plan_trials(self, key: str, value: str) -> None:
+        if key in PLAN:
+            change: dict[str, Any] = {key: PLAN[key].parse(PLAN[key].label, value)}
+            self._plan = replace(self._plan, **change)
+        elif key == "setting":
+            self._values = _suggested(self.session.frame(), value) if value else ""
+            self._plan = replace(self._plan, key=value)
+        elif key == "values":
+            self._values = value
+        else:
+            raise InputError(f"Trials have no {quote(key)}.")
+
+    def do_run_trials(self) -> None:
+        plan = self._fitting_plan()
+        values = trials.read_values(plan.key, self._values) if plan.key else ()
+        self._trials = trials.Trials(self.session, replace(plan, values=values))
+        self.session.pause()
+        self.session.job = self._job = Job("Running trials", _in_stretches(self._trials.work()))
+
+    def do_show_trials(self, value: str) -> None:
+        self._shown = value
+
+    def do_download_trials(self) -> None:
+        if self._trials:
+            text = self._trials.csv()
+            self.desk.tell_page("download", name="trials.csv", text=text, type="text/csv")
+
+    def _fitting_plan(self) -> Plan:
+        """The plan, less what does not apply to the experiment as it now is."""
+        plan = self._plan
+        return replace(
+            plan,
+            vary=plan.vary if plan.vary in self._seeds() else next(iter(self._seeds())),
+            key=plan.key if plan.key in comparable(self.session) else "",
+        )
+
+    def _seeds(self) -> dict[str, str]:
+        absent = set() if point_source(self.session)[1] else {"data", "both"}
+        absent |= {"weights"} if self.session.state.problem.on_surface else set()
+        return {name: label for name, label in PLAN["vary"].choices.items() if name not in absent}
+
+    def _fields(self, frame: Frame) -> Iterator[Markup]:
+        plan, vary = self._fitting_plan(), PLAN["vary"]
+        row = segments("trials-vary", vary.label, self._seeds(), plan.vary, _planning("vary"))
+        yield field("trials.vary", vary.label, row, vary.help, "div")
+        if plan.vary != "none":
+            yield _box("runs", PLAN["runs"].label, str(plan.runs), PLAN["runs"].help)
+        epochs = str(plan.epochs or trials.usual_epochs(frame.state))
+        yield _box("epochs", PLAN["epochs"].label, epochs, PLAN["epochs"].help)
+        labels = {key: setting_named(key).label for key in comparable(self.session)}
+        yield _menu("Compare", {"": "No setting"} | labels, plan.key, _planning("setting"))
+        if plan.key:
+            hint = "Between commas. Use semicolons if a value has a comma in it."
+            yield _box("values", "Values", self._values, hint)
+
+    def _progress(self, frame: Frame) -> Markup:
+        results, job = self._trials, self._job
+        running = job is not None and self.session.job is job
+        do = command("pause" if running else "run_trials")
+        go = button("Stop" if running else "Run trials", do, style="primary")
+        words = "Each run starts afresh with today's settings. Your own run stays as it is."
+        bar = None
+        if results:
+            done = len(results.runs)
+            words = f"{done:,} of {results.total:,} runs done."
+            words = f"Stopped: {words}" if not running and done < results.total else words
+        if job and running:
+            bar = tag("progress", value=f"{job.done:.3f}", aria_label=job.label)
+        elif self._runs_are_alike(frame):
+            words += " From zero weights in a fixed order, every run is the same: vary the points."
+        return tag("div.row.trials-progress", go, tag("p", words, aria_live=_live(running)), bar)
+
+    def _runs_are_alike(self, frame: Frame) -> bool:
+        problem = frame.problem
+        fixed_order = problem.training.order == "listed" or problem.steps_per_epoch == 1
+        return (
+            self._fitting_plan().vary == "weights" and problem.model.start == "zero" and fixed_order
+        )
+
+    def _results(self) -> Content:
+        results = self._trials
+        if not results or not results.runs:
+            return None
+        shown = self._showing(results)
+        menu = _menu("Show", offered(results), shown, command("show_trials")) if shown else None
+        save = button("Download CSV", command("download_trials"), symbol="download", style="end")
+        return [tag("div.fields.trials-head", menu, save), summary(results, shown or "updates")]
+
+    def _showing(self, results: trials.Trials) -> str:
+        choices = offered(results)
+        return self._shown if self._shown in choices else next(iter(choices), "")
+
+
+def _in_stretches(work: Iterator[float]) -> Iterator[float]:
+    due = perf_counter()
+    for done in work:
+        if perf_counter() >= due:
+            yield done
+            due = perf_counter() + _WORK_A_TURN
+
+
+def _live(running: bool) -> str:
+    return "off" if running else "polite"
+
+
+def _suggested(frame: Frame, key: str) -> str:
+    """A few values worth comparing, to start from."""
+    setting, now = setting_named(key), frame.value(key)
+    if key in _SUGGESTED:
+        return _SUGGESTED[key]
+    if setting.most:
+        return value_text(now) + ";"
+    if isinstance(now, bool):
+        return "false, true"
+    if not setting.bounds:
+        return ", ".join(setting.choices)
+    if key == "training.batch":
+        return "1, 10, all"
+    low, high = setting.bounds
+    near = (now / 5, now, 5 * now) if now else (setting.stops or (low,))[:8:3]
+    values = (min(max(round(value) if setting.whole else value, low), high) for value in near)
+    return ", ".join(dict.fromkeys(map(value_text, values)))
+
+
+def _planning(key: str) -> str:
+    return command("plan_trials", key=key)
+
+
+def _box(key: str, label: str, value: str, hint: str) -> Markup:
+    box = tag("input", type="text", value=value, autocomplete="off", data_send=_planning(key))
+    return field(f"trials.{key}", label, box, hint)
+
+
+def _menu(label: str, options: Mapping[str, str], chosen: str, do: str) -> Markup:
+    items = (tag("option", text, value=v, selected=v == chosen) for v, text in options.items())
+    select = tag("select", items, data_send=do, aria_label=label)
+    return field(f"trials.{label.lower()}", label, select)

@@ -1,0 +1,193 @@
+"""The results of repeated trials: a summary, and a histogram, columns of dots or a band."""
+
+import math
+
+import numpy as np
+from markupsafe import Markup
+
+from simulator.core.arrays import Array, Vector
+from simulator.core.streams import Stream
+from simulator.core.trials import MEASURES, Statistics
+from simulator.scenario.sections import setting_named
+from simulator.session.trials import Trials, value_text
+from simulator.ui.drawing.axes import round_up
+from simulator.ui.drawing.palette import ACCENT, CLASSES, NEGATIVE, RIVALS, faded
+from simulator.ui.drawing.picture import Area, Dots, Key, Label, Line, Look, Picture, Segments
+from simulator.ui.html import Content, join, table, tag
+from simulator.ui.numbers import counted, number, percent
+
+CURVES = {"train_curve": "train_loss", "test_curve": "test_loss"}
+_COLOURS = (*CLASSES, NEGATIVE, RIVALS[1])
+_ENDINGS = {
+    "converged": "converged",
+    "stopped": "met the stop rule",
+    "limit": "ran to the last epoch",
+    "diverged": "diverged (left out)",
+}
+_BARS, _MOST_DOTS = 30, 400
+
+
+def offered(trials: Trials) -> dict[str, str]:
+    """What can be shown, with the most telling first."""
+    measures = trials.measures
+    if "train_loss" in measures:
+        measures.sort(key=lambda name: name in {"updates", "epochs"})
+    has_curves = any(len(run.outcome.curve) for run in trials.runs)
+    curves = {
+        name: f"{MEASURES[loss]} by epoch".capitalize()
+        for name, loss in CURVES.items()
+        if has_curves and loss in measures
+    }
+    return curves | {name: MEASURES[name][0].upper() + MEASURES[name][1:] for name in measures}
+
+
+def summary(trials: Trials, shown: str) -> Markup:
+    measure = CURVES.get(shown, shown)
+    bounded = measure == "updates" and "bound" in trials.measures
+    header = [
+        setting_named(trials.plan.key).label if trials.plan.key else "",
+        *("Runs", "Mean ± s.e.", "Median", "Least", "Most"),
+        *(("Median (R/γ)²", "Within it") if bounded else ()),
+        "How they ended",
+    ]
+    rows = []
+    for group in range(len(trials.values)):
+        endings = trials.endings(group)
+        row: list[Content] = [_name(trials, group), f"{endings.total():,}"]
+        row += _figures(trials.statistics(measure, group), measure)
+        if bounded:
+            bound = trials.statistics("bound", group)
+            row.append(_text(bound.median, "bound") if bound else "–")
+            row.append(f"{trials.within_bound(group):,} of {bound.count:,}" if bound else "–")
+        ended = (f"{endings[how]:,} {words}" for how, words in _ENDINGS.items() if endings[how])
+        rows.append([*row, ", ".join(ended)])
+    note = f"Figures are the {MEASURES.get(measure, 'results')} at the end of each run; "
+    note += "s.e. is the standard error of the mean."
+    if bounded:
+        note += " R is the longest input and γ the margin; each run is held to its own bound."
+    sheet = tag(
+        "div.trials-sheet",
+        table("trials", header, rows),
+        tabindex=0,
+        role="group",
+        aria_label="Summary",
+    )
+    return join(sheet, tag("p.note", note))
+
+
+def chart(trials: Trials, shown: str, look: Look) -> Picture:
+    if shown in CURVES:
+        return _bands(trials, shown)
+    columns = [trials.column(shown, group) for group in range(len(trials.values))]
+    scale = 100 if shown.endswith("accuracy") else 1
+    columns = [scale * values[np.isfinite(values)] for values in columns]
+    name = MEASURES[shown] + " (%)" * (scale == 100)
+    if len(columns) > 1:
+        return _dots(trials, columns, name)
+    return _histogram(columns[0], name, look)
+
+
+def _histogram(values: Vector, name: str, look: Look) -> Picture:
+    """A long tail would squash the rest into one bar, so the last bar gathers it."""
+    least, bulk, most = np.quantile(values, (0, 0.97, 1)).tolist()
+    top = bulk if most - least > 2 * (bulk - least) > 0 else most
+    whole = bool((values == values.round()).all())
+    width = max(round_up(max(top - least, 1e-3 * abs(top)) / _BARS), whole)
+    first = math.floor(least / width)
+    bars = math.floor(top / width) - first + 1
+    places = np.minimum(np.floor(values / width) - first, bars).astype(np.intp)
+    counts, left = np.bincount(places), first * width
+    right, height = left + len(counts) * width, round_up(1.15 * counts.max(), (1, 2, 3, 4, 6, 10))
+    margin = width * max((12 - len(counts)) / 2, 0.5)
+    picture = Picture(
+        (left - margin, right + margin, 0, height), axes=(name, "runs"), whole=(whole, True)
+    )
+    picture.legend.append(Key("runs", _COLOURS[0], "area"))
+    for place in np.flatnonzero(counts):
+        a, b = left + width * (place + np.array([0.04, 0.96]))
+        colour = look.theme.muted if place == bars else _COLOURS[0]
+        picture.marks.append(Area([a, a, b, b], [0, counts[place], counts[place], 0], colour))
+    if len(counts) > bars:
+        tail = f"{number(right - width)} and above"
+        picture.legend.append(Key(tail, look.theme.muted, "area"))
+    mean = float(values.mean())
+    picture.marks.append(Segments(np.array([[mean, 0, mean, height]]), ACCENT, 2))
+    picture.legend.append(Key(f"mean {number(mean, 1 if abs(mean) >= 10 else 3)}", ACCENT))
+    return picture
+
+
+def _dots(trials: Trials, columns: list[Vector], name: str) -> Picture:
+    """A column for each value. The frame spans no whole number, so that it has no x ticks."""
+    bottom, top, log = _range(np.concatenate(columns))
+    axes = setting_named(trials.plan.key).label, name
+    picture = Picture((0.1, 0.9, bottom, top), axes=axes, log_y=log, whole=(True, False))
+    width = 0.8 / len(columns)
+    for group, values in enumerate(columns):
+        x, some = 0.1 + (group + 0.5) * width, np.maximum(values[:_MOST_DOTS], bottom)
+        picture.marks.append(Label(x, bottom, _name(trials, group), "below"))
+        if len(values):
+            spread = Stream(group, "jitter").uniform(len(some), -0.25 * width, 0.25 * width)
+            colour = faded(_COLOURS[0], 0.35 if len(some) > 50 else 0.7)
+            ends = np.array([[x - 0.36 * width, values.mean(), x + 0.36 * width, values.mean()]])
+            picture.marks += [Dots(x + spread, some, colour, 6), Segments(ends, ACCENT, 2.5)]
+    cut = f" (the first {_MOST_DOTS} of each)" * (len(columns[0]) > _MOST_DOTS)
+    picture.legend = [Key("a run" + cut, _COLOURS[0], "circle"), Key("mean", ACCENT)]
+    return picture
+
+
+def _bands(trials: Trials, shown: str) -> Picture:
+    column = 1 + list(CURVES).index(shown)
+    found = {group: trials.band(group) for group in range(len(trials.values))}
+    bands = {
+        group: band
+        for group, band in found.items()
+        if band is not None and np.isfinite(band[:, :, column]).all()
+    }
+    bottom, top, log = _range(np.array([band[:, :, column] for band in bands.values()]))
+    axes = "epoch", MEASURES[CURVES[shown]]
+    picture = Picture((0, trials.epochs, bottom, top), axes=axes, log_y=log)
+    for group, band in bands.items():
+        x, (low, median, high), colour = band[0, :, 0], band[:, :, column], _COLOURS[group]
+        area = Area([*x, *x[::-1]], [*low, *high[::-1]], int(faded(colour, 0.2)))
+        picture.marks += [area, Line(x, median, colour, dashed=group % 2 == 1)]
+        name = f"median, {_name(trials, group)}" if trials.plan.key else "median"
+        picture.legend.append(Key(name, colour, "dashed" if group % 2 else "line"))
+    if trials.plan.runs > 1:
+        picture.legend.append(Key("middle 80% of runs", int(faded(_COLOURS[0], 0.3)), "area"))
+    return picture
+
+
+def _range(values: Array) -> tuple[float, float, bool]:
+    """Bottom, top, and whether the values span enough to need a log scale."""
+    if not values.size:
+        return 0, 1, False
+    least, most = float(values.min()), float(values.max())
+    smallest = max(float(values[values > 0].min(initial=np.inf)), 1e-12 * most)
+    if least >= 0 and most > 50 * smallest:
+        low, high = math.floor(math.log10(smallest)), math.ceil(math.log10(most))
+        return 10.0**low, 10.0**high, True
+    margin = 0.06 * ((most - least) or abs(most) or 1)
+    return least - margin, most + margin, False
+
+
+def _name(trials: Trials, group: int) -> str:
+    if not trials.plan.key:
+        return counted(trials.epochs, "epoch") + " at most"
+    value = trials.values[group]
+    return setting_named(trials.plan.key).choices.get(value) or value_text(value)
+
+
+def _figures(found: Statistics | None, measure: str) -> list[str]:
+    if not found:
+        return ["–"] * 4
+    error = "" if found.standard_error is None else f" ± {_text(found.standard_error, measure)}"
+    spread = (_text(value, measure) for value in (found.median, found.least, found.most))
+    return [_text(found.mean, measure) + error, *spread]
+
+
+def _text(value: float, measure: str) -> str:
+    if measure.endswith("accuracy"):
+        return percent(value)
+    if 1000 <= value < 1e6:
+        return f"{value:,.0f}"
+    return number(value, 4 if measure.endswith("loss") else 1)
