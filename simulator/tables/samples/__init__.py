@@ -16,9 +16,13 @@ class Sample:
     credit: str
     licence: str
 
+    def text(self) -> str:
+        """The file's content."""
+        return files(__name__).joinpath(self.file).read_text(encoding="utf-8")
+
     def read(self) -> Table:
         """The table, ready for `propose` and `select`."""
-        return read_table(files(__name__).joinpath(self.file).read_text(encoding="utf-8"))
+        return read_table(self.text())
 
 
 SAMPLES = {

@@ -7,13 +7,16 @@ from markupsafe import Markup
 
 from simulator.core.presets import PRESETS, Recipe
 from simulator.session.frame import Frame
+from simulator.tables import propose, select
+from simulator.tables.points import dataset_of
+from simulator.tables.samples import SAMPLES
 from simulator.ui import controls
 from simulator.ui.drawing.palette import THEMES
-from simulator.ui.drawing.picture import Look, Picture
-from simulator.ui.drawing.svg import svg
 from simulator.ui.feature import Feature
 from simulator.ui.html import Content, command, tag
-from simulator.ui.views.plane import points
+from simulator.ui.views.data_parts import data_tabs, scatter
+
+_DOTS = 110
 
 
 class DataDialog(Feature):
@@ -21,19 +24,28 @@ class DataDialog(Feature):
 
     def dialog(self, frame: Frame) -> Content:
         chosen = frame.recipe.preset if frame.recipe else None
-        thumbnails = (
-            tag(
-                "button.thumbnail",
-                _thumbnail(name),
-                tag("span", preset.label),
-                type="button",
+        presets = (
+            _choice(
+                preset.label,
+                _preset_thumbnail(name),
+                command("preset", name=name),
                 aria_pressed=str(name == chosen).lower(),
-                data_do=command("preset", name=name),
             )
             for name, preset in PRESETS.items()
         )
+        samples = (
+            _choice(sample.title, _sample_thumbnail(name), command("read_sample", name=name))
+            for name, sample in SAMPLES.items()
+        )
         clear = controls.button("Clear all points", command("clear_points"), symbol="erase")
-        return [tag("div.thumbnails", thumbnails), tag("div.fields", _settings(frame), clear)]
+        return [
+            data_tabs(self.name),
+            tag("div.thumbnails", presets, samples),
+            tag("div.fields", _settings(frame), clear),
+        ]
+
+    def do_data_tab(self, value: str) -> None:
+        self.desk.dialog = value
 
     def do_preset(self, name: str) -> None:
         self.session.set({"data.preset": name})
@@ -43,6 +55,12 @@ class DataDialog(Feature):
         data = self.session.data
         self.session.edit_points(data.without(list(range(len(data)))), "clear")
         self.desk.dialog = ""
+
+
+def _choice(label: str, picture: Markup, do: str, **attributes: str) -> Markup:
+    return tag(
+        "button.thumbnail", picture, tag("span", label), type="button", data_do=do, **attributes
+    )
 
 
 def _settings(frame: Frame) -> Content:
@@ -58,9 +76,13 @@ def _settings(frame: Frame) -> Content:
 
 
 @cache
-def _thumbnail(name: str) -> Markup:
+def _preset_thumbnail(name: str) -> Markup:
     recipe = Recipe.of(name)
-    data = replace(recipe, size=min(recipe.size, 110), test_share=0).make()
-    size = 13 if len(data) <= 4 else 4.5
-    dots = replace(points(data, THEMES["light"], size=size), edge=0)
-    return svg(Picture(data.extent, [dots]), Look((72, 72)), aria_hidden="true")
+    data = replace(recipe, size=min(recipe.size, _DOTS), test_share=0).make()
+    return scatter(data, 72, 13 if len(data) <= 4 else 4.5, _DOTS, THEMES["light"])
+
+
+@cache
+def _sample_thumbnail(name: str) -> Markup:
+    table = SAMPLES[name].read()
+    return scatter(dataset_of(select(table, propose(table))), 72, 4.5, _DOTS, THEMES["light"])

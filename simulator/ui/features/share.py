@@ -1,7 +1,158 @@
-"""Share."""
+"""The Share dialog: a link, a saved file, and tables, pictures and code to hand in."""
 
-from simulator.ui.feature import Feature
+import re
+from collections.abc import Iterator
+
+from markupsafe import Markup
+
+from simulator.core.errors import InputError
+from simulator.exports.script import numpy_script
+from simulator.exports.sheets import MOST_STEPS, curves_csv, points_csv, steps_csv
+from simulator.scenario.document import read_scenario, scenario_text
+from simulator.scenario.links import PRACTICAL_LINK, LinkTooLongError, write_link
+from simulator.session.frame import Frame
+from simulator.session.session import Job
+from simulator.ui.controls import button
+from simulator.ui.drawing.figure import figure
+from simulator.ui.drawing.picture import Look, Picture
+from simulator.ui.feature import Desk, Feature
+from simulator.ui.html import Content, command, tag
+from simulator.ui.views.data_parts import file_button
+
+_PLOTS = {"main": "Plane", "side": "Side view", "curve": "Curve", "dialog": "Chart"}
+_REPORT_WIDTH, _CHART = 480, (600, 280)
 
 
 class Share(Feature):
-    name = "share"
+    name, title = "share", "Share and save"
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._link, self._link_of = "", object()
+
+    def action(self, frame: Frame) -> Content:
+        return button("Share", command("share"), symbol="share", data_part="share")
+
+    def dialog(self, frame: Frame) -> Content:
+        pictures = (
+            _export(_title(plot, picture), "", _save_picture(plot, picture))
+            for plot, picture in self.desk.pictures.items()
+            if picture.marks
+        )
+        tables = [
+            _export("Points", "", _download("points", "CSV", "points")),
+            _export("Learning curves", "", _download("curves", "CSV", "learning curves")),
+            _export("Steps", f"the last {MOST_STEPS:,}", _download("steps", "CSV", "steps")),
+            _export("Network", "a NumPy script", _download("script", "Python", "network")),
+        ]
+        afresh = button("Start afresh", command("start_afresh"), symbol="reset", style="quiet end")
+        files = button("Save file", command("save_file"), symbol="download")
+        return [
+            _section("Link", *self._link_controls()),
+            _section(
+                "File",
+                tag("div.fields", files, file_button("Open file…"), afresh),
+                tag("p.note", "The same as a link, at any size. Open it here or drop it in."),
+            ),
+            tag("div.exports", _section("Pictures", pictures), _section("Numbers", tables)),
+        ]
+
+    def do_share(self) -> None:
+        self.session.pause()
+        self.desk.dialog = self.name
+
+    def do_start_afresh(self) -> None:
+        self.session.load(read_scenario({"format": 1}), "starting afresh")
+        self.desk.dialog = ""
+
+    def do_save_file(self) -> None:
+        name = f"perceptron-lab-{self.session.view.chapter}.json"
+        self._save(name, scenario_text(self.session.scenario()) + "\n")
+
+    def do_save_points(self) -> None:
+        self._save("points.csv", points_csv(self.session.data))
+
+    def do_save_curves(self) -> None:
+        frame = self.session.frame()
+        rivals = [(rival.label, rival.timeline) for rival in frame.rivals]
+        self._save("curves.csv", curves_csv([("this run", frame.timeline), *rivals]))
+
+    def do_save_steps(self) -> None:
+        timeline = self.session.timeline
+        if timeline.tick == timeline.first_tick:
+            raise InputError("There are no steps to list yet. Press Step or Play first.")
+
+        def replay() -> Iterator[float]:
+            self._save("steps.csv", (yield from steps_csv(timeline)))
+
+        self.session.pause()
+        self.session.job = Job("Listing the steps", replay())
+
+    def do_save_script(self) -> None:
+        self._save("network.py", numpy_script(self.session.state))
+
+    def do_save_picture(self, plot: str, kind: str) -> None:
+        """The page makes the PNG, from the SVG."""
+        width, height = self.desk.looks[plot].size
+        fitted = _REPORT_WIDTH, round(_REPORT_WIDTH * height / width)
+        look = Look(fitted if plot in {"main", "side"} else _CHART)
+        picture = self.desk.redraw(plot, look)
+        title = _title(plot, picture)
+        name = "-".join(re.findall(r"\w+", title.lower())[:6]) or plot
+        self._save(f"{name}.{kind}", figure(picture, look, title))
+
+    def _save(self, name: str, text: str) -> None:
+        self.desk.tell_page("download", name=name, text=text)
+
+    def _link_controls(self) -> list[Content]:
+        scenario = self.session.scenario()
+        if scenario != self._link_of:
+            self._link_of = scenario
+            try:
+                self._link = write_link(scenario)
+            except LinkTooLongError:
+                self._link = ""
+        if not self._link:
+            return [tag("p.callout", "These points are too many for a link. Save a file instead.")]
+        box = tag("input", type="text", readonly=True, aria_label="Link", data_fragment=self._link)
+        copy = tag("button.primary", "Copy link", type="button", data_copy_link=True)
+        note = tag(
+            "p.note", "Opens these points, settings and weights, ready for the same next step."
+        )
+        if len(self._link) > PRACTICAL_LINK:
+            note = tag(
+                "p.callout",
+                f"This link has over {len(self._link) // 1000 * 1000:,} characters, and mail or "
+                "chat may cut it short. Save a file to be safe.",
+            )
+        embed = button("Embed…", command("open", name="embed"))
+        return [tag("div.row.link", box, copy, embed), note]
+
+
+def _title(plot: str, picture: Picture) -> str:
+    return picture.title or _PLOTS[plot]
+
+
+def _section(title: str, *contents: Content) -> Markup:
+    return tag("section.group", tag("h3", title), contents)
+
+
+def _export(name: str, note: str, buttons: Content) -> Markup:
+    return tag("div.row.export", tag("p", name, " ", tag("span.note", note)), buttons)
+
+
+def _download(what: str, kind: str, subject: str) -> Markup:
+    label = f"Save the {subject} as {kind}"
+    return button(kind, command(f"save_{what}"), symbol="download", aria_label=label)
+
+
+def _save_picture(plot: str, picture: Picture) -> Content:
+    return [
+        button(
+            kind.upper(),
+            command("save_picture", plot=plot, kind=kind),
+            symbol="download",
+            aria_label=f"Save {_title(plot, picture)} as {kind.upper()}",
+        )
+        for kind in ("png", "svg")
+    ]

@@ -1,0 +1,1 @@
+"""Work taken out of the simulator: CSV tables and a NumPy script."""

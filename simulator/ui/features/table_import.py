@@ -1,0 +1,197 @@
+"""Files and pasted text: a scenario opens at once, and a table is shown before it is used."""
+
+from base64 import b64decode
+from codecs import BOM_UTF8
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from simulator.core.data import Dataset
+from simulator.core.errors import InputError
+from simulator.core.presets import Recipe
+from simulator.scenario.document import check_length, parse_json, read_scenario
+from simulator.scenario.links import read_link
+from simulator.scenario.sections import setting_named
+from simulator.session.frame import Frame
+from simulator.tables import AmbiguousTableError, Choice, ReadOptions, Table, propose, read_table
+from simulator.tables.points import dataset_of
+from simulator.tables.samples import SAMPLES, Sample
+from simulator.tables.selection import Selection, select
+from simulator.tables.text import check_size
+from simulator.ui.feature import Desk, Feature
+from simulator.ui.html import Content
+from simulator.ui.numbers import counted
+from simulator.ui.views import table_preview as view
+from simulator.ui.views.data_parts import data_tabs
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """A table on its way in. `fault` says why it got no further than it did."""
+
+    name: str
+    content: bytes | str
+    options: ReadOptions
+    sample: Sample | None = None
+    table: Table | None = None
+    choice: Choice | None = None
+    fault: InputError | None = None
+
+    def read(self, options: ReadOptions) -> "Draft":
+        draft = Draft(self.name, self.content, options, self.sample)
+        try:
+            table = read_table(self.content, options)
+        except InputError as fault:
+            return replace(draft, fault=fault)
+        try:
+            return replace(draft, table=table, choice=propose(table))
+        except InputError as fault:
+            return replace(draft, table=table, fault=fault)
+
+    @cached_property
+    def outcome(self) -> tuple[Selection, Dataset] | InputError:
+        if not (self.table and self.choice):
+            return self.fault or InputError("There is no table yet.")
+        try:
+            chosen = select(self.table, self.choice)
+            return chosen, dataset_of(chosen)
+        except InputError as fault:
+            return fault
+
+
+class TableImport(Feature):
+    name, title = "import", "Data"
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._draft: Draft | None = None
+        self._arriving = ""
+        self._test_share = 0.0
+
+    def dialog(self, frame: Frame) -> Content:
+        if self._arriving or not self._draft:
+            return [data_tabs(self.name), view.invitation(self._arriving)]
+        return [data_tabs(self.name), self._preview(self._draft)]
+
+    def do_offer_file(self, name: str, size: int) -> None:
+        """The page asks this first, so that a file past the limit is never read."""
+        if _is_scenario_name(name):
+            check_length(size, "file")
+        else:
+            check_size(size)
+            self.session.pause()
+            self.desk.dialog, self._arriving = self.name, name
+
+    def do_read_file(self, name: str, base64: str | None) -> None:
+        self._arriving = ""
+        if base64 is None:
+            raise InputError("The browser could not read that. Choose one file, not a folder.")
+        content = b64decode(base64)
+        if _is_scenario_name(name) or content.removeprefix(BOM_UTF8).lstrip().startswith(b"{"):
+            self.session.load(read_scenario(parse_json(content, "file")), "opening the file")
+            self.desk.dialog = ""
+        else:
+            self._begin(name, content)
+
+    def do_read_text(self, values: dict[str, str]) -> None:
+        text, start = values["text"], values["text"].lstrip()
+        if start.startswith("{"):
+            self.session.load(read_scenario(parse_json(text, "pasted text")), "the paste")
+        elif start.startswith(("http://", "https://")):
+            self.session.load(read_link(text), "opening the link")
+        else:
+            self._begin("Pasted table", text)
+            return
+        self.desk.dialog = ""
+
+    def do_read_sample(self, name: str) -> None:
+        self._begin(SAMPLES[name].title, SAMPLES[name].text(), SAMPLES[name])
+
+    def do_forget_table(self) -> None:
+        self._draft = None
+
+    def do_read_as(self, option: str, value: str) -> None:
+        if draft := self._draft:
+            change: dict[str, Any] = {option: value or None}
+            self._draft = draft.read(replace(draft.options, **change))
+
+    def do_pick_column(self, role: str, value: str) -> None:
+        """Give a column a role. If it had one already, the two columns change places."""
+        draft = self._draft
+        if not (draft and draft.table and draft.choice):
+            return
+        old = draft.choice
+        places: list[int | None] = [old.target, *old.inputs, None]
+        place, column = view.ROLES.index(role), int(value) if value else None
+        if column is not None and column in places:
+            places[places.index(column)] = places[place]
+        places[place] = column
+        inputs = tuple(index for index in places[1:] if index is not None)
+        if places[0] in (None, old.target):
+            choice = replace(old, inputs=tuple(at for at in inputs if at != old.target))
+        else:
+            numeric = tuple(at for at in inputs if view.holds_numbers(draft.table.columns[at]))
+            choice = propose(draft.table, numeric or None, places[0])
+        self._choose(inputs=choice.inputs or old.inputs, target=choice.target, task=choice.task)
+
+    def do_use_column(self, column: int, value: str) -> None:
+        if self._draft and (choice := self._draft.choice):
+            others = tuple(at for at in choice.inputs if at != column)
+            self._choose(inputs=(*others, column) if value == "true" else others or choice.inputs)
+
+    def do_pick_task(self, value: str) -> None:
+        self._choose(task=value)
+
+    def do_import_share(self, value: str) -> None:
+        self._test_share = setting_named("data.test_share").parse("Test share", value)
+
+    def do_use_table(self) -> None:
+        if not (draft := self._draft):
+            return
+        if isinstance(draft.outcome, InputError):
+            raise draft.outcome
+        chosen, data = draft.outcome
+        if not data.held_out.any():
+            data = Recipe(test_share=self._test_share).split(data)
+        session, left = self.session, self.session.view.chapter
+        if left == "filter" or (left == "perceptron" and not data.classes):
+            session.open_chapter("perceptron" if data.classes else "delta")
+        session.pause()
+        session.replace_points(data, None, "import")
+        news = [f"{counted(chosen.rows_used, 'row')} used, {chosen.rows_skipped:,} skipped."]
+        if session.state.problem.model.scaling:
+            news.append("“Scale inputs” is now on, so that the usual rates suit these numbers.")
+        if left != session.view.chapter:
+            rule = "perceptron" if data.classes else "delta rule"
+            news.append(f"They are open in the {rule} chapter, which can learn them.")
+        if draft.sample:
+            news.append(view.credit(draft.sample))
+        self.desk.dialog, self.desk.notice = "", " ".join(news)
+
+    def _begin(self, name: str, content: bytes | str, sample: Sample | None = None) -> None:
+        self.session.pause()
+        self._draft = Draft(name, content, ReadOptions(), sample).read(ReadOptions())
+        self.desk.dialog, self._test_share = self.name, 0.0
+
+    def _choose(self, **changes: Any) -> None:
+        if self._draft and self._draft.choice:
+            self._draft = replace(self._draft, choice=replace(self._draft.choice, **changes))
+
+    def _preview(self, draft: Draft) -> Content:
+        table, choice, outcome = draft.table, draft.choice, draft.outcome
+        parts = [view.source(draft.name, draft.sample)]
+        if isinstance(outcome, AmbiguousTableError):
+            return [parts, view.question(outcome)]
+        if table and choice:
+            marked = not isinstance(outcome, InputError) and outcome[0].held_out.any()
+            parts.append(view.columns(table, choice, None if marked else self._test_share))
+        if isinstance(outcome, InputError):
+            parts += [view.rows(table, choice) if table else None, view.fault(outcome)]
+        elif table:
+            theme = self.desk.looks["dialog"].theme
+            parts += [view.rows(table, choice, view.plot(outcome[1], theme)), view.tally(*outcome)]
+        return [parts, view.closing(draft.options, ready=not isinstance(outcome, InputError))]
+
+
+def _is_scenario_name(name: str) -> bool:
+    return name.lower().endswith(".json")
