@@ -82,7 +82,7 @@ class Filter:
         padded = np.pad(x.T, ((0, 0), (MOST_TAPS - 1, 0)))
         lines = sliding_window_view(padded, MOST_TAPS, axis=1)[:, :, ::-1]
         response = np.einsum("rnt,nt->rn", lines[:, :, :SYSTEM_TAPS], SYSTEMS[self.system_of])
-        return lines[:, :, : self.taps], response + self.tone + self.noise * noise.T
+        return lines[:, :, : self.taps], response + self.tones(runs) + self.noise * noise.T
 
     @cached_property
     def system_of(self) -> Array:
@@ -90,11 +90,11 @@ class Filter:
         passed = np.searchsorted(sorted(set(self.changes)), np.arange(self.samples), side="right")
         return passed % len(SYSTEMS)
 
-    @cached_property
-    def tone(self) -> Vector:
-        """The signal that noise cancelling should leave."""
+    def tones(self, runs: int) -> Matrix:
+        """What noise cancelling should leave. The runs' phases are spread over a whole period."""
         height = _TONE_HEIGHT * (self.task == "cancel")
-        return height * np.sin(2 * np.pi * np.arange(self.samples) / _TONE_PERIOD)
+        turns = np.arange(self.samples) / _TONE_PERIOD + np.arange(runs)[:, None] / runs
+        return height * np.sin(2 * np.pi * turns)
 
     @cached_property
     def eigenvalues(self) -> Vector:

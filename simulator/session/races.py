@@ -46,7 +46,7 @@ def races(chapter: str, state: State) -> dict[str, Race]:
             {f"rate µ {rate:g}": {"training.rate": rate} for rate in rates},
         )
     if chapter == "optimisers":
-        found["optimisers"] = _optimisers(state)
+        found["optimisers"] = _optimisers()
     if training.rule == "backprop":
         found["optimisers"] = Race(
             "Descent against momentum and Adam",
@@ -79,10 +79,10 @@ def _rules(state: State) -> Race:
     return Race(title, lesson, order, {label: delta | order})
 
 
-def _optimisers(state: State) -> Race:
-    names = ["newton"] if state.problem.on_surface else ["newton", "gauss-newton"]
+def _optimisers() -> Race:
+    names = ("newton", "gauss-newton")
     return Race(
-        "Steepest descent against Newton",
+        "Steepest descent against Newton and Gauss-Newton",
         "The slope alone, or the slope and the curvature.",
         {"training.optimiser": "descent", "training.batch": "all"},
         {OPTIMISERS[name].label: {"training.optimiser": name} for name in names},

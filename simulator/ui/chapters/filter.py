@@ -34,7 +34,6 @@ class FilterChapter(Chapter):
 
     def controls(self, frame: Frame) -> Content:
         return [
-            controls.choices(frame, "filter.task"),
             controls.slider(frame, "training.rate"),
             controls.slider(frame, "filter.colour"),
         ]
@@ -52,10 +51,10 @@ class FilterChapter(Chapter):
     def main_head(self, frame: Frame) -> Content:
         restore = command("set", key="filter.changes", value="")
         return [
-            tag("h2", "Delay line"),
+            controls.choices(frame, "filter.task"),
             tag(
                 "div.row.end",
-                button("Keep one system", restore, style="quiet")
+                button("Keep one system", restore, symbol="undo", style="bare quiet")
                 if frame.value("filter.changes")
                 else None,
                 button("Change the system", command("change_system")),
@@ -88,24 +87,35 @@ class FilterChapter(Chapter):
             ("sample", f"{run.done:,} of {run.settings.samples:,}"),
             ("mean e²", number(run.ensemble.mean_square[max(run.done - 1, 0)], 4, fixed=True)),
             ("Wiener minimum", number(run.settings.wiener[1][run.system], 4, fixed=True)),
-            ("eigenvalue spread", number(run.settings.spread, 1)),
+            ("λ spread", number(run.settings.spread, 1)),
         ]
 
     def refresh(self) -> None:
         """Other signals need a new run, unless they differ only in samples still to come."""
-        wanted: Filter = self.session.options["filter"]
-        run, state = self._run, self.session.state
-        model, training = _plain_lms(state.problem)
-        if (model, training) != (state.problem.model, state.problem.training):
-            self.session.restart(State.start(Problem.of(wanted.make(), model, training)))
+        session, run = self.session, self._run
+        wanted: Filter = session.options["filter"]
+        problem = session.state.problem
+        plain = _plain_lms(problem) == (problem.model, problem.training)
+        if plain and wanted == run.settings:
+            return
+        if not plain:
             self.desk.notice = "This chapter runs plain LMS, so only the rate was kept."
-        elif wanted != run.settings:
-            moved = set(wanted.changes) ^ set(run.settings.changes)
-            alike = replace(wanted, changes=()) == replace(run.settings, changes=())
-            if alike and all(change >= run.done for change in moved):
-                self.session.edit(with_data(state, wanted.make()))
-            else:
-                self.session.restart(State.start(Problem.of(wanted.make(), model, training)))
+        moved = set(wanted.changes) ^ set(run.settings.changes)
+        alike = replace(wanted, changes=()) == replace(run.settings, changes=())
+        goes_on = plain and alike and all(change >= run.done for change in moved)
+        data = wanted.make()
+
+        def retuned(state: State) -> State:
+            if goes_on:
+                return with_data(state, data)
+            return State.start(Problem.of(data, *_plain_lms(state.problem)))
+
+        for rival in session.frame().rivals:
+            if rival.racing:  # A race is fair only on the same signals.
+                if not goes_on:
+                    rival.timeline.jump_to(0)
+                rival.timeline.edit(retuned(rival.timeline.state))
+        (session.edit if goes_on else session.restart)(retuned(session.state))
 
     def point_at_main(self, pointer: Pointer) -> None:
         """The signals come from their settings, so there is nothing to point at."""

@@ -38,7 +38,7 @@ class PerceptronChapter(Chapter):
             aria_pressed=str(self._picking).lower(),
             data_part="pick",
         )
-        return [super().controls(frame), controls.menu(frame, "training.order"), pick]
+        return [super().controls(frame), pick]
 
     def more(self, frame: Frame) -> Content:
         model, key = frame.problem.model, "model.output"
@@ -68,6 +68,7 @@ class PerceptronChapter(Chapter):
             ),
             controls.group(
                 "Training",
+                controls.menu(frame, "training.order"),
                 controls.field("pick", "Next point", next_point, "Its number, to go out of turn."),
                 controls.box(frame, "training.batch"),
                 controls.box(frame, "training.stop_epochs"),

@@ -23,10 +23,10 @@ _CIRCLE = np.linspace(0, 2 * np.pi, 97)
 
 def mark_wrong(picture: Picture, frame: Frame, theme: Theme) -> None:
     state, data = frame.state, frame.data
-    mistakes = state.train and state.train.mistakes
+    mistakes = state.train.mistakes if state.train else None
     if mistakes is None or mistakes > _MOST_RINGS:
         return
-    train, colour = frame.problem.train, int(faded(theme.ink, 0.6))
+    train, colour = frame.problem.train, int(faded(theme.ink, 0.5))
     x, y = data.places[data.training_rows[state.guesses(train) != train.labels]].T
     size = point_size(data)
     picture.marks.append(Dots(x, y, CLEAR, 1.5 * size, 0, colour, min(size / 9, 1.2), top=True))

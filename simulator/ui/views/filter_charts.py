@@ -80,7 +80,7 @@ def averaged_curve(frame: Frame, look: Look, hover: float | None) -> Picture:
         (
             0,
             max(positions(frame, each)[-1] for each in (run, *others)),
-            10.0 ** (low - 0.15),
+            10.0 ** (low - 0.4),
             10.0 ** max(math.ceil(2 * high) / 2, low + 1),
         ),
         title="Learning curve",
@@ -90,7 +90,7 @@ def averaged_curve(frame: Frame, look: Look, hover: float | None) -> Picture:
         gestures="hover",
     )
     name = own_label(frame.state, frame.rivals) if others else f"mean of {RUNS} runs"
-    picture.legend = [Key(name, theme.ink), Key("Wiener minimum", POSITIVE, "dashed")]
+    picture.legend = [Key(name, theme.ink), Key("Wiener minimum", POSITIVE)]
     for other, rival, colour in zip(others, frame.rivals, RIVALS, strict=False):
         seen = slice(other.done)
         picture.marks.append(
@@ -102,7 +102,7 @@ def averaged_curve(frame: Frame, look: Look, hover: float | None) -> Picture:
     picture.marks += [
         Line(xs[last:furthest], own[last:furthest], int(faded(theme.muted, 0.5)), 1.3),
         Line(xs[:done], own[:done], theme.ink, 1.3),
-        Line(xs, floor, POSITIVE, 2, dashed=True),
+        Line(xs, floor, POSITIVE, 2),
         Dots(xs[last], own[last], ACCENT, 9, edge=theme.paper, top=True),
     ]
     if hover is not None and furthest:

@@ -139,7 +139,7 @@ def _lanes(frame: Frame, run: FilterRun, theme: Theme) -> list[Mark]:
             marks.append(Segments(np.array([[at, floor, at, _LANES[1] + _LANE_HEIGHT]]), NEGATIVE))
             marks.append(Label(at, floor, "new system", "chip above right"))
     if cancels:
-        tone = _LANES[2] + _LANE_HEIGHT * settings.tone[window] / error_top
+        tone = _LANES[2] + _LANE_HEIGHT * settings.tones(1)[0, window] / error_top
         marks.append(Line(xs, tone, POSITIVE, 1.6, dashed=True))
     return [
         *marks,

@@ -7,6 +7,7 @@ import numpy as np
 from simulator.core.arrays import Vector
 from simulator.core.line import draws_lines, in_data_units
 from simulator.core.problem import Problem
+from simulator.core.trace import Trace
 from simulator.session.frame import Frame
 from simulator.session.parts import Phase
 from simulator.ui.drawing.palette import ACCENT, CLASSES, faded
@@ -60,38 +61,44 @@ def ruler_for(frame: Frame) -> Ruler:
 def add_arrows(picture: Picture, frame: Frame, look: Look, ruler: Ruler | None = None) -> None:
     if not draws_lines(frame.problem):
         return
-    ruler, theme, trace = ruler or ruler_for(frame), look.theme, frame.trace
-    [now], base = frame.state.layers, ruler.base
-    corrects = trace and not frame.rushing and frame.shows(Phase("change"))
-    if frame.view.unit == "sample" and frame.part:
-        corrects = False
+    ruler, theme, [now] = ruler or ruler_for(frame), look.theme, frame.state.layers
+    trace, base = _correcting(frame), ruler.base
     for unit, weights in enumerate(now):
-        colour, tip = theme.ink if len(now) == 1 else CLASSES[unit], ruler.tip(weights)
-        if trace and corrects:
+        tip = old = new = ruler.tip(weights)
+        if trace:
             old, new = (ruler.tip(state.layers[0][unit]) for state in (trace.before, trace.after))
-            if (old != new).any():
-                middle, outwards = (old + new) / 2, np.array([1, -1]) * (new - old)[::-1]
-                outwards *= 1 if outwards @ (middle - base) >= 0 else -1
-                picture.marks += [
-                    Arrow(base.tolist(), old.tolist(), int(faded(theme.muted, 0.75)), 1.5),
-                    Arrow(old.tolist(), new.tolist(), ACCENT, 2.5),
-                    Label(
-                        old[0],
-                        old[1],
-                        "old" * bool((old != base).any()),
-                        "muted " + _beside(old - new),
-                    ),
-                    Label(middle[0], middle[1], "Δw", "vector accent " + _beside(outwards)),
-                ]
-        if weights[1:].any():
-            name = "w" if len(now) == 1 else "w" + subscript(unit + 1)
+        name = "w" if len(now) == 1 else "w" + subscript(unit + 1)
+        label = Label(tip[0], tip[1], name, "vector " + _beside(tip - base))
+        if (old != new).any():
             picture.marks += [
-                Arrow(base.tolist(), tip.tolist(), colour, 2.5),
-                Label(tip[0], tip[1], name, "vector " + _beside(tip - base)),
+                Arrow(base.tolist(), old.tolist(), int(faded(theme.muted, 0.75)), 1.5),
+                Arrow(old.tolist(), new.tolist(), ACCENT, 2.5),
+                _outside(old, new, base, "Δw", "vector accent"),
             ]
+            if (old != base).any():  # From zero there is no triangle, and the tip is free.
+                label = _outside(base, tip, new if frame.part else old, name, "vector")
+            if (old != base).any() and not frame.part:
+                picture.marks.append(_outside(base, old, new, "old", "muted"))
+        if weights[1:].any():
+            colour = theme.ink if len(now) == 1 else CLASSES[unit]
+            picture.marks += [Arrow(base.tolist(), tip.tolist(), colour, 2.5), label]
     if now[:, 1:].any():
         picture.marks.append(Dots(base[0], base[1], theme.ink, 5, top=True))
     picture.legend.append(Key(_caption(ruler), theme.ink, "arrow"))
+
+
+def _correcting(frame: Frame) -> Trace | None:
+    """The step on show, once its change is known and while it can be followed."""
+    mid_batch = frame.part and not frame.phase
+    known = frame.shows(Phase("change")) and not mid_batch
+    return frame.trace if known and not frame.rushing else None
+
+
+def _outside(start: Vector, end: Vector, corner: Vector, text: str, style: str) -> Label:
+    """A label for one side of a triangle, away from its third corner."""
+    middle, outwards = (start + end) / 2, np.array([1, -1]) * (end - start)[::-1]
+    outwards *= 1 if outwards @ (middle - corner) >= -1e-12 else -1
+    return Label(middle[0], middle[1], text, f"{style} {_beside(outwards)}")
 
 
 def _beside(direction: Vector) -> str:
