@@ -139,8 +139,12 @@ class Timeline:
         stop = min(end, due, max(_tick(edit) - 1, self.tick + 1) if edit else end)
         trainer, explains = self._trainer_at(self.state), stop == end
         trainer.advance(stop - self.tick - explains)
-        halted = trainer.progress.tick > self.tick and trainer.progress.status != "running"
-        self._trace = trainer.step() if explains and not halted else None
+        reached = trainer.progress.tick
+        if reached > self.tick and trainer.progress.status != "running":
+            trainer.load(self.state)  # It ended early: go again, to see its last step.
+            trainer.advance(reached - self.tick - 1)
+            explains = True
+        self._trace = trainer.step() if explains else None
         self.state = trainer.state
         if edit and self.tick == _tick(edit):
             self.state = edit

@@ -45,6 +45,7 @@ class Session:
     options: dict[str, Any]
     recipe: Recipe | None
     transport: Transport
+    lesson: Any  # The place in a guided lesson. Undo restores it, and a load leaves it.
     _transports: dict[str, Transport]
     _began_on: dict[str, object]
 
@@ -210,11 +211,13 @@ class Session:
         self.transport = self._transports[self.view.chapter] = Transport(Timeline(state))
         self._race_on()
 
-    def load(self, scenario: Scenario, undo: str = "load") -> None:
-        self.remember(undo)
+    def load(self, scenario: Scenario, undo: str = "load") -> Callable[[], None]:
+        """Returns a function that brings back what was open before."""
+        restore = self.remember(undo)
         self.pause()
         self.rivals = {}
         self._open(scenario)
+        return restore
 
     def open_chapter(self, chapter: str) -> None:
         if chapter == self.view.chapter:
@@ -260,26 +263,28 @@ class Session:
 
     # Undo
 
-    def remember(self, label: str) -> None:
-        """Let Undo bring back everything as it is now."""
+    def remember(self, label: str) -> Callable[[], None]:
+        """Let Undo bring back everything as it is now. The function returned does the same."""
         timelines = {name: t.timeline.copy() for name, t in self._transports.items()}
         kept = self.options, self.recipe, self.rivals, self._points, self._dataset
-        began_on = dict(self._began_on)
+        began_on, lesson = dict(self._began_on), self.lesson
 
         def restore() -> None:
             self.pause()
             self.options, self.recipe, self.rivals, self._points, self._dataset = kept
-            self._transports = {name: Transport(run) for name, run in timelines.items()}
-            self.transport, self._began_on = self._transports[self.view.chapter], began_on
+            self._transports = {name: Transport(run.copy()) for name, run in timelines.items()}
+            self.transport, self._began_on = self._transports[self.view.chapter], dict(began_on)
+            self.lesson = lesson
 
         self._undos.append(Undo(label, restore))
+        return restore
 
     def undo(self) -> None:
         if self._undos:
             self._undos.pop().restore()
 
     def _open(self, scenario: Scenario) -> None:
-        self.options, self.recipe = scenario.options, scenario.recipe
+        self.options, self.recipe, self.lesson = scenario.options, scenario.recipe, None
         chapter = self.view.chapter
         self.transport = Transport(Timeline(scenario.state))
         self.transport.unfold(self.view.unit, scenario.part)

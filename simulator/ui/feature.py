@@ -18,6 +18,7 @@ class Desk:
 
     session: Session
     redraw: Callable[[str, Look], Picture]  # A plot as it is now, for another look.
+    obey: Callable[[dict[str, Any]], None]  # Runs a command as if the page had sent it.
     dialog: str = ""  # The name of the feature whose dialog is open.
     notice: str = ""
     effects: list[dict[str, Any]] = field(default_factory=list)

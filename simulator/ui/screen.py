@@ -23,7 +23,9 @@ from simulator.ui.pointer import Pointer
 class Screen:
     def __init__(self, session: Session | None = None) -> None:
         self.desk = Desk(
-            session or Session(), lambda plot, look: self._picture(plot, self.frame(), look)
+            session or Session(),
+            lambda plot, look: self._picture(plot, self.frame(), look),
+            self.obey,
         )
         self.session = self.desk.session
         self.looks = self.desk.looks
