@@ -60,8 +60,8 @@ def _gate(*truth: int) -> Maker:
 def _random_line(stream: Stream, recipe: "Recipe") -> Points:
     first, second = _square(stream, 2, 1)
     points = _square(stream, recipe.size, 1)
-    across = (second - first)[::-1] * (1, -1)
-    side = (points - first) @ across > 0
+    while not np.ptp(side := 1 * ((points - first) @ ((second - first)[::-1] * (1, -1)) > 0)):
+        first, second = _square(stream, 2, 1)  # Until the line has points on both sides.
     return points + _scatter(stream, recipe.size, recipe.noise), side
 
 
@@ -129,6 +129,15 @@ def _hills(stream: Stream, recipe: "Recipe") -> Points:
 _UNIT: Extent = (-0.5, 1.5, -0.5, 1.5)
 _QUICK = {"training.batch": 10, "training.optimiser": "adam", "training.rate": 0.02}
 _DEEP = _QUICK | {"model.hidden": (8, 8)}
+# Measured: a linear output and a trace of L2 keep the arms smooth between the training points.
+_SPIRAL = _DEEP | {
+    "model.output": "linear",
+    "training.optimiser": "levenberg-marquardt",
+    "training.batch": "all",
+    "training.l2": 1e-4,
+    "view.speed": "max",
+}
+_ROOMY = _DEEP | {"training.rate": 0.01, "view.speed": 10000.0}  # Room to learn the noise too.
 PRESETS = {
     "separable": Preset("Separable clouds", _clouds((-1.2, -0.6), (1, 1.1), reach=1.8), 20, 0.3),
     "overlapping": Preset("Overlapping clouds", _clouds((-0.7, -0.5), (0.7, 0.5)), 40, 0.4),
@@ -142,9 +151,10 @@ PRESETS = {
     ),
     "gaussians": Preset("Gaussians", _clouds((-1.1, -1.1), (1.1, 1.1)), 400, 0.28, 0.5),
     "circles": Preset("Circles", _circles, 400, 0.05, 0.5),
+    "noisy-circles": Preset("Noisy circles", _circles, 400, 0.5, 0.8, backprop=_ROOMY),
     "moons": Preset("Moons", _moons, 400, 0.2, 0.5),
     "quadrants": Preset("XOR quadrants", _quadrants, 400, 0.0, 0.5),
-    "spiral": Preset("Spiral", _spiral, 500, 0.0, 0.5, backprop=_DEEP),
+    "spiral": Preset("Spiral", _spiral, 500, 0.0, 0.5, backprop=_SPIRAL),
     "double-moon": Preset(
         "Double moon",
         _double_moon,

@@ -1,5 +1,6 @@
 """What inputs, neurons and weights are called, the same in every view."""
 
+from simulator.core.chain import Link
 from simulator.core.features import FEATURES, RAW
 from simulator.core.problem import Problem
 from simulator.ui.numbers import subscript
@@ -25,3 +26,18 @@ def source_names(problem: Problem, layer: int) -> list[str]:
 def weight_names(problem: Problem) -> list[str]:
     """For a single neuron: b, w1, w2..."""
     return ["b", *(f"w{subscript(index + 1)}" for index in range(problem.network.sizes[0]))]
+
+
+def link_name(problem: Problem, link: Link) -> str:
+    target = neuron_name(problem, link.layer + 1, link.row)
+    if not link.source:
+        return f"bias of {target}"
+    return f"{neuron_name(problem, link.layer, link.source - 1)} → {target}"
+
+
+def layer_name(problem: Problem, layer: int) -> str:
+    """Of the neurons that a layer of weights leads into."""
+    hidden = len(problem.model.hidden)
+    if layer == hidden:
+        return "output"
+    return f"hidden layer {layer + 1}" if hidden > 1 else "hidden layer"

@@ -2,52 +2,76 @@
 
 from markupsafe import Markup
 
+from simulator.core.chain import Link
 from simulator.session.frame import Frame
 from simulator.ui.controls import button
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.html import Content, command, table, tag
 from simulator.ui.numbers import number
-from simulator.ui.views.names import neuron_name, source_names
+from simulator.ui.views.names import layer_name, link_name, neuron_name, source_names
 
 _BOXES = 200  # A larger network shows one layer at a time.
+
+
+def sheet(title: str, *contents: Content) -> Picture:
+    """Text and tables in place of a plot."""
+    return Picture(title=title, overlay=tag("div.sheet", contents, tabindex=0))
 
 
 def weights_sheet(frame: Frame, _look: Look, layer: int = 0, extra: Content = None) -> Picture:
     network = frame.problem.network
     layers = range(len(network.shapes))
     if network.size <= _BOXES:
-        body: Content = [_layer(frame, each) for each in layers]
+        body: Content = tag("div.layers", (_layer(frame, each) for each in layers))
     elif frame.playing:
         body = tag("p.note", f"Pause to read this network's {network.size:,} weights.")
     else:
+        layer = min(layer, layers[-1])
         picks = (
-            button(f"Layer {n + 1}", command("show_layer", layer=n), style="small") for n in layers
+            button(
+                f"Layer {n + 1}",
+                command("show_layer", layer=n),
+                style="small",
+                aria_pressed=str(n == layer).lower(),
+            )
+            for n in layers
         )
-        body = [tag("div.row", picks), _layer(frame, min(layer, layers[-1]))]
-    note = tag("p.note", "A row for each neuron. Type a number and press Enter.")
-    return Picture(title="Weights", overlay=tag("div.sheet", note, body, extra, tabindex=0))
+        body = [tag("div.row", picks), _layer(frame, layer)]
+    return sheet("Weights", tag("p.note", "Type a number and press Enter."), body, extra)
+
+
+def weight_box(frame: Frame, link: Link) -> Content:
+    problem, state = frame.problem, frame.state
+    index = link.index(problem.network)
+    if not state.kept[index] or (not link.source and problem.model.bias == "none"):
+        return "cut" if link.source else "none"
+    weight = state.weights[index]
+    plain = 1e-4 <= abs(weight) < 1e6
+    return tag(
+        "input",
+        type="text",
+        value=number(weight, max(frame.view.digits, 4)) if plain else f"{weight:.4g}",
+        autocomplete="off",
+        data_send=command("set_weight", index=index),
+        aria_label=link_name(problem, link).replace("→", "to"),
+    )
 
 
 def _layer(frame: Frame, layer: int) -> Markup:
-    problem, state = frame.problem, frame.state
-    sources = source_names(problem, layer)
-    first = sum(rows * columns for rows, columns in problem.network.shapes[:layer])
-
-    def cell(neuron: str, column: int, index: int) -> Content:
-        if not state.kept[index] or (column == 0 and problem.model.bias == "none"):
-            return "cut" if column else "none"
-        return tag(
-            "input",
-            type="text",
-            value=number(state.weights[index], max(frame.view.digits, 4))
-            if 1e-4 <= abs(state.weights[index]) < 1e6
-            else f"{state.weights[index]:.4g}",
-            data_send=command("set_weight", index=index),
-            aria_label=f"{sources[column]} to {neuron}" if column else f"bias of {neuron}",
-        )
-
-    rows = []
-    for row in range(problem.network.sizes[layer + 1]):
-        name, start = neuron_name(problem, layer + 1, row), first + row * len(sources)
-        rows.append([name, *(cell(name, column, start + column) for column in range(len(sources)))])
-    return table("grid", ["", *sources], rows)
+    problem = frame.problem
+    sources, count = source_names(problem, layer), problem.network.sizes[layer + 1]
+    neurons = [neuron_name(problem, layer + 1, row) for row in range(count)]
+    boxes = [
+        [weight_box(frame, Link(layer, row, source)) for source in range(len(sources))]
+        for row in range(count)
+    ]
+    header, heads = sources, [f"to {name}" for name in neurons]
+    if len(sources) > max(4, 2 * count):  # A long row reads better as a column.
+        header, heads, boxes = heads, header, [list(row) for row in zip(*boxes, strict=True)]
+    rows = ([head, *row] for head, row in zip(heads, boxes, strict=True))
+    title = tag(
+        "h3", f"Into the {layer_name(problem, layer)}".replace("the hidden layer ", "layer ")
+    )
+    return tag(
+        "section", title if problem.model.hidden else None, table("grid", ["", *header], rows)
+    )
