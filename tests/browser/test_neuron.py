@@ -53,7 +53,6 @@ def test_lab_1_random_lines_keep_within_the_bound(student):
     for size in (10, 100, 1000):
         student.press("Data")
         student.type("Points", size)
-        student.type("Data seed", 2)
         assert student.press("Close")["weights"] == [[[0, 0, 0]]]
         end = student.play_until(DONE)
         assert (end["points"], end["train"]["accuracy"]) == (size, 1)
@@ -101,7 +100,7 @@ def test_the_filter_steps_by_halves_identifies_and_tracks(student):
     student.type("Input colour", 0)
     student.choose("Cancel noise")
     end = student.play_until("state.status === 'stopped'")
-    assert 2 * end["train"]["loss"] == pytest.approx(0.19, rel=0.25)  # The tone's power and noise.
+    assert end["weights"][0][0][1:] == pytest.approx([-0.3, 0.7, 0.5, -0.4], abs=0.15)
     assert "Cleaned signal" in student.reads("main-labels")
 
 

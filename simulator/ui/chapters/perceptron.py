@@ -120,7 +120,7 @@ class PerceptronChapter(Chapter):
             if frame.trace and not frame.playing and state.progress.status == "running":
                 return f"Not separable: {why}. {usual}"
             return f"Not separable: {why}. The rule will never settle, so its best line is kept."
-        if not frame.trace and not state.weights.any():
+        if not state.weights.any() and not frame.part and state.progress.status == "running":
             return "Every weight is zero, so there is no line yet. The first mistake makes one."
         return usual
 

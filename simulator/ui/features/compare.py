@@ -43,7 +43,7 @@ class Compare(Feature):
             tag("b", "Pin this run"),
             tag(
                 "span.note",
-                f"It stays on the plots, and you go back to its start. Up to {MOST_RIVALS}.",
+                f"Keep it on the plots and go back to its start. The last {MOST_RIVALS} stay.",
             ),
             type="button",
             aria_label="Pin this run",

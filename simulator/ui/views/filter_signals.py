@@ -132,12 +132,12 @@ def _lanes(frame: Frame, run: FilterRun, theme: Theme) -> list[Mark]:
         ]
     floor = _LANES[-1] - _LANE_HEIGHT
     for n in range(first + 1, first + width - 4):
-        if n % 20 == 0:
+        if n % 20 == 0 and n > first + 5:
             marks.append(Label(xs[n - first - 1], floor, f"n = {n}", "tiny muted below"))
         if n in settings.changes:
             at = xs[n - first]
-            marks.append(Segments(np.array([[at, floor, at, _LANES[1] + _LANE_HEIGHT]]), NEGATIVE))
-            marks.append(Label(at, floor, "new system", "chip above right"))
+            marks.append(Segments(np.array([[at, floor, at, _LANES[0] + _LANE_HEIGHT]]), NEGATIVE))
+            marks.append(Label(at, _LANES[0] - _LANE_HEIGHT, "new system", "chip above right"))
     if cancels:
         tone = _LANES[2] + _LANE_HEIGHT * settings.tones(1)[0, window] / error_top
         marks.append(Line(xs, tone, POSITIVE, 1.6, dashed=True))
