@@ -10,7 +10,7 @@ from simulator.core.data import Dataset
 from simulator.core.declaration import quote
 from simulator.core.errors import InputError
 from simulator.core.optimisers import OPTIMISERS
-from simulator.core.presets import Recipe
+from simulator.core.presets import PRESETS, Recipe
 from simulator.core.problem import Problem
 from simulator.core.settings import Model, Training
 from simulator.core.state import State
@@ -77,7 +77,7 @@ def read_scenario(document: Any) -> Scenario:
     if isinstance(weights, list) and all(isinstance(layer, list) for layer in weights):
         implied = read_section("model", {"hidden": [len(layer) for layer in weights[:-1]]})
         given["model"] = implied | given["model"]
-    home = _home_chapter(given["model"], given["training"])
+    home = _home_chapter(given["data"], given["model"], given["training"])
     chapter = given["view"].setdefault("chapter", home)
     rule = given["training"].get("rule", DEFAULTS[chapter]["training.rule"])
     if DEFAULTS[chapter]["training.rule"] != rule.replace("least-squares", "delta"):
@@ -127,14 +127,14 @@ def check_format(document: Any) -> None:
         raise InputError(f'A scenario needs "format": {FORMAT}, not {quote(version)}.')
 
 
-def _home_chapter(model: dict[str, Any], training: dict[str, Any]) -> str:
+def _home_chapter(data: dict[str, Any], model: dict[str, Any], training: dict[str, Any]) -> str:
     """The chapter that fits the rule; with no rule, the one that the other settings imply."""
     optimiser = OPTIMISERS[training.get("optimiser", "descent")]
     optimises = optimiser.solves or training.get("surface", "data") != "data"
     smooth = model.get("output", "sign") not in {"sign", "step"} or "optimiser" in training
-    implied = (
-        "backprop" if model.get("hidden") else "delta" if smooth or optimises else "perceptron"
-    )
+    fits_numbers = "preset" in data and not PRESETS[data["preset"]].classes
+    one_layer = "delta" if smooth or optimises or fits_numbers else "perceptron"
+    implied = "backprop" if model.get("hidden") else one_layer
     rule: str = training.get("rule", implied)
     if rule in {"delta", "least-squares"}:
         return "optimisers" if optimises else "delta"

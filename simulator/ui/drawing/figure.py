@@ -1,13 +1,14 @@
 """A picture as an SVG file for a report: on white, with its title, axes, labels and legend."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from markupsafe import Markup
 
 from simulator.ui.drawing.axes import across, ticks, up
 from simulator.ui.drawing.palette import THEMES, css
-from simulator.ui.drawing.picture import Label, Look, Picture
+from simulator.ui.drawing.picture import Image, Label, Look, Picture
 from simulator.ui.drawing.svg import svg, swatch
 from simulator.ui.html import Content, join, tag
 
@@ -26,7 +27,7 @@ def figure(picture: Picture, look: Look, title: str) -> str:
     page = {"width": round(left + width + _RIGHT), "height": round(_TOP + height + below + rows)}
     plot = [
         _text(title, 0, -16, "start", fill=_INK, font_size=15, font_weight="bold"),
-        _axes(picture, look),
+        _axes(picture, look, picture.axes) if picture.axes else _outlines(picture, look),
         svg(picture, look, width=width, height=height),
         [_label(picture, look, mark) for mark in picture.marks if isinstance(mark, Label)],
         tag("g", legend, transform=f"translate(0 {height + below:g})"),
@@ -51,9 +52,16 @@ def _with_opacity(found: re.Match[str]) -> str:
     return f'{paint}="{colour}" {paint}-opacity="{int(alpha, 16) / 255:.3g}"'
 
 
-def _axes(picture: Picture, look: Look) -> Content:
-    if not picture.axes:
-        return None
+def _outlines(picture: Picture, look: Look) -> Iterator[Markup]:
+    """The edges of a diagram's neurons, which the page draws in HTML."""
+    for image in (mark for mark in picture.marks if isinstance(mark, Image)):
+        left, right = across(picture, image.extent[:2]) * look.size[0]
+        bottom, top = (1 - up(picture, image.extent[2:])) * look.size[1]
+        outline = f"M{left:.1f} {top:.1f}H{right:.1f}V{bottom:.1f}H{left:.1f}z"
+        yield tag("path", d=outline, fill="none", stroke=_SOFT, stroke_width=2)
+
+
+def _axes(picture: Picture, look: Look, names: tuple[str, str]) -> Content:
     (width, height), (xs, ys) = look.size, ticks(picture, look.size)
     grid = "".join(f"M{u * width:.1f} 0V{height:g}" for u, _ in xs)
     grid += "".join(f"M0 {(1 - v) * height:.1f}H{width:g}" for v, _ in ys)
@@ -62,8 +70,8 @@ def _axes(picture: Picture, look: Look) -> Content:
         tag("rect", width=width, height=height, fill="none", stroke=_RULE),
         [_text(text, u * width, height + 16) for u, text in xs],
         [_text(text, -6, (1 - v) * height + 4, "end") for v, text in ys],
-        _text(picture.axes[0], width / 2, height + 35, fill=_INK, font_size=13),
-        _text(picture.axes[1], -height / 2, -52, fill=_INK, font_size=13, transform="rotate(-90)"),
+        _text(names[0], width / 2, height + 35, fill=_INK, font_size=13),
+        _text(names[1], -height / 2, -52, fill=_INK, font_size=13, transform="rotate(-90)"),
     ]
 
 
