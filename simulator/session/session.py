@@ -93,6 +93,26 @@ class Session:
         points = self._points if self.view.chapter in _OWN_POINTS else self.data
         return Scenario(self.state, self.recipe, self.options, points, self.transport.part)
 
+    def other_scenarios(self) -> list[Scenario]:
+        """The runs of the chapters that are not open, unless other data has replaced theirs."""
+        points = self.scenario().points
+        return [
+            Scenario(
+                transport.timeline.state,
+                self.recipe,
+                self.options | {"view": replace(self.view, chapter=name)},
+                points if name in _OWN_POINTS else transport.timeline.state.problem.data,
+            )
+            for name, transport in self._transports.items()
+            if name != self.view.chapter
+            and (name in _OWN_POINTS or self._began_on[name] is self._dataset)
+        ]
+
+    def adopt(self, other: Scenario) -> None:
+        """Take back one of `other_scenarios`."""
+        self._transports[other.view.chapter] = Transport(Timeline(other.state))
+        self._began_on[other.view.chapter] = self._dataset
+
     # The transport
 
     def step(self) -> None:

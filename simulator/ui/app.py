@@ -14,11 +14,14 @@ from markupsafe import Markup
 from simulator.core.errors import InputError
 from simulator.scenario.report import report
 from simulator.session.frame import Frame
+from simulator.ui.chrome import notice
 from simulator.ui.drawing.canvas import Canvas
 from simulator.ui.screen import Screen
 
 _TURN = 0.0145  # Seconds: with the messages, just under a frame at 60 a second.
 _MOST_WORK = 0.04
+_LOG = logging.getLogger(__name__)
+_OUR_FAULT = "through a fault of ours."
 _READING_TIME = 0.2  # Nobody can read the working faster than this while steps rush by.
 
 
@@ -39,10 +42,15 @@ class App:
         budget = min(max(_TURN - self._drawing_took, 0.8 * self._drawing_took), _MOST_WORK)
         wait = self._work(budget / 4 if commands else budget)
         began = perf_counter()
-        frame = self.screen.frame()
-        for name, picture in self.screen.draw(frame).items():
-            self._canvases[name].draw(picture, self.screen.looks[name])
-        regions = self._changed_regions(frame, commanded=bool(commands))
+        try:
+            frame = self.screen.frame()
+            for name, picture in self.screen.draw(frame).items():
+                self._canvases[name].draw(picture, self.screen.looks[name])
+            regions = self._changed_regions(frame, commanded=bool(commands))
+        except Exception:
+            _LOG.exception("Drawing failed")
+            frame, wait, self._sent = self.screen.session.frame(), None, {}
+            regions = {"notice": notice(f"This cannot be drawn, {_OUR_FAULT} Try Undo or Reset.")}
         effects, self.screen.desk.effects = self.screen.desk.effects, []
         reply = {
             "regions": regions,
@@ -67,8 +75,8 @@ class App:
         except InputError as error:
             desk.notice = str(error)
         except Exception:
-            logging.getLogger(__name__).exception("The command %s failed", command["do"])
-            desk.notice = "That did not work, through a fault of ours. Your work is as it was."
+            _LOG.exception("The command %s failed", command["do"])
+            desk.notice = f"That did not work, {_OUR_FAULT} Your work is as it was."
         else:
             return None
         self._sent.clear()  # So that a refused value leaves its box.
