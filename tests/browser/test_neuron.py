@@ -1,6 +1,7 @@
 """Lab 1, the adaptive filter and Compare, done through the page."""
 
 import re
+from unicodedata import normalize
 
 import pytest
 
@@ -15,8 +16,8 @@ def student(page):
 
 
 def figure(student, name):
-    [value] = re.findall(re.escape(name) + r"[^\n]*\n([\d.,]+)", student.reads("side-overlay"))
-    return float(value.replace(",", ""))
+    [value] = re.findall(re.escape(name) + r".*\n(.+)", student.reads("side-overlay"))
+    return float(normalize("NFKC", value).replace(",", "").replace("×10", "e").replace("−", "-"))
 
 
 def test_lab_1_weights_and_gates(student):
