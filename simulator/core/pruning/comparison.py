@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from simulator.core.arrays import Matrix
+from simulator.core.arrays import Matrix, Vector
 from simulator.core.pruning.neuron_scores import NEURON_SCORES
 from simulator.core.pruning.ranking import obstacle
 from simulator.core.pruning.retraining import quality
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import Cut, shrink
+from simulator.core.pruning.surgery import connections
 from simulator.core.pruning.weight_scores import WEIGHT_SCORES
 from simulator.core.pruning.work import Work, within
 from simulator.core.state import State
@@ -53,3 +54,11 @@ def compare(state: State, settings: Pruning, into: list[Descent]) -> Work[None]:
         into.append(Descent(one.method.label, [standing(state)]))
         work = shrink(state, one, 1, into[-1].note)
         yield from within(work, place / len(each), (place + 1) / len(each))
+
+
+def histograms(states: list[State], bins: int = 24) -> tuple[Vector, list[Vector]]:
+    """Bin edges, even about zero, and how many connections of each network fall in each bin."""
+    weights = [state.weights[connections(state)] for state in states]
+    reach = 1.02 * max(abs(each).max(initial=0) for each in weights) or 1.0
+    edges = np.linspace(-reach, reach, bins + 1)
+    return edges, [np.histogram(each, edges)[0].astype(float) for each in weights]

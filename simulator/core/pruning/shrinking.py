@@ -1,18 +1,17 @@
-"""Cutting: one item with its repair, down to a size, or as far as accuracy allows.
+"""Cutting: one item with its repair, or many, down to a size.
 
-Scores, repairs and the stop rule use the training rows alone.
+Scores and repairs use the training rows alone.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import islice
 
 import numpy as np
 
 from simulator.core.arrays import Mask
 from simulator.core.errors import InputError
 from simulator.core.pruning.ranking import Ranking, rank, size
-from simulator.core.pruning.retraining import quality, retrain
+from simulator.core.pruning.retraining import retrain
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.surgery import folded, refitted, severs, without
 from simulator.core.pruning.weight_scores import correction
@@ -20,7 +19,6 @@ from simulator.core.pruning.work import Work, finish, within
 from simulator.core.state import State
 
 _BITE = 50  # A large network loses this fraction of its connections between two scorings.
-_CANDIDATES, _ROUNDS = 3, 8  # Automatic pruning's tries at a cut, and retrainings after each.
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +40,6 @@ class Cut:
     @property
     def after(self) -> State:
         return self.retrained or self.repaired
-
-
-@dataclass(frozen=True)
-class Outcome:
-    state: State
-    taken_back: Cut | None = None  # The best try at one more cut, which cost too much.
 
 
 Listener = Callable[[Cut], Work[None]]
@@ -90,33 +82,12 @@ def shrink(
         ranking = yield from within(rank(state, settings), start, start + step / 2)
         if ranking.lowest is None:
             break
-        work = operate(ranking, ranking.lowest, settings, _bite(ranking, ranking.lowest, keep))
+        work = operate(ranking, ranking.lowest, settings, bite(ranking, ranking.lowest, keep))
         made = yield from within(work, start + step / 2, start + step)
         state = made.after
         if heard:
             yield from within(heard(made), start + step, start + step)
     return state
-
-
-def prune_automatically(
-    state: State, settings: Pruning, heard: Listener | None = None, original: State | None = None
-) -> Work[Outcome]:
-    """Cut, refit and retrain: to `settings.keep`, or while training accuracy stays in tolerance.
-
-    The tolerance is measured from the `original` network, if this one has already been pruned.
-    """
-    first, keep = size(state, settings), settings.keep or 1
-    floor = _quality(original or state) - settings.tolerance / 100 - 1e-12
-    while (left := size(state, settings)) > keep:
-        start, step = (first - left) / (first - keep), 1 / (first - keep)
-        ranking = yield from within(rank(state, settings), start, start + step / 4)
-        made = yield from within(_best_try(ranking, keep, floor), start + step / 4, start + step)
-        if made is None or (_quality(made.after) < floor and not settings.keep):
-            return Outcome(state, made)
-        state = made.after
-        if heard:
-            yield from within(heard(made), start + step, start + step)
-    return Outcome(state)
 
 
 def pruned(state: State, score: str, keep: int, epochs: int = 0, seed: int = Pruning.seed) -> State:
@@ -139,24 +110,7 @@ def check_keep(state: State, keep: int, name: str = "keep") -> None:
         )
 
 
-def _best_try(ranking: Ranking, keep: int, floor: float) -> Work[Cut | None]:
-    """The first of the lowest few cuts that retraining brings back to `floor`, or the best."""
-    settings, tries = ranking.settings, list[Cut]()
-    for item in islice(ranking.cuttable(), _CANDIDATES):
-        made = cut(ranking, item, "refit", None if tries else _bite(ranking, item, keep))
-        for turn in range(_ROUNDS):
-            done = (len(tries) + turn / _ROUNDS) / _CANDIDATES
-            state = yield from within(retrain(made.after, settings.epochs), done, done)
-            made = replace(made, retrained=state)
-            if _quality(state) >= floor:
-                return made
-        tries.append(made)
-        if settings.keep:
-            break
-    return max(tries, key=lambda made: _quality(made.after), default=None)
-
-
-def _bite(ranking: Ranking, item: int, keep: int) -> Mask | None:
+def bite(ranking: Ranking, item: int, keep: int) -> Mask | None:
     """Several of the lowest connections at once, where there are hundreds."""
     count = min(len(ranking.order) // _BITE, len(ranking.order) - keep)
     if ranking.settings.of_neurons or ranking.inverse is not None or count < 2:
@@ -164,7 +118,3 @@ def _bite(ranking: Ranking, item: int, keep: int) -> Mask | None:
     lost = np.zeros(len(ranking.values), dtype=bool)
     lost[ranking.order[ranking.place(item) - 1 :][:count]] = True
     return None if severs(ranking.state, lost) else lost
-
-
-def _quality(state: State) -> float:
-    return quality(state) or 0.0

@@ -1,7 +1,271 @@
-"""The pruning chapter."""
+"""The pruning chapter: watch a trained network shrink, and see what each cut costs."""
 
-from simulator.ui.chapters.backprop import BackpropChapter
+from dataclasses import replace
+
+from markupsafe import Markup
+
+from simulator.core.errors import InputError
+from simulator.core.pruning.ranking import obstacle
+from simulator.core.pruning.retraining import quality
+from simulator.core.state import State
+from simulator.scenario.sections import setting_named
+from simulator.session.cuts import Record, moment, sizes_visited, unpruned
+from simulator.session.frame import Frame
+from simulator.session.pruner import Comparison, Pruner
+from simulator.ui import controls
+from simulator.ui.chapters.chapter import Chapter, Draw
+from simulator.ui.drawing.picture import Look, Picture
+from simulator.ui.feature import Desk
+from simulator.ui.html import Content, command, tag
+from simulator.ui.numbers import number
+from simulator.ui.point_tools import PointTools
+from simulator.ui.pointer import Pointer
+from simulator.ui.views import sentences
+from simulator.ui.views.pruning import charts, network, words, working
+from simulator.ui.views.pruning.closing import closing_up
+from simulator.ui.views.pruning.focus import Focus, plane_with_preview
+from simulator.ui.views.pruning.pair import side_by_side
+
+_SCORES_TAB = "All scores"
+_QUICK_WEIGHTS, _QUICK_ROWS = 150, 1000  # Past either, comparing the scores waits to be asked for.
+_CURVES = {"size": "Size", "epochs": "Epochs"}
 
 
-class PruningChapter(BackpropChapter):
-    """An overgrown network."""
+class PruningChapter(Chapter):
+    units = ("epoch",)
+
+    def __init__(self, desk: Desk, tools: PointTools) -> None:
+        super().__init__(desk, tools)
+        self.pruner = Pruner(self.session)
+        self._picks: dict[str, tuple[object, int]] = {}  # What is selected, and what is pointed at.
+        self._closing: tuple[Record, Markup] | None = None
+        self._curve, self._on_test, self._retrained = "size", True, False
+
+    # Controls
+
+    def controls(self, frame: Frame) -> Content:
+        settings = self.pruner.settings
+        prune = controls.button(
+            "Prune", command("prune"), symbol="cut", style="prune", data_part="prune"
+        )
+        automatic = controls.button(
+            "Auto-prune",
+            command("auto_prune"),
+            hint="Cuts, repairs and retrains until one more cut would cost too much accuracy.",
+            data_part="auto-prune",
+        )
+        return [
+            tag("div.row.presses", prune, automatic),
+            controls.choices(frame, "pruning.remove"),
+            controls.menu(
+                frame, "pruning.score" if settings.of_neurons else "pruning.weight_score"
+            ),
+            _how_many(settings.share),
+            controls.menu(frame, "pruning.repair"),
+        ]
+
+    def more(self, frame: Frame) -> Content:
+        settings, backprop = self.pruner.settings, self._backprop()
+        take = controls.button("Take Backprop's network", command("take_backprop"))
+        return [
+            controls.group(
+                "Auto-prune",
+                controls.box(frame, "pruning.keep"),
+                None if settings.keep else controls.slider(frame, "pruning.tolerance"),
+            ),
+            controls.group(
+                "Retraining",
+                controls.box(frame, "pruning.epochs"),
+                controls.menu(frame, "training.optimiser"),
+                controls.slider(frame, "training.rate"),
+                controls.box(frame, "training.batch"),
+            ),
+            controls.group(
+                "The network to prune",
+                controls.box(frame, "model.hidden"),
+                controls.menu(frame, "model.activation"),
+                controls.box(frame, "model.seed"),
+                controls.box(frame, "pruning.seed") if settings.score == "random" else None,
+                controls.button("Train afresh", command("regrow"), symbol="reset"),
+                take if backprop else None,
+            ),
+        ]
+
+    def curve_head(self, frame: Frame) -> Content:
+        return controls.segments("against", "Against", _CURVES, self._curve, command("pick_curve"))
+
+    # Views
+
+    def main(self, frame: Frame, look: Look) -> Picture:
+        picture = plane_with_preview(frame, look, self._focus())
+        picture.gestures = self.tools.gestures
+        return picture
+
+    def tabs(self, frame: Frame) -> dict[str, Draw]:
+        return {
+            "Network": self._network,
+            "Before/after": side_by_side,
+            _SCORES_TAB: self._all_scores,
+            "Histogram": charts.histogram,
+            "Weights": self.weights,
+        }
+
+    def curve(self, frame: Frame, look: Look) -> Picture:
+        if self._curve != "size":
+            return super().curve(frame, look)
+        return charts.size_curve(frame, look, self.pruner.records, self._hover)
+
+    def heading(self, frame: Frame) -> tuple[str, str]:
+        return working.heading(self._focus())
+
+    def working(self, frame: Frame) -> Markup:
+        return working.pruning_working(frame, self._focus())
+
+    def sentence(self, frame: Frame) -> str:
+        pruner, state = self.pruner, frame.state
+        if problem := sentences.trouble(frame) or obstacle(state, pruner.settings):
+            return problem
+        if frame.playing:
+            return "Training. Whatever has been cut stays cut. Pause to score the network again."
+        if pruner.series:
+            return words.series_sentence(pruner.series)
+        record = pruner.records.of(state)
+        return (
+            words.cut_sentence(record, state) if record else words.opening(state, pruner.settings)
+        )
+
+    def totals(self, frame: Frame) -> list[tuple[str, str]]:
+        state, original = frame.state, unpruned(frame.timeline)
+        hidden = (sum(each.problem.model.hidden) for each in (state, original))
+        return [
+            ("epoch", f"{state.progress.epochs:,}"),
+            ("neurons", "{} / {}".format(*hidden)),
+            ("parameters", f"{state.parameters:,} / {original.parameters:,}"),
+            *(
+                (f"{name} {words.measure(state)}", words.share(value))
+                for name in ("training", "test")
+                if (value := quality(state, test=name == "test")) is not None
+            ),
+        ]
+
+    # Input
+
+    def refresh(self) -> None:
+        self.pruner.open()
+        self.pruner.score()
+        if self.tab == _SCORES_TAB and not (self.session.job or self.session.playing):
+            comparison = self._comparison()
+            problem = comparison.original.problem
+            quick = problem.network.size <= _QUICK_WEIGHTS and len(problem.train) <= _QUICK_ROWS
+            if quick and not comparison.descents:
+                self.pruner.compare(comparison)
+
+    def point_at_side(self, pointer: Pointer) -> None:
+        if pointer.action == "click" and pointer.picture.title == "Network":
+            self.do_select(network.item_under(pointer, self.session.state, self.pruner.settings))
+
+    def point_at_curve(self, pointer: Pointer) -> None:
+        if self._curve != "size":
+            super().point_at_curve(pointer)
+            return
+        self._hover = pointer.place[0] if pointer.action == "hover" else None
+        if pointer.action not in {"hover", "leave"}:
+            state = charts.nearest_size(sizes_visited(self.session.timeline), pointer.place[0])
+            self.session.scrub(state.progress.tick)
+
+    def do_prune(self) -> None:
+        self.pruner.prune()
+
+    def do_auto_prune(self) -> None:
+        self.pruner.prune_automatically()
+
+    def do_cut_selected(self) -> None:
+        if (item := self._focus().item) is not None:
+            self.pruner.cut(item)
+
+    def do_retrain(self) -> None:
+        self.pruner.retrain()
+
+    def do_score(self) -> None:
+        self.pruner.score(again=True)
+
+    def do_select(self, item: int | None) -> None:
+        self._picks = {} if item is None else {"selected": (self._picking_from(), item)}
+
+    def do_glance(self, item: int, on: bool) -> None:
+        self._picks.pop("glanced", None)
+        if on:
+            self._picks["glanced"] = self._picking_from(), item
+
+    def do_regrow(self) -> None:
+        self.pruner.regrow()
+
+    def do_take_backprop(self) -> None:
+        state = self._backprop()
+        if state is None:
+            raise InputError("The Backprop chapter has no network on these points yet.")
+        self.pruner.adopt(state)
+        self.tab = ""
+        self.session.set({"pruning.remove": "neurons" if state.problem.model.hidden else "weights"})
+
+    def do_pick_curve(self, value: str) -> None:
+        self._curve, self._hover = value, None
+
+    def do_compare_scores(self) -> None:
+        self.pruner.compare(self._comparison())
+
+    def do_compare_on(self, value: str) -> None:
+        self._on_test = value == "test"
+
+    def do_compare_after(self, value: str) -> None:
+        self._retrained = value == "retrained"
+        self.pruner.stop_comparing()
+
+    def do_tab(self, value: str) -> None:
+        super().do_tab(value)
+        self.pruner.newest = None
+
+    def _network(self, frame: Frame, look: Look) -> Picture:
+        focus, narrow = self._focus(), network.beside_ranking(look)
+        if focus.record is None or focus.record is not self.pruner.newest:
+            self._closing = self.pruner.newest = None
+        elif not self._closing or self._closing[0] is not focus.record:
+            still = replace(frame, trace=None, part=0)
+            self._closing = focus.record, closing_up(still, narrow, focus.record)
+        closing = self._closing[1] if self._closing else None
+        return network.network_and_ranking(frame, look, focus, closing, scoring=self.pruner.busy)
+
+    def _all_scores(self, frame: Frame, look: Look) -> Picture:
+        comparison, busy = self._comparison(), self.pruner.busy
+        return charts.all_scores(frame, look, comparison, test=self._on_test, working=busy)
+
+    def _comparison(self) -> Comparison:
+        return self.pruner.comparison(retrained=self._retrained)
+
+    def _focus(self) -> Focus:
+        settings, ranking = self.pruner.settings, self.pruner.ranking()
+        record, here = self.pruner.records.of(self.session.state), self._picking_from()
+        for source, item in reversed(self._picks.values()):
+            if ranking and source == here and item in ranking.order:
+                return Focus(settings, ranking, item, True, record)
+        lowest = ranking.lowest if ranking and not settings.guess else None
+        return Focus(settings, ranking, lowest, False, record)
+
+    def _picking_from(self) -> object:
+        """A pick lapses when the network changes, since its number may then be another's."""
+        return moment(self.session.state), self.pruner.settings.remove
+
+    def _backprop(self) -> State | None:
+        state = self.session.run_of("backprop")
+        return state if state and state.problem.data.same_points(self.session.data) else None
+
+
+def _how_many(share: float) -> Markup:
+    setting = setting_named("pruning.share")
+    options = (
+        tag("option", f"{number(stop)}%" if stop else "One", value=stop, selected=stop == share)
+        for stop in sorted({*setting.stops, share})
+    )
+    send = command("set", key="pruning.share")
+    select = tag("select", options, data_send=send, aria_label=setting.label)
+    return controls.field("pruning.share", setting.label, select, setting.help)

@@ -1,0 +1,93 @@
+"""What each cut cost, kept beside the timeline so that going back to a cut shows it again."""
+
+from dataclasses import dataclass, replace
+
+from simulator.core.arrays import Mask
+from simulator.core.pruning.retraining import quality
+from simulator.core.pruning.settings import Pruning
+from simulator.core.pruning.shrinking import Cut
+from simulator.core.state import State
+from simulator.core.timeline import Timeline
+
+_MOST_RECORDS = 1000
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str  # before, cut, then fold, refit or surgeon, then retrained
+    loss: float
+    train: float | None
+    test: float | None
+
+    @classmethod
+    def of(cls, name: str, state: State) -> "Stage":
+        loss = state.train.loss if state.train else 0.0
+        return cls(name, loss, quality(state), quality(state, test=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    before: State
+    settings: Pruning
+    item: int
+    lost: Mask
+    place: int  # In the ranking, from 1 for the lowest,
+    among: int  # out of this many.
+    stages: tuple[Stage, ...]
+
+    @classmethod
+    def of(cls, made: Cut) -> "Record":
+        ranking = made.ranking
+        stages = [Stage.of("before", made.before), Stage.of("cut", made.bare)]
+        if made.repair != "none":
+            stages.append(Stage.of(made.repair, made.repaired))
+        place, among = ranking.place(made.item), len(ranking.order)
+        record = cls(made.before, ranking.settings, made.item, made.lost, place, among, (*stages,))
+        return record.retrained(made.retrained) if made.retrained else record
+
+    @property
+    def mended(self) -> Stage:
+        """The last stage before any retraining."""
+        return self.stages[-2 if self.stages[-1].name == "retrained" else -1]
+
+    def retrained(self, state: State) -> "Record":
+        earlier = (stage for stage in self.stages if stage.name != "retrained")
+        return replace(self, stages=(*earlier, Stage.of("retrained", state)))
+
+
+class Records:
+    """Found by a state's weights, which outlast the changes of settings that replace the state."""
+
+    def __init__(self) -> None:
+        self._records: dict[tuple[int, int], Record] = {}
+
+    def add(self, state: State, record: Record) -> None:
+        self._records[moment(state)] = record
+        if len(self._records) > _MOST_RECORDS:
+            del self._records[next(iter(self._records))]
+
+    def of(self, state: State) -> Record | None:
+        """The cut that made this network, unless training or new points have changed it since."""
+        record = self._records.get(moment(state))
+        return record if record and record.before.problem.data is state.problem.data else None
+
+
+def moment(state: State) -> tuple[int, int]:
+    return state.progress.cuts, hash(state.weights.tobytes())
+
+
+def sizes_visited(timeline: Timeline) -> list[State]:
+    """The last state of the run at each size that it passed through, the unpruned one first."""
+    states = sorted(
+        [*timeline.samples, *timeline.edits, timeline.furthest], key=lambda s: s.progress.tick
+    )
+    by_cut = {state.progress.cuts: state for state in states}
+    return list({state.parameters: state for state in by_cut.values()}.values())
+
+
+def unpruned(timeline: Timeline) -> State:
+    """The network as it was just before its first cut."""
+    cuts = timeline.edits[0].progress.cuts
+    if timeline.state.progress.cuts == cuts:
+        return timeline.state
+    return next(edit for edit in reversed(timeline.edits) if edit.progress.cuts == cuts)

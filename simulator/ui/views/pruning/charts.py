@@ -1,0 +1,173 @@
+"""Accuracy against size, for this run and for every score, and the histogram of the weights."""
+
+import math
+
+import numpy as np
+
+from simulator.core.arrays import Array, Matrix, Vector
+from simulator.core.pruning.comparison import contenders, histograms, standing
+from simulator.core.pruning.ranking import obstacle
+from simulator.core.pruning.surgery import connections
+from simulator.core.state import State
+from simulator.session.cuts import Records, sizes_visited, unpruned
+from simulator.session.frame import Frame
+from simulator.session.pruner import Comparison
+from simulator.ui.controls import button, segments
+from simulator.ui.drawing.axes import round_up
+from simulator.ui.drawing.palette import (
+    ACCENT,
+    CLASSES,
+    CLEAR,
+    NEGATIVE,
+    POSITIVE,
+    RIVALS,
+    SHAPES,
+    faded,
+)
+from simulator.ui.drawing.picture import Area, Dots, Key, Label, Line, Look, Picture
+from simulator.ui.html import Content, command, tag
+from simulator.ui.numbers import counted
+from simulator.ui.views.pruning import words
+
+_MOST_MARKERS = 60
+
+
+def size_curve(frame: Frame, look: Look, records: Records, hover: float | None) -> Picture:
+    """This run's way down, which is also its timeline."""
+    theme, states = look.theme, sizes_visited(frame.timeline)
+    own, now = _rows(states), _rows([frame.state])
+    column = 2 if frame.state.test else 1
+    mended = np.array(
+        [
+            (
+                state.parameters,
+                100 * max((record.mended.train, record.mended.test)[column - 1] or 0, 0),
+            )
+            for state in states
+            if (record := records.of(state)) and record.mended is not record.stages[-1]
+        ]
+    ).reshape(-1, 2)
+    rivals = [_rows(sizes_visited(rival.timeline)) for rival in frame.rivals]
+    everything = np.concatenate([own, now, *rivals])
+    picture = _chart(frame.state, everything[:, 0], np.append(everything[:, 1:], mended[:, 1]))
+    picture.gestures = "hover"
+    for rows, rival, colour in zip(rivals, frame.rivals, RIVALS, strict=False):
+        picture.marks.append(Line(rows[:, 0], rows[:, column], colour, 1.6, dashed=column == 2))
+        picture.legend.append(Key(rival.label, colour))
+    lines = [(1, "training", theme.ink), (2, "test", NEGATIVE)][:column]
+    for index, name, colour in lines:
+        picture.marks.append(Line(own[:, 0], own[:, index], colour, 1.8, dashed=index == 2))
+        if len(own) <= _MOST_MARKERS:
+            picture.marks.append(Dots(own[:, 0], own[:, index], colour, 4.5))
+        picture.legend.append(Key(name, colour, "dashed" if index == 2 else "line"))
+    if len(mended):
+        _, name, colour = lines[-1]
+        picture.marks.append(Dots(*mended.T, CLEAR, 6, 0, colour, 1.3))
+        picture.legend.append(Key(f"{name} before retraining", colour, "ring"))
+    picture.marks.append(Dots(now[:, 0], now[:, 1], ACCENT, 9, edge=theme.paper, top=True))
+    picture.legend.append(Key("now", ACCENT, "circle"))
+    if hover is not None:
+        state = nearest_size(states, hover)
+        side = "left" if state.parameters > picture.extent[1] / 2 else "right"
+        place = state.parameters, picture.extent[2]
+        picture.marks.append(Label(*place, words.summary(state, " · "), f"chip above {side}"))
+    return picture
+
+
+def nearest_size(states: list[State], parameters: float) -> State:
+    return min(states, key=lambda state: abs(state.parameters - parameters))
+
+
+def all_scores(
+    frame: Frame, look: Look, comparison: Comparison, *, test: bool, working: bool
+) -> Picture:
+    original, settings = comparison.original, comparison.settings
+    each = contenders(original, settings)
+    if not each or frame.playing:
+        return _note(obstacle(original, settings) or "Pause to compare the scores.")
+    column = 2 if test and original.test else 1
+    curves = [_percent(descent.values) for descent in comparison.descents]
+    if not curves:
+        return _note(
+            f"Each of {len(each)} scores will prune this network to the end, scoring it again "
+            "after every cut. At this size that can take minutes; you can stop at any time.",
+            None if working else button("Compare the scores", command("compare_scores")),
+        )
+    everything = np.concatenate(curves)
+    picture = _chart(original, everything[:, 0], np.append(everything[:, column], 55))
+    for index, (rows, descent) in enumerate(zip(curves, comparison.descents, strict=True)):
+        chance, shape = descent.label == "Random", index % len(SHAPES)
+        colour = look.theme.muted if chance else CLASSES[shape]
+        picture.marks.append(Line(rows[:, 0], rows[:, column], colour, 1.8, dashed=chance))
+        every = len(rows) // _MOST_MARKERS + 1
+        picture.marks.append(Dots(rows[::every, 0], rows[::every, column], colour, 6, shape))
+        picture.legend.append(Key(descent.label, colour, SHAPES[shape]))
+    rows_shown = {"training": "Training", "test": "Test"}
+    stage = {"repaired": "Not retrained", "retrained": "Retrained"}
+    retrained = "retrained" if settings.repair == "retrain" else "repaired"
+    unfinished = not (working or comparison.complete)
+    picture.overlay = tag(
+        "div.corner",
+        button("Compare again", command("compare_scores"), style="small") if unfinished else None,
+        segments("rows", "Points", rows_shown, [*rows_shown][column - 1], command("compare_on"))
+        if original.test
+        else None,
+        segments("stage", "Retraining", stage, retrained, command("compare_after")),
+    )
+    return picture
+
+
+def histogram(frame: Frame, look: Look) -> Picture:
+    original, state = unpruned(frame.timeline), frame.state
+    edges, (was, now) = histograms([original, state])
+    x, top = (
+        np.repeat(edges, 2),
+        round_up(1.1 * max(was.max(), now.max(), 1), (1, 1.5, 2, 3, 5, 10)),
+    )
+    picture = Picture((edges[0], edges[-1], 0, top), title="Histogram of the weights")
+    picture.axes, picture.whole = ("weight", "connections"), (False, True)
+    grey, gap = int(faded(look.theme.muted, 0.25)), 0.06 * (edges[1] - edges[0])
+    picture.marks.append(Area(x, _steps(was), grey))
+    picture.marks += [
+        Area(
+            [a + gap, a + gap, b - gap, b - gap], [0, n, n, 0], POSITIVE if a + b > 0 else NEGATIVE
+        )
+        for a, b, n in zip(edges, edges[1:], now, strict=False)
+        if n
+    ]
+    left, first = (int(connections(each).sum()) for each in (state, original))
+    picture.legend += [
+        Key(f"{left:,} left: negative", NEGATIVE, "area"),
+        Key("positive", POSITIVE, "area"),
+        Key(f"the original {counted(first, 'weight')}", grey, "area"),
+    ]
+    return picture
+
+
+def _steps(counts: Vector) -> Array:
+    return np.concatenate([[0], np.repeat(counts, 2), [0]])
+
+
+def _rows(states: list[State]) -> Matrix:
+    return _percent(np.array([standing(state) for state in states]))
+
+
+def _percent(rows: Matrix) -> Matrix:
+    """An R² below zero is drawn at zero: no better than always answering the mean."""
+    return np.maximum(rows * (1, 100, 100), 0)
+
+
+def _chart(state: State, sizes: Array, heights: Array) -> Picture:
+    least = heights[np.isfinite(heights)].min(initial=92)
+    bottom, measure = 10 * math.floor(least / 10), words.measure(state)
+    margin = 0.05 * (100 - bottom)
+    return Picture(
+        (0, 1.04 * sizes.max(), bottom - margin, 100 + margin),
+        title=f"{measure[0].upper()}{measure[1:]} against size",
+        axes=("parameters left", f"{measure}, %"),
+        whole=(True, True),
+    )
+
+
+def _note(text: str, action: Content = None) -> Picture:
+    return Picture(title="All scores", overlay=tag("div.sheet", tag("p.note", text), action))

@@ -1,0 +1,73 @@
+"""The neuron or weight that the pruning views are about, and the network without it."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from simulator.core.arrays import Matrix
+from simulator.core.field import Field
+from simulator.core.pruning.neuron_scores import Evidence
+from simulator.core.pruning.ranking import Ranking
+from simulator.core.pruning.settings import Pruning
+from simulator.core.pruning.shrinking import Cut, cut
+from simulator.core.pruning.surgery import severs
+from simulator.core.state import State
+from simulator.session.cuts import Record
+from simulator.session.frame import Frame
+from simulator.ui.drawing.palette import ACCENT
+from simulator.ui.drawing.picture import Key, Look, Picture, Segments
+from simulator.ui.views.plane import plane
+from simulator.ui.views.pruning.words import item_name
+
+
+@dataclass(frozen=True)
+class Focus:
+    settings: Pruning
+    ranking: Ranking | None
+    item: int | None
+    picked: bool  # By the student, rather than for being the lowest.
+    record: Record | None  # The cut that made this network.
+
+    @property
+    def name(self) -> str:
+        if self.ranking is None or self.item is None:
+            return ""
+        return item_name(self.ranking.state, self.settings, self.item)
+
+    @property
+    def preview(self) -> Cut | None:
+        """The cut, short of any retraining; None for a last path."""
+        if self.ranking is None or self.item is None:
+            return None
+        return _preview(self.ranking, self.item, self.settings.repair)
+
+
+@lru_cache(maxsize=4)
+def _preview(ranking: Ranking, item: int, repair: str) -> Cut | None:
+    return None if severs(ranking.state, ranking.lost(item)) else cut(ranking, item, repair)
+
+
+@lru_cache(maxsize=4)
+def evidence_of(ranking: Ranking, item: int) -> Evidence:
+    return ranking.evidence(item)
+
+
+def plane_with_preview(frame: Frame, look: Look, focus: Focus) -> Picture:
+    """The plane, with the boundary before the last cut and the one that the next would leave."""
+    picture, data = plane(replace(frame, trace=None, part=0), look), frame.data
+    picture.legend = [key for key in picture.legend if key.text not in {"before", "this point"}]
+    if not (data.classes or data.is_line_fit) or frame.playing:
+        return picture
+    extra = []
+    if focus.record:
+        extra.append((focus.record.before, look.theme.muted, "before the cut"))
+    if focus.preview and not focus.settings.guess and (focus.picked or not focus.record):
+        extra.append((focus.preview.after, ACCENT, f"without {focus.name}"))
+    for state, colour, text in extra:
+        picture.marks.append(Segments(_boundary(state), colour, 2 if colour == ACCENT else 1.3))
+        picture.legend.append(Key(text, colour))
+    return picture
+
+
+@lru_cache(maxsize=4)
+def _boundary(state: State) -> Matrix:
+    return Field(state, 60).boundary

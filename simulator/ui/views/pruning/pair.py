@@ -1,0 +1,70 @@
+"""The original network and the pruned one, side by side, each over its plane."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from simulator.core.arrays import Array
+from simulator.core.data import Extent
+from simulator.core.state import State
+from simulator.session.cuts import unpruned
+from simulator.session.frame import Frame
+from simulator.ui.drawing.palette import NEGATIVE, POSITIVE, faded
+from simulator.ui.drawing.picture import Dots, Image, Key, Label, Look, Mark, Picture, Segments
+from simulator.ui.views.diagram import layout_of
+from simulator.ui.views.plane import field_at, points, regions
+from simulator.ui.views.pruning.words import shape, summary
+
+
+def side_by_side(frame: Frame, look: Look) -> Picture:
+    (width, height), line = look.size, 17 * look.zoom
+    side = max(min(width / 2 - 12, 0.56 * height), 10)
+    picture = Picture((0, width, 0, height), title="Before and after")
+    for name, state, middle in (
+        ("Original", unpruned(frame.timeline), width / 4),
+        ("Pruned" if frame.state.progress.cuts else "Now", frame.state, 3 * width / 4),
+    ):
+        left, bottom = middle - side / 2, 2.2 * line
+        room = max(height - bottom - side - 1.6 * line, 20)
+        picture.marks += [
+            Label(middle, height, f"{name}: {shape(state)}", "below strong"),
+            *_network(state, look, (left, left + side, bottom + side, bottom + side + room)),
+            *_plane(state, look, (left, left + side, bottom, bottom + side)),
+            Label(middle, bottom, summary(state, "\n"), "below centred"),
+        ]
+    picture.legend += [Key("positive weight", POSITIVE), Key("negative", NEGATIVE)]
+    picture.legend.append(Key("boundary" if frame.data.classes else "fit", look.theme.ink))
+    return picture
+
+
+def _network(state: State, look: Look, box: Extent) -> list[Mark]:
+    network, (left, right, bottom, top) = state.problem.network, box
+    layout = layout_of(network, (right - left, top - bottom))
+    kept = state.kept[~network.is_bias]
+    weights, edges = state.weights[~network.is_bias][kept], layout.edges[kept]
+    colours = faded(np.where(weights < 0, NEGATIVE, POSITIVE), 0.2 + 0.6 * np.tanh(abs(weights)))
+    x, y = np.repeat(layout.xs, network.sizes), np.concatenate(layout.ys)
+    return [
+        Segments(edges + np.array([left, bottom, left, bottom]), colours, 1),
+        Dots(x + left, y + bottom, look.theme.ink, min(max(layout.tile, 2), 8)),
+    ]
+
+
+def _plane(state: State, look: Look, box: Extent) -> list[Mark]:
+    data, field, theme = state.problem.data, field_at(state, 100), look.theme
+    left, right, bottom, top = box
+
+    def x(values: Array) -> Array:
+        return np.asarray(np.interp(values, data.extent[:2], box[:2]))
+
+    def y(values: Array) -> Array:
+        return np.asarray(np.interp(values, data.extent[2:], box[2:]))
+
+    dots, (x0, y0, x1, y1) = points(data, theme, size=4), field.boundary.T
+    corners = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
+    return [
+        *(replace(mark, extent=box) for mark in regions(field) if isinstance(mark, Image)),
+        Segments(np.hstack([corners, np.roll(corners, 1, axis=0)]), faded(theme.muted, 0.4), 1),
+        Segments(np.column_stack([x(x0), y(y0), x(x1), y(y1)]), theme.ink, 1.4),
+        replace(dots, x=x(dots.x), y=y(dots.y)),
+    ]

@@ -1,0 +1,105 @@
+"""What the pruning chapter calls things, and its one plain sentence."""
+
+import numpy as np
+
+from simulator.core.pruning.ranking import neurons, size
+from simulator.core.pruning.retraining import quality
+from simulator.core.pruning.settings import Pruning
+from simulator.core.state import State
+from simulator.session.cuts import Record
+from simulator.session.pruner import Series
+from simulator.ui.numbers import counted, number, percent
+from simulator.ui.views.names import neuron_name
+
+_REPAIRED = {
+    "fold": "with its mean folded into the bias",
+    "refit": "once the survivors took over its work",
+    "surgeon": "after Surgeon moved the other weights",
+    "retrained": "after retraining",
+}
+
+
+def item_name(state: State, settings: Pruning, item: int) -> str:
+    """h₃ for a neuron, x₁→h₃ for a connection."""
+    problem = state.problem
+    if settings.of_neurons:
+        return neuron_name(problem, *neurons(state)[item])
+    for column, (rows, columns) in enumerate(problem.network.shapes):
+        if item < rows * columns:
+            target, source = divmod(item, columns)
+            start, end = (column, source - 1), (column + 1, target)
+            return f"{neuron_name(problem, *start)}→{neuron_name(problem, *end)}"
+        item -= rows * columns
+    raise IndexError(item)
+
+
+def noun(settings: Pruning) -> str:
+    return "neuron" if settings.of_neurons else "weight"
+
+
+def measure(state: State) -> str:
+    return "accuracy" if state.problem.data.classes else "R²"
+
+
+def share(value: float | None) -> str:
+    return "–" if value is None else percent(value)
+
+
+def shape(state: State) -> str:
+    return "-".join(map(str, state.problem.network.sizes))
+
+
+def summary(state: State, between: str) -> str:
+    scores = f"training {share(quality(state))}"
+    scores += f" · test {share(quality(state, test=True))}" if state.test else ""
+    return f"{counted(state.parameters, 'parameter')}{between}{scores}"
+
+
+def score_text(value: float) -> str:
+    return number(value, 3, fixed=True)
+
+
+def ranked(place: int, among: int) -> str:
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(0 if 10 < place % 100 < 14 else place % 10, "th")
+    return f"lowest of {among:,}" if place == 1 else f"{place:,}{ending} lowest of {among:,}"
+
+
+def opening(state: State, settings: Pruning) -> str:
+    if settings.guess:
+        return f"Which {noun(settings)} would be missed least? Pick one, cut it, and see its rank."
+    left = counted(size(state, settings), noun(settings))
+    return f"Does this network need all {left}? Press Prune to cut the least useful."
+
+
+def cut_sentence(record: Record, state: State) -> str:
+    settings, (before, bare, *_), last = record.settings, record.stages, record.stages[-1]
+    name, more = item_name(record.before, settings, record.item), int(record.lost.sum()) - 1
+    if more and not settings.of_neurons:
+        name += f" and {more:,} more"
+    gone = sum(record.before.problem.model.hidden) - sum(state.problem.model.hidden)
+    stranded = gone - settings.of_neurons
+    also = f", which stranded {counted(stranded, 'neuron')}" if stranded > 0 else ""
+    start = f"Cut {name}, the {ranked(record.place, record.among)}{also}. Training {measure(state)}"
+    if before.train == bare.train == last.train:
+        return f"{start} is still {share(last.train)}."
+    mended = f", and is {share(last.train)} {_REPAIRED[last.name]}" if last is not bare else ""
+    if before.train == bare.train:
+        return f"{start} stayed at {share(bare.train)}{mended}."
+    return f"{start} went from {share(before.train)} to {share(bare.train)}{mended}."
+
+
+def series_sentence(series: Series) -> str:
+    start, end, settings = series.start, series.end, series.settings
+    was, now = size(start, settings), size(end, settings)
+    test = end.test is not None
+    text = (
+        f"From {was:,} to {counted(now, noun(settings))}: {'test' if test else 'training'} "
+        f"{measure(end)} was {share(quality(start, test=test))} "
+        f"and is {share(quality(end, test=test))}."
+    )
+    if series.taken_back is None:
+        return text
+    cost = f"{number(np.ceil(10 * series.taken_back) / 10, 1)} points"
+    if now == was:
+        return f"The next cut cost {cost} even after retraining, so it was taken back."
+    return f"{text} One more cut cost {cost}, so it was taken back."
