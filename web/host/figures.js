@@ -28,6 +28,14 @@ export async function showFigures(doc) {
   const nowhere = document.createElement("div");
   const elements = doc.roots().map((root) => document.getElementById(root.name) ?? nowhere);
   await Bokeh.embed.add_document_standalone(doc, nowhere, elements);
+  for (const { canvas_view } of Bokeh.index.roots) {
+    if (canvas_view) smoothImages(canvas_view.primary.ctx);
+  }
+}
+
+// Bokeh draws images as hard squares and has no option for it. Ours sample smooth functions.
+function smoothImages(context) {
+  Object.defineProperty(context, "imageSmoothingEnabled", { set() {}, configurable: true });
 }
 
 /** Pairs each request with its answer. `send` passes a request to Python. */

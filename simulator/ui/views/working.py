@@ -13,13 +13,24 @@ from simulator.ui.numbers import factor, number, vector, weighted_sum
 from simulator.ui.views.names import neuron_name, weight_names
 
 
+# Shown in place of the numbers until a step reaches them.
+_MEANINGS = {
+    "input": "x is one point; d is the answer we want.",
+    "forward": "Weights w turn x into a sum v, and v into an answer y.",
+    "error": "The error e is how far that answer is out.",
+    "delta": "δ (delta) is a neuron's share of the blame.",
+    "change": "The rate µ sets how far the weights move.",
+    "update": "Each weight takes its change Δw.",
+}
+
+
 def stage(frame: Frame, phase: Phase, title: str, rule: Content, *numbers: Content) -> Markup:
     """One line of the working: its name, its formula and, once it is reached, its numbers."""
     reached = frame.trace is not None and frame.shows(phase)
     return tag(
         "section.stage" + ".now" * (frame.phase == phase) + ".waiting" * (not reached),
         tag("h3", title, tag("span.rule", rule)),
-        tag("div.numbers", numbers if reached else None),
+        tag("div.numbers", numbers if reached else _MEANINGS[phase.name]),
         data_phase=f"{phase.name}-{phase.layer}",
     )
 

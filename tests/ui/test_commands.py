@@ -1,0 +1,16 @@
+from collections import Counter
+
+import pytest
+
+from simulator.ui.chapters import CHAPTER_VIEWS
+from simulator.ui.features import FEATURES
+from simulator.ui.point_tools import PointTools
+from simulator.ui.screen import Screen
+
+
+@pytest.mark.parametrize("chapter", CHAPTER_VIEWS.values())
+def test_each_command_has_one_owner(chapter):
+    parts = (Screen, chapter, PointTools, *FEATURES)
+    names = Counter(name for part in parts for name in dir(part) if name.startswith("do_"))
+    shared = {name for name, owners in names.items() if owners > 1}
+    assert shared <= {"do_play", "do_step"}  # A chapter may have its own transport.
