@@ -129,8 +129,8 @@ def _hills(stream: Stream, recipe: "Recipe") -> Points:
 _UNIT: Extent = (-0.5, 1.5, -0.5, 1.5)
 _QUICK = {"training.batch": 10, "training.optimiser": "adam", "training.rate": 0.02}
 _DEEP = _QUICK | {"model.hidden": (8, 8)}
-# Measured: a linear output and a trace of L2 keep the arms smooth between the training points.
-_SPIRAL = _DEEP | {
+# Measured: a linear output and a trace of L2 keep the fit smooth between the training points.
+_WINDING = _DEEP | {
     "model.output": "linear",
     "training.optimiser": "levenberg-marquardt",
     "training.batch": "all",
@@ -138,6 +138,7 @@ _SPIRAL = _DEEP | {
     "view.speed": "max",
 }
 _ROOMY = _DEEP | {"training.rate": 0.01, "view.speed": 10000.0}  # Room to learn the noise too.
+_STRAIGHT = {"model.activation": "relu", "training.rate": 0.02}
 PRESETS = {
     "separable": Preset("Separable clouds", _clouds((-1.2, -0.6), (1, 1.1), reach=1.8), 20, 0.3),
     "overlapping": Preset("Overlapping clouds", _clouds((-0.7, -0.5), (0.7, 0.5)), 40, 0.4),
@@ -151,10 +152,10 @@ PRESETS = {
     ),
     "gaussians": Preset("Gaussians", _clouds((-1.1, -1.1), (1.1, 1.1)), 400, 0.28, 0.5),
     "circles": Preset("Circles", _circles, 400, 0.05, 0.5),
-    "noisy-circles": Preset("Noisy circles", _circles, 400, 0.5, 0.8, backprop=_ROOMY),
+    "noisy-circles": Preset("Noisy circles", _circles, 600, 0.5, 0.8, backprop=_ROOMY),
     "moons": Preset("Moons", _moons, 400, 0.2, 0.5),
     "quadrants": Preset("XOR quadrants", _quadrants, 400, 0.0, 0.5),
-    "spiral": Preset("Spiral", _spiral, 500, 0.0, 0.5, backprop=_SPIRAL),
+    "spiral": Preset("Spiral", _spiral, 500, 0.0, 0.5, backprop=_WINDING),
     "double-moon": Preset(
         "Double moon",
         _double_moon,
@@ -163,9 +164,9 @@ PRESETS = {
         extent=(-15, 25, -20, 20),
         backprop={"model.hidden": (20,), "model.scaling": True},
     ),
-    "line": Preset("Line fit", _line, 20, 0.4, classes=0),
+    "line": Preset("Line fit", _line, 20, 0.4, classes=0, backprop=_STRAIGHT),
     "slope": Preset("Slope", _slope, 400, 0.1, 0.5, classes=0),
-    "hills": Preset("Hills", _hills, 600, 0.0, 0.5, classes=0, backprop=_DEEP),
+    "hills": Preset("Hills", _hills, 600, 0.0, 0.5, classes=0, backprop=_WINDING),
 }
 
 

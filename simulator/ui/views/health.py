@@ -15,7 +15,7 @@ from simulator.ui.views.names import layer_name, neuron_name
 from simulator.ui.views.weights import sheet
 
 _POWERS = range(-6, 2)  # The bars' scale, in powers of ten.
-_MOST_NAMED = 5
+_MOST_NAMED = 3
 _MEANINGS = {
     "saturated": "A saturated neuron is on a flat end of its curve for nearly every point, so "
     "little error gets back through it.",

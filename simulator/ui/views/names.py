@@ -7,13 +7,13 @@ from simulator.ui.numbers import subscript
 
 
 def neuron_name(problem: Problem, column: int, index: int) -> str:
-    """Column 0 is the inputs. Hidden layers are lettered h, i, j..., and the outputs are y."""
+    """Column 0 is the inputs. Hidden layers are lettered h, k, n..., and the outputs are y."""
     sizes = problem.network.sizes
     if column == 0 and problem.model.features != RAW:
         return FEATURES[problem.model.features[index]].label
     if column == len(sizes) - 1 and sizes[-1] == 1:
         return "y"
-    letter = "x" if column == 0 else "y" if column == len(sizes) - 1 else "hijkmn"[column - 1]
+    letter = "x" if column == 0 else "y" if column == len(sizes) - 1 else "hknpqr"[column - 1]
     return letter + subscript(index + 1)
 
 

@@ -68,11 +68,11 @@ def network_editor(frame: Frame, look: Look, attention: Attention) -> Picture:
 
 def link_under(pointer: Pointer, state: State) -> Link | None:
     """The weight whose edge or number is pointed at."""
-    network, targets = state.problem.network, editor_layout(state.problem, pointer.look).targets
-    exists = state.kept & (~network.is_bias | (state.problem.model.bias != "none"))
-    rows = np.flatnonzero(np.tile(exists, 2))
-    found = pointer.nearest_segment(targets[rows])
-    return None if found is None else Link.at(network, int(rows[found]) % network.size)
+    network = state.problem.network
+    targets, owners = editor_layout(state.problem, pointer.look).targets
+    exists = (state.kept & (~network.is_bias | (state.problem.model.bias != "none")))[owners]
+    found = pointer.nearest_segment(targets[exists])
+    return None if found is None else Link.at(network, int(owners[exists][found]))
 
 
 def enlarged(frame: Frame, look: Look, neuron: Neuron) -> Picture:
@@ -129,7 +129,7 @@ def _overlay(
     def neuron_button(neuron: Neuron) -> Markup:
         column, row = neuron.column, neuron.row
         name, trouble = neuron_name(problem, column, row), troubles.get(neuron)
-        is_named = 0 < column < len(layout.xs) - 1 and layout.tiles[column] >= 24 * layout.zoom
+        is_named = 0 < column < len(layout.xs) - 1 and layout.tiles[column] >= 29 * layout.zoom
         tab_stop = selected.row if selected and selected.column == column else 0
         kinds = {"lit": column == lit, "ailing": trouble, "tiny": layout.tiles[column] < 16}
         return tag(
@@ -160,9 +160,9 @@ def _heads(problem: Problem, layout: Layout) -> Markup:
 
     heads = [head(0, "inputs"), head(-1, "output")] if room >= 62 else []
     for layer, count in enumerate(problem.model.hidden):
-        text = counted(count, "neuron") if room >= 125 else str(count) if room >= 62 else ""
+        text = counted(count, "neuron") if room >= 125 else str(count) if room >= 52 else ""
         heads.append(head(layer + 1, _stepper(text, count, (1, MOST_NEURONS), layer)))
-    return tag("div.column-heads" + ".tight" * bool(room < 46), heads)
+    return tag("div.column-heads" + ".tight" * bool(room < 70), heads)
 
 
 def _foot(problem: Problem) -> Markup:

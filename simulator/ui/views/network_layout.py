@@ -5,12 +5,15 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from simulator.core.arrays import Array, Matrix
+from simulator.core.arrays import Array, Indices, Matrix
 from simulator.core.network import Network
 from simulator.ui.drawing.picture import Size
 
 _TAG_WIDTH, _TAG_HEIGHT = 36, 15  # Of a weight's number.
 _NAME_ROOM = 42
+_ROOMY = 45  # A pitch that leaves room for a bias under each neuron.
+_MOST_CURVES = 110
+_PIECE = 9  # Pixels: one dash and its gap.
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Layout:
         """The side of a neuron's picture, in each column."""
         widest = min(0.45 * self.size[0] / len(self.pitches), 54 * self.zoom)
         fits = [
-            min(pitch - 16 * self.zoom if pitch >= 40 * self.zoom else 0.8 * pitch, widest)
+            min(pitch - 16 * self.zoom if pitch >= _ROOMY * self.zoom else 0.8 * pitch, widest)
             for pitch in self.pitches
         ]
         usual = max(min(fits), 38 * self.zoom)
@@ -59,7 +62,7 @@ class Layout:
     @cached_property
     def ys(self) -> list[Array]:
         middle = (self.size[1] - self.margins[0] + self.margins[1]) / 2
-        lift = 6 * self.zoom * (self.pitch >= 40 * self.zoom)  # For the biases under the tiles.
+        lift = 6 * self.zoom * (self.pitch >= _ROOMY * self.zoom)  # For the biases under the tiles.
         return [
             middle + lift + pitch * ((slots - 1) / 2 - np.arange(slots - count, slots))
             for pitch, slots, count in zip(
@@ -82,12 +85,27 @@ class Layout:
         """A row (x, y) for every weight's number; NaN where there is no room for it."""
         return self._places[:, 4:]
 
+    @property
+    def is_curved(self) -> bool:
+        """Curves cost a dozen segments each, so only a small network has them."""
+        return not self.draws_bias and len(self.edges) <= _MOST_CURVES
+
     @cached_property
-    def targets(self) -> Matrix:
-        """Segments to point at: each weight's edge, then its number. Absent ones are far away."""
+    def strokes(self) -> tuple[Matrix, Indices]:
+        """The edges as they are drawn: segments, and the weight that each belongs to."""
+        owners = np.flatnonzero(np.isfinite(self.lines[:, 0]))
+        if not self.is_curved:
+            return self.lines[owners], owners
+        curves = [_curve(*line) for line in self.lines[owners]]
+        return np.concatenate(curves), owners.repeat([len(curve) for curve in curves])
+
+    @cached_property
+    def targets(self) -> tuple[Matrix, Indices]:
+        """What can be pointed at: `strokes`, and a segment across each weight's number."""
+        (strokes, owners), tagged = self.strokes, np.flatnonzero(np.isfinite(self.tags[:, 0]))
         reach = np.array([0.35 * _TAG_WIDTH * self.zoom, 0])
-        across_tags = np.hstack([self.tags - reach, self.tags + reach])
-        return np.nan_to_num(np.vstack([self.lines, across_tags]), nan=-1e4)
+        across = np.hstack([self.tags[tagged] - reach, self.tags[tagged] + reach])
+        return np.vstack([strokes, across]), np.append(owners, tagged)
 
     @cached_property
     def _slots(self) -> tuple[int, ...]:
@@ -116,9 +134,9 @@ class Layout:
             return block
         if right - left < 2.1 * width:
             return block
-        if self.pitches[layer + 1] >= 40 * self.zoom:
+        if self.pitches[layer + 1] >= _ROOMY * self.zoom:
             block[:, 0, 4] = self.xs[layer + 1]
-            block[:, 0, 5] = neurons - self.tiles[layer + 1] / 2 - 0.57 * height
+            block[:, 0, 5] = neurons - self.tiles[layer + 1] / 2 - 0.48 * height
         # The numbers are stacked beside a neuron and each edge ends at its own, so none overlap.
         if len(sources) <= len(neurons) and len(sources) * height <= self.pitches[layer + 1]:
             x[:] = right - width / 2 - self._clearance(layer + 1)
@@ -133,6 +151,16 @@ class Layout:
     def _clearance(self, column: int) -> float:
         """From a tile to the numbers beside it, which must pass the bias under it."""
         return max(20 * self.zoom - self.tiles[column] / 2, 2)
+
+
+def _curve(x0: float, y0: float, x1: float, y1: float) -> Matrix:
+    """An S that leaves and arrives level, in pieces of equal length."""
+    t = np.linspace(0, 1, 24)
+    x, y = x0 + t * (x1 - x0), y0 + t * t * (3 - 2 * t) * (y1 - y0)
+    along = np.append(0, np.hypot(np.diff(x), np.diff(y)).cumsum())
+    cuts = np.linspace(0, along[-1], max(round(along[-1] / _PIECE), 1) + 1)
+    joints = np.column_stack([np.interp(cuts, along, x), np.interp(cuts, along, y)])
+    return np.hstack([joints[:-1], joints[1:]])
 
 
 layout_of = lru_cache(maxsize=8)(Layout)

@@ -108,7 +108,9 @@ class Lines:
             y = self.number(chain.outputs(layer)[row])
             working = f"{y}·({self.number(blame)} − {self.factor(chain.shared_error)})"
         elif in_full and layer < chain.last:
-            working = f"{self.slope(layer, row)}·({self.blame(layer, row)})"
+            terms, after = self.blame(layer, row), chain.deltas(layer + 1)
+            bare = len(after) == 1 and after[0] >= 0
+            working = f"{self.slope(layer, row)}·" + (terms if bare else f"({terms})")
         else:
             working = f"{self.slope(layer, row)}·{self.factor(blame)}"
         return [f"{working} = ", self.result(chain.deltas(layer)[row])]

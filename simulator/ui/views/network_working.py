@@ -242,7 +242,7 @@ def _by_layer(lines: Lines, line: Callable[[int, int], Content]) -> Content:
 
 def _change(lines: Lines, _: int) -> Content:
     note = (
-        "The rate µ, times the neuron's delta, times what each weight was given."
+        "The rate, times the neuron's delta, times each input."
         if is_plain(lines.problem)
         else "g is −δx taken over the batch, plus any penalty. Click a weight to follow it through."
     )

@@ -143,7 +143,7 @@ def _chain_rule(lines: Lines, link: Link) -> Content:
     rows = ([derivative, working, lines.result(value)] for derivative, working, value in links)
     product = "·".join(lines.factor(value) for _, _, value in links)
     return [
-        tag("p.given", f"w moves the sum v, which moves {name}, which moves the loss E."),
+        tag("p.given", f"w moves the sum v, v moves {name}, and {name} moves the loss E."),
         table("chain", [], rows),
         tag("p", f"∂E/∂w = {product} = ", lines.result(chain.gradients(link)[chain.example])),
     ]

@@ -30,7 +30,9 @@ def shades(field: Field, column: int, every: int = 1, rows: slice = slice(None))
     values = responses(field, column)[rows, ::every, ::every]
     if is_from_zero(field, column):
         values = 2 * values - 1
-    values = np.fmax(values / np.maximum(abs(values).max(axis=(1, 2), keepdims=True), 1), -1)
+    if column <= len(field.hidden) or not field.state.problem.data.classes:
+        values = values / np.maximum(abs(values).max(axis=(1, 2), keepdims=True), 1)
+    values = np.fmin(np.fmax(values, -1), 1)
     if stands_for_class(field, column):
         hues = np.array(CLASSES[: len(field.outputs)])[rows, None, None]
         coloured: Array = faded(hues, 0.42 * (values + 1))
