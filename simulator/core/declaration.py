@@ -1,6 +1,7 @@
 """How a setting is declared. Its control, file key, check and error message all come from here."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
@@ -9,6 +10,7 @@ from simulator.core.errors import InputError
 
 T = TypeVar("T")
 LARGEST_SEED = 2**31 - 1
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,12 @@ class Setting:
             return {"true": True, "false": False}.get(text, text)
         if text in self.choices:
             return text
+        if _THOUSANDS.fullmatch(text.strip()):
+            if not self.whole:
+                raise InputError(
+                    f"The comma in {quote(text)} is ambiguous: leave it out, or use a point."
+                )
+            text = text.replace(",", "")
         number = read_number(text)
         return text if number is None else number
 

@@ -1,0 +1,37 @@
+import pytest
+
+from simulator.core.errors import InputError
+from simulator.scenario.sections import setting_named
+
+
+def parse(key, text):
+    return setting_named(key).parse(key, text)
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "value"),
+    [
+        ("data.size", "1,000", 1000),
+        ("training.rate", "0,125", 0.125),
+        ("data.gap", "−4", -4),
+        ("training.batch", "all", "all"),
+        ("training.stop_epochs", " ", None),
+        ("model.hidden", "8, 8 2", (8, 8, 2)),
+    ],
+)
+def test_values_are_read_as_people_type_them(key, text, value):
+    assert parse(key, text) == value
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "cause"),
+    [
+        ("view.speed", "1,000", "ambiguous"),
+        ("training.rate", "nan", "from 0 to 1,000"),
+        ("training.rate", "", "not empty"),
+        ("training.batch", "2.5", "whole number"),
+    ],
+)
+def test_other_values_are_refused_with_the_cause(key, text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse(key, text)
