@@ -27,6 +27,7 @@ class Frame:
     rushing: bool
     can_go_back: bool
     undo_label: str
+    veiled: bool = False  # The student is predicting `trace`: nothing past its input may show.
 
     @property
     def problem(self) -> Problem:
@@ -44,11 +45,15 @@ class Frame:
     @property
     def phase(self) -> Phase | None:
         """The phase on show, when stepping by phase."""
+        if self.veiled:
+            return Phase("input")
         stepping = self.trace and self.view.unit == "phase" and not self.rushing
         return phases(self.state)[self.part - 1] if stepping else None
 
     def shows(self, phase: Phase) -> bool:
         """Whether the step on show has got as far as this phase."""
+        if self.veiled:
+            return phase == self.phase
         if not self.part:
             return True
         if self.view.unit == "phase":
@@ -58,7 +63,7 @@ class Frame:
     @property
     def sample(self) -> int:
         """The column of the trace in focus: the latest of its batch to be presented."""
-        if self.part and self.view.unit == "sample":
+        if self.part and self.view.unit == "sample" and not self.veiled:
             return self.part - 1
         return len(self.trace.rows) - 1 if self.trace else 0
 

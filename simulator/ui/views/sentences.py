@@ -151,5 +151,5 @@ def _phase_sentence(frame: Frame, phase: Phase) -> str:
         "delta": "The output's delta is its error, scaled by how much its sum can change it."
         if last
         else f"{who} takes its share of the deltas above it, through the weights that join them.",
-        "change": "Each change comes from an error and an input. None is made yet.",
+        "change": "Each change comes from an error and an input. Nothing moves yet.",
     }[phase.name]

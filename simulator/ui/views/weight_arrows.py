@@ -50,7 +50,8 @@ def ruler_for(frame: Frame) -> Ruler:
     origin = problem.input_scale.centre if problem.input_scale else np.zeros(2)
     roomy = (abs(origin - (low + high) / 2) < 0.35 * (high - low)).all()
     unit = Ruler(problem, origin if roomy else (low + high) / 2, 1.0)
-    states = [frame.trace.before, frame.trace.after] if frame.trace else [frame.state]
+    trace = None if frame.veiled else frame.trace
+    states = [trace.before, trace.after] if trace else [frame.state]
     reach = np.array([unit.tip(row) for state in states for row in state.layers[0]]) - unit.base
     room = np.where(reach > 0, high - unit.base, unit.base - low)
     fits = (room / np.maximum(abs(reach), 1e-300)).min()
