@@ -35,7 +35,7 @@ def curves_csv(runs: Iterable[tuple[str, Timeline]]) -> str:
     for name, timeline in runs:
         last = timeline.furthest
         states = timeline.samples + [last] * (last is not timeline.samples[-1])
-        rows += [{"run": name, **_scores(state)} for state in states]
+        rows += [{"run": name, **curve_row(state)} for state in states]
     return _table(rows)
 
 
@@ -58,7 +58,7 @@ def steps_csv(timeline: Timeline) -> Generator[float, None, str]:
     return _table(rows, like=rows[-1])
 
 
-def _scores(state: State) -> Row:
+def curve_row(state: State) -> Row:
     progress = state.progress
     row: Row = {
         "epoch": state.epoch,

@@ -58,6 +58,8 @@ def check_length(length: int, what: str = "scenario") -> None:
 
 def parse_json(text: str | bytes, what: str = "scenario") -> Any:
     check_length(len(text), what)
+    if not text.strip():
+        raise InputError(f"The {what} is empty.")
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:

@@ -33,7 +33,7 @@ def numbers_of(data: Dataset, row: int) -> list[float]:
 def with_row(data: Dataset, row: int, numbers: Sequence[float], label: int, test: bool) -> Dataset:
     """With one row written, which is a new one if `row` is the next. The plane grows to hold it."""
     rows, width = max(len(data), row + 1), data.inputs.shape[1]
-    longer = data.with_points(np.array([numbers[: width + data.is_line_fit]]), label)
+    longer = data.with_points(np.array([numbers]), label)
     inputs, targets, held_out = longer.inputs, longer.targets, longer.held_out
     inputs[row], held_out[row] = inputs[-1], test
     targets[row] = targets[-1] if data.classes else numbers[width:]

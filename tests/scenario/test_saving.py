@@ -144,6 +144,7 @@ BAD_DOCUMENTS = {
     '{"format": 2, "novelty": 1}': "format 2, from a newer",
     '{"format": "1"}': 'needs "format": 1',
     "[1]": "must be a JSON object",
+    " ": "is empty",
     SAMPLE[:200]: "not valid JSON",
     "[" * 100_000: "nests too deeply",
     '{"format": 1, "training": {"rate": "fast"}}': "training.rate must be a number",

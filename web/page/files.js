@@ -1,5 +1,6 @@
 // Carries files and pasted text to Python: dropped anywhere, chosen, or pasted outside a box.
 
+import { isUsable } from "lab/parts.js";
 import { send } from "lab/turns.js";
 
 export function install() {
@@ -24,10 +25,11 @@ export function install() {
   });
 }
 
-// A course page may have hidden or locked the Data button.
+// A lesson or a course page may have hidden or locked the part "data".
 function takesData() {
-  const button = document.querySelector('[data-part="data"]');
-  return !button || (button.offsetParent && !button.disabled && !button.closest("[inert]"));
+  const part = document.createElement("i");
+  part.dataset.part = "data";
+  return isUsable(part);
 }
 
 function listenForDrops() {

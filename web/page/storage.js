@@ -1,12 +1,13 @@
 // Keeps the snapshots that Python takes (features/keeper.py), and opens the link in the address.
 // The newest is held in memory, for when Python dies. A tab's own copy comes before the shared
-// one, so that two tabs do not swap their work on a reload. A frame stores nothing.
+// one, so that two tabs do not swap their work on a reload. An embed stores nothing.
 
+import { embedding } from "lab/embed.js";
 import { openers } from "lab/main.js";
 import { send } from "lab/turns.js";
 
 const KEY = `perceptron-lab:work:${location.pathname.replace(/index\.html$/, "")}`;
-const STORES = window.top === window ? ["sessionStorage", "localStorage"] : [];
+const STORES = window.top === window && !embedding ? ["sessionStorage", "localStorage"] : [];
 const LULL_MS = 400;
 
 let latest = null;

@@ -5,12 +5,14 @@ from time import monotonic
 from markupsafe import Markup
 
 from simulator.core.errors import InputError
+from simulator.core.state import State
 from simulator.scenario.document import Scenario, parse_json, read_scenario, scenario_text
 from simulator.scenario.links import read_link
 from simulator.session.frame import Frame
 from simulator.ui.feature import Desk, Feature
 
 _SMALL = 3000  # Numbers. So few are written at once; for more, the page waits for a lull.
+_MODEST = 30_000  # Each chapter's line repeats the points, and storage holds about 5 MB.
 _BUSY_SECONDS, _BUSY_SECONDS_IF_LARGE = 3, 30  # Between snapshots while training runs.
 
 
@@ -20,15 +22,16 @@ class Keeper(Feature):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._kept: Scenario | None = None  # None until a page asks for snapshots.
+        self._others: dict[State, str] = {}
         self._due = 0.0
 
     def regions(self, frame: Frame) -> dict[str, Markup]:
         busy = self.session.playing or self.session.job
-        if not self._kept or (busy and monotonic() < self._due):
+        if not self._kept or self.session.lesson or (busy and monotonic() < self._due):
             return {}
         scenario = self.session.scenario()
         if scenario != self._kept:
-            if busy or _is_small(scenario):
+            if busy or _size(scenario) <= _SMALL:
                 self.do_snapshot()
             else:
                 self.desk.tell_page("unsaved")
@@ -40,7 +43,10 @@ class Keeper(Feature):
         """Go on from a snapshot, if there is one, and take more from here on."""
         try:
             if text:
-                self.session.load(read_scenario(parse_json(text)), "bringing back your work")
+                first, *others = (read_scenario(parse_json(line)) for line in text.split("\n"))
+                self.session.load(first, "bringing back your work")
+                for other in others:
+                    self.session.adopt(other)
         except InputError as error:
             raise InputError(f"Your earlier work could not be brought back. {error}") from None
         finally:
@@ -54,8 +60,16 @@ class Keeper(Feature):
         self.do_snapshot()
 
     def do_snapshot(self) -> None:
+        if self.session.lesson:  # It must not overwrite the student's own work.
+            return
+        """A line for the open chapter, then one for each other's run, unless it is large."""
         self._kept = self.session.scenario()
-        self.desk.tell_page("snapshot", text=scenario_text(self._kept))
+        others = (other for other in self.session.other_scenarios() if _size(other) <= _MODEST)
+        self._others = {
+            other.state: self._others.get(other.state) or scenario_text(other) for other in others
+        }
+        lines = [scenario_text(self._kept), *self._others.values()]
+        self.desk.tell_page("snapshot", text="\n".join(lines))
         self._wait(self._kept)
 
     def do_storage_full(self) -> None:
@@ -65,10 +79,11 @@ class Keeper(Feature):
         )
 
     def _wait(self, scenario: Scenario) -> None:
-        self._due = monotonic() + (_BUSY_SECONDS if _is_small(scenario) else _BUSY_SECONDS_IF_LARGE)
+        small = _size(scenario) <= _SMALL
+        self._due = monotonic() + (_BUSY_SECONDS if small else _BUSY_SECONDS_IF_LARGE)
 
 
-def _is_small(scenario: Scenario) -> bool:
+def _size(scenario: Scenario) -> int:
     points, state = scenario.points, scenario.state
     weights = len(state.weights) * (1 + len(state.memory))
-    return points.inputs.size + points.targets.size + weights <= _SMALL
+    return points.inputs.size + points.targets.size + weights

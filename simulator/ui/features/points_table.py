@@ -54,7 +54,7 @@ class PointsTable(Feature):
             data_tabs(self.name),
             _overview(frame),
             tag("div.scroller", grid),
-            tag("form", id=_FORM, data_submit=command("add_point")),
+            tag("form", id=_FORM, data_submit=command("type_point")),
             _pager(page, _pages(data)),
         ]
 
@@ -74,7 +74,7 @@ class PointsTable(Feature):
         test = value == "test" if column == "set" else test
         self._change(with_row(data, row, numbers, label, test), "the edit")
 
-    def do_add_point(self, values: dict[str, str]) -> None:
+    def do_type_point(self, values: dict[str, str]) -> None:
         data = self._points()
         numbers = [_VALUE.parse(name, values[str(k)]) for k, name in enumerate(_number_names(data))]
         label, test = int(values.get("class", 0)), values["set"] == "test"

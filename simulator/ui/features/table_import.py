@@ -126,13 +126,11 @@ class TableImport(Feature):
         if column is not None and column in places:
             places[places.index(column)] = places[place]
         places[place] = column
-        inputs = tuple(index for index in places[1:] if index is not None)
-        if places[0] in (None, old.target):
-            choice = replace(old, inputs=tuple(at for at in inputs if at != old.target))
-        else:
-            numeric = tuple(at for at in inputs if view.holds_numbers(draft.table.columns[at]))
-            choice = propose(draft.table, numeric or None, places[0])
-        self._choose(inputs=choice.inputs or old.inputs, target=choice.target, task=choice.task)
+        inputs = (index for index in places[1:] if index is not None)
+        numeric = tuple(at for at in inputs if view.holds_numbers(draft.table.columns[at]))
+        new = propose(draft.table, numeric or None, places[0])
+        task = old.task if new.target == old.target else new.task
+        self._choose(inputs=new.inputs, target=new.target, task=task)
 
     def do_use_column(self, column: int, value: str) -> None:
         if self._draft and (choice := self._draft.choice):

@@ -1,0 +1,103 @@
+"""Snapshots, links and pictures, through the page's commands."""
+
+import json
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from simulator.scenario.view import CHAPTERS
+from simulator.ui.app import App
+from simulator.ui.features import keeper
+
+
+def turn(app, *commands):
+    return json.loads(
+        app.turn(json.dumps([{"do": c} if isinstance(c, str) else c for c in commands]))
+    )
+
+
+def effects(reply, kind):
+    return [effect for effect in reply["effects"] if effect["kind"] == kind]
+
+
+def setting(key, value):
+    return {"do": "set", "key": key, "value": value}
+
+
+def load(**document):
+    return {"do": "load", "text": json.dumps({"format": 1} | document)}
+
+
+@pytest.fixture
+def app():
+    app = App()
+    assert not effects(turn(app, "resume"), "snapshot")
+    return app
+
+
+def test_a_snapshot_holds_the_run_of_every_chapter(app):
+    turn(app, load(data={"preset": "moons", "size": 60}))
+    for chapter in CHAPTERS:
+        reply = turn(app, setting("view.chapter", chapter), "step", "step")
+    [snapshot] = effects(reply, "snapshot")
+    later = App()
+    turn(later, {"do": "resume", "text": snapshot["text"]})
+    for chapter in CHAPTERS:
+        ours, theirs = (turn(a, setting("view.chapter", chapter))["state"] for a in (app, later))
+        assert ours == theirs
+        assert ours["steps"] > 0
+
+
+def test_play_takes_a_snapshot_only_every_few_seconds(app, monkeypatch):
+    now = keeper.monotonic()
+    monkeypatch.setattr(keeper, "monotonic", lambda: now)
+    turn(app, load(training={"rule": "delta"}, view={"speed": "max"}))
+    assert not any(effects(turn(app, "play"), "snapshot") for _ in range(5))
+    now += 4
+    assert [len(effects(turn(app, "play"), "snapshot")) for _ in range(3)] == [1, 0, 0]
+    assert effects(turn(app, "pause"), "snapshot")
+    assert not effects(turn(app, "dismiss"), "snapshot")
+
+
+def test_large_work_waits_for_the_page_to_ask(app):
+    reply = turn(app, load(data={"preset": "double-moon"}))
+    assert (len(effects(reply, "unsaved")), effects(reply, "snapshot")) == (1, [])
+    reply = turn(app, "snapshot")
+    assert (effects(reply, "unsaved"), len(effects(reply, "snapshot"))) == ([], 1)
+
+
+def test_a_damaged_snapshot_is_reported_and_new_work_is_still_kept():
+    app = App()
+    [refusal] = turn(app, {"do": "resume", "text": "{"})["refusals"]
+    assert refusal.startswith("Your earlier work could not be brought back.")
+    assert effects(turn(app, "step"), "snapshot")
+
+
+@pytest.mark.parametrize(
+    ("rows", "words", "has_link"),
+    [(2, "same next step", True), (50, "Save a file to be safe", True), (5000, "too many", False)],
+)
+def test_a_long_link_comes_with_the_advice_to_save_a_file(app, rows, words, has_link):
+    inputs = np.random.default_rng(0).normal(size=(rows, 20)).tolist()
+    turn(app, load(data={"inputs": inputs, "targets": [[1]] * rows}, training={"rule": "delta"}))
+    body = turn(app, "share")["regions"]["dialog-body"]
+    assert (words in body, "data-fragment" in body) == (True, has_link)
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_every_plot_is_the_same_well_formed_svg_in_either_theme(app, chapter):
+    names = {"input_names": ['<b fill="#11223344">', "a\x01&b"], "class_names": ["</text>", "=1+1"]}
+    turn(app, load(data={"inputs": [[0, 1], [1, 0]], "targets": [[1], [-1]]} | names))
+    turn(app, setting("view.chapter", chapter), "step")
+    screen = app.screen
+    for tab in screen.chapter.tabs(screen.frame()):
+        saves = [
+            {"do": "save_picture", "plot": p, "kind": "svg"} for p in ("main", "side", "curve")
+        ]
+        themes = [{"do": "look", "sizes": {}, "theme": theme} for theme in ("light", "dark")]
+        reply = turn(app, {"do": "tab", "value": tab}, themes[0], *saves, themes[1], *saves)
+        light, dark = effects(reply, "download")[:3], effects(reply, "download")[3:]
+        assert light == dark
+        main, _, _ = (set(ElementTree.fromstring(file["text"]).itertext()) for file in light)
+    assert chapter == "filter" or {'<b fill="#11223344">', "a &b"} <= main
