@@ -1,5 +1,6 @@
 """Repeated trials of a session's experiment, for the page, the command line and Python alike."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -11,7 +12,10 @@ from simulator.core.arrays import Matrix, Vector
 from simulator.core.changes import suited, with_settings
 from simulator.core.declaration import LARGEST_SEED, declared, quote, setting
 from simulator.core.errors import InputError
+from simulator.core.features import RAW
+from simulator.core.optimisers import OPTIMISERS
 from simulator.core.presets import PRESETS
+from simulator.core.pruning.work import within
 from simulator.core.state import State
 from simulator.core.trials import MEASURES, Outcome, Statistics, band, trial
 from simulator.scenario.sections import SECTIONS, setting_named
@@ -19,7 +23,8 @@ from simulator.session.session import Session
 from simulator.tables import to_csv
 
 MOST_RUNS, MOST_VALUES = 10_000, 8
-_NOT_COMPARED = {"training.rule", "training.surface", "data.preset"}
+_EMPTY = "off"  # The value of a setting whose box is left empty.
+_NOT_COMPARED = {"training.rule", "training.surface", "training.stop_epochs", "data.preset"}
 
 
 @dataclass(frozen=True)
@@ -57,19 +62,20 @@ class Run:
 
 
 def read_values(key: str, text: str) -> tuple[Any, ...]:
-    """Values as typed: between commas or spaces, or between semicolons if there are any."""
+    """Values as typed, between the widest gaps: semicolons, else spaces, else commas."""
     declaration = setting_named(key)
-    words = text.split(";") if ";" in text else text.replace(",", " ").split()
-    return tuple(declaration.parse(key, word.strip()) for word in words if word.strip())
+    gap = ";" if ";" in text else r",?\s+" if " " in text.strip() else ","
+    words = filter(None, map(str.strip, re.split(gap, text)))
+    return tuple(declaration.parse(key, "" if word == _EMPTY else word) for word in words)
 
 
 def value_text(value: Any) -> str:
     """A setting's value as `read_values` reads it."""
     if isinstance(value, tuple):
-        return ",".join(map(value_text, value)) or "none"
+        return ",".join(map(value_text, value)) or _EMPTY
     if isinstance(value, bool):
         return str(value).lower()
-    return f"{value:.12g}" if isinstance(value, float) else "off" if value is None else str(value)
+    return f"{value:.12g}" if isinstance(value, float) else _EMPTY if value is None else str(value)
 
 
 def point_source(session: Session) -> tuple[str, Any]:
@@ -85,7 +91,27 @@ def comparable(session: Session) -> list[str]:
     section, source = point_source(session)
     sections = ["training", "model", *([section] if source else [])]
     keys = (f"{name}.{key}" for name in sections for key in declared(SECTIONS[name]))
-    return [key for key in keys if key not in _NOT_COMPARED and not key.endswith(".seed")]
+    idle = _NOT_COMPARED | _idle(session)
+    return [key for key in keys if key not in idle and not key.endswith(".seed")]
+
+
+def _idle(session: Session) -> set[str]:
+    """Settings that would make no difference to this experiment."""
+    problem = session.state.problem
+    training, rule = problem.training, problem.training.rule
+    descends = rule in {"delta", "backprop"}
+    applies = {
+        "model.hidden model.activation": rule == "backprop",
+        "model.features": problem.data.inputs.shape[1] == len(RAW),
+        "training.optimiser training.loss training.l1 training.l2": descends,
+        "training.momentum": training.optimiser == "momentum",
+        "training.damping": OPTIMISERS[training.optimiser].solves,
+        "training.anneal_epochs": training.final_rate is not None,
+        "training.tie": rule == "perceptron",
+        "training.conditioning": training.surface == "quadratic",
+        "data.gap": session.recipe is not None and session.recipe.preset == "double-moon",
+    }
+    return {key for keys, matters in applies.items() if not matters for key in keys.split()}
 
 
 def usual_epochs(state: State) -> int:
@@ -116,13 +142,9 @@ class Trials:
         while len(self.runs) < self.total:
             index, group = divmod(len(self.runs), len(self.values))
             start, data_seed = self._opening(group, index)
-            running = trial(start, self.epochs)
-            try:
-                while True:
-                    yield (len(self.runs) + next(running)) / self.total
-            except StopIteration as end:
-                seed = start.problem.model.seed
-                self.runs.append(Run(group, index + 1, seed, data_seed, end.value))
+            share = len(self.runs) / self.total, (len(self.runs) + 1) / self.total
+            outcome = yield from within(trial(start, self.epochs), *share)
+            self.runs.append(Run(group, index + 1, start.problem.model.seed, data_seed, outcome))
 
     def run(self) -> "Trials":
         """Do all that is left."""
@@ -197,7 +219,9 @@ class Trials:
             raise InputError(f"Compare at most {MOST_VALUES} values, not {len(plan.values)}.")
         values = tuple(setting_named(plan.key).check(plan.key, value) for value in plan.values)
         if plan.key and plan.key not in keys:
-            raise InputError(f"{plan.key} cannot be compared in trials of this experiment.")
+            raise InputError(
+                f"{plan.key} does not apply to this experiment, or cannot be compared."
+            )
         if plan.vary == "none":
             settings["runs"] = 1
         return replace(plan, values=values, **settings)

@@ -128,7 +128,7 @@ class Exercise:
         e, delta = (float(m[neuron.index, -1]) for m in (trace.errors, trace.deltas[-1]))
         slack = y.slack + paper.write(trace.targets[neuron.index, -1]).slack
         slips = {"error-sign": -e, "squared": e * e / 2}
-        slips = {"half": e / 2} | slips if output == "sign" else slips
+        slips = {"half": e / 2, "half-and-sign": -e / 2} | slips if output == "sign" else slips
         error = self._ask("error", neuron, Figure(e, slack), slips)
         if output in {*THRESHOLDS, "linear"} or problem.training.loss != "squared":
             return Figure(delta, slack)

@@ -124,12 +124,15 @@ class Predict(Feature):
                 raise InputError(
                     f"The {label(asked, question)} must be a number, not {quote(text)}."
                 )
-            marks.append(mark(question, typed, asked.digits))
+            marks.append(mark(question, typed, posed.digits))
         if all(one.typed is None for one in marks):
             raise InputError("Fill in at least one box, or press Step to skip this update.")
         self.session.scrub(self.session.timeline.tick + 1)
         self._review, self._shows_working = _Review(self.session.state, asked, marks), False
         self.desk.tell_page("predict")
+
+    def do_stop_predicting(self) -> None:
+        self._on, self._review = False, None
 
     def _reviewing(self) -> _Review | None:
         """The marked answers, until the run moves on or is changed."""
@@ -140,10 +143,11 @@ class Predict(Feature):
 
     def _asking(self) -> _Posed | None:
         session = self.session
-        busy = session.playing or session.job or session.transport.part
+        posed, state, digits = self._posed, session.state, session.view.digits
+        retraining = session.job and not (posed and posed.state is state)
+        busy = session.playing or retraining or session.transport.part
         if not self._on or busy or self._reviewing():
             return None
-        posed, state, digits = self._posed, session.state, session.view.digits
         if not posed or (posed.state, posed.digits) != (state, digits):
             timeline = session.timeline
             trace = None if timeline.next_cut() else timeline.peek()
@@ -176,7 +180,7 @@ class Predict(Feature):
         working = button("Show the working", command("prediction_working"), style="small")
         body = tag(
             "div.prediction",
-            tag("p.reason", reason) if reason else None,
+            tag("p.reason", tag("b", headline), " ", reason) if reason else None,
             marked(review.exercise, review.marks),
             tag("div.row", onward, working),
         )

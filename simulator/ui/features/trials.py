@@ -80,7 +80,7 @@ class Trials(Feature):
     def do_download_trials(self) -> None:
         if self._trials:
             text = self._trials.csv()
-            self.desk.tell_page("download", name="trials.csv", text=text, type="text/csv")
+            self.desk.tell_page("download", name="trials.csv", text=text)
 
     def _fitting_plan(self) -> Plan:
         """The plan, less what does not apply to the experiment as it now is."""
@@ -107,7 +107,7 @@ class Trials(Feature):
         labels = {key: setting_named(key).label for key in comparable(self.session)}
         yield _menu("Compare", {"": "No setting"} | labels, plan.key, _planning("setting"))
         if plan.key:
-            hint = "Between commas. Use semicolons if a value has a comma in it."
+            hint = "With a comma and a space between them, or a semicolon."
             yield _box("values", "Values", self._values, hint)
 
     def _progress(self, frame: Frame) -> Markup:

@@ -8,11 +8,11 @@ from simulator.core.activations import HIDDEN, THRESHOLDS
 from simulator.core.prediction.exercise import Exercise, Neuron, Question
 from simulator.core.prediction.marking import Mark
 from simulator.core.surfaces import SURFACES
-from simulator.ui.html import Content, command, join, table, tag
+from simulator.ui.html import Content, command, table, tag
 from simulator.ui.numbers import number, vector
 from simulator.ui.views.names import neuron_name, source_names, weight_names
 
-_EXTRAS = {"others": "Σδx of the other points", "penalty": "penalty p", "last": "last change Δw′"}
+_EXTRAS = {"others": "others’ Σδx", "penalty": "penalty p", "last": "last Δw"}
 
 
 def label(exercise: Exercise, question: Question) -> str:
@@ -52,13 +52,15 @@ def asking(exercise: Exercise, key: str) -> Markup:
 def marked(exercise: Exercise, marks: Sequence[Mark]) -> Markup:
     first = next((mark for mark in marks if mark.wrong), None)
 
+    subtle = bool(exercise.trace.before.problem.model.hidden)  # Its changes are often tiny.
+
     def row(mark: Mark) -> list[Content]:
         verdict = "first slip" if mark is first else "wrong" if mark.wrong else "right"
         sign = tag("span.wrong", "✗ ", verdict) if mark.wrong else tag("span.right", "✓ ", verdict)
         return [
             label(exercise, mark.question),
             "–" if mark.typed is None else f"{mark.typed:.10g}".replace("-", "−"),
-            number(mark.question.answer.value, exercise.digits + (mark is first and 2)),
+            number(mark.question.answer.value, exercise.digits + 2 * (subtle or mark is first)),
             None if mark.typed is None else sign,
         ]
 
@@ -74,7 +76,7 @@ def _givens(exercise: Exercise) -> Iterator[Content]:
     problem = trace.before.problem
     facts = [f"target d = {number(trace.targets[output.index, -1], digits)}", *_settings(exercise)]
     if len(trace.rows) > 1:
-        facts.append(f"the {problem.training.reduction} over N = {len(trace.rows):,} points")
+        facts.append(f"{problem.training.reduction} of N\u00a0=\u00a0{len(trace.rows):,}")
     if problem.model.bias == "frozen":
         facts.append("biases frozen")
     yield tag("p.facts", ", ".join(facts))
@@ -98,15 +100,17 @@ def _neuron_table(exercise: Exercise, neuron: Neuron) -> Markup:
     unknown = exercise.neurons[0].index + 1 if is_output and problem.model.hidden else None
     names = source_names(problem, layer)
     activation = problem.model.output if is_output else problem.model.activation
-    header = [tag("b", f"{_name(exercise, neuron)}: {activation}")]
+    header: list[Content] = [tag("b", f"{_name(exercise, neuron)}: {activation}")]
     rows: list[list[Content]] = [
         ["input", *("?" if s == unknown else number(inputs[s], digits) for s in neuron.sources)],
         ["weight", *(number(weights[s], digits) for s in neuron.sources)],
     ]
-    sheet = table("givens", [*header, *(names[s] for s in neuron.sources)], rows)
-    if neuron.rest is None:
-        return sheet
-    return join(sheet, tag("p.note", f"Its other terms add up to {number(neuron.rest, digits)}."))
+    header += [names[s] for s in neuron.sources]
+    if neuron.rest is not None:
+        header.append("the rest")
+        rows[0].append(tag("span.note", "add up to"))
+        rows[1].append(number(neuron.rest, digits))
+    return table("givens", header, rows)
 
 
 def _surface_givens(exercise: Exercise) -> Iterator[Content]:
@@ -165,12 +169,14 @@ def _formulas(exercise: Exercise) -> Iterator[str]:
         if model.hidden:
             slope = HIDDEN[model.activation].slope_formula.replace("y", "h")
             yield f"hidden δ = f′ Σ δ w,  f′ = {slope}"
-        downhill = "δ x" if len(trace.rows) == 1 else "(δ x + others)" + " / N" * (trace.share < 1)
+        downhill = (
+            "δ x" if len(trace.rows) == 1 else "(δ x + others’ Σδx)" + " / N" * (trace.share < 1)
+        )
         downhill = f"({downhill} − p)" if training.l1 or training.l2 else downhill
     if exercise.matrix is not None:
         yield "new w = w − M⁻¹g"
     elif exercise.asks_weights:
-        yield f"new w = w + µ {downhill}" + " + β Δw′" * (training.optimiser == "momentum")
+        yield f"new w = w + µ {downhill}" + " + β × last Δw" * (training.optimiser == "momentum")
     elif not trace.before.problem.on_surface:
         yield f"g = −{downhill}"
 

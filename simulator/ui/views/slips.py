@@ -19,6 +19,7 @@ REASONS = {
     "threshold": "That is the other side of the threshold.",
     "coding": "That is the other convention: a sign output gives ±1, a step output 0 or 1.",
     "error-sign": "The sign is reversed: the error is target minus output, e = d − y.",
+    "half-and-sign": "Mind the sign and the factor 2: e = d − y, which is ±2 with ±1 targets.",
     "squared": "That is the loss ½e². The error itself is e = d − y, with its sign.",
     "delta-sign": "The sign is reversed. Here δ has the sign of d − y, and µδx is added.",
     "gradient-sign": "The sign is reversed: the gradient points uphill, against the step.",
@@ -44,7 +45,7 @@ REASONS = {
     "no-mistake": _NO_MISTAKE,
     "no-mistake-twice": _NO_MISTAKE,
     "rounding": "Nearly: it is rounded too far. Keep as many decimals as the working shows.",
-    "": "It is none of the usual slips. Follow the working to see where the two of you part.",
+    "": "It is none of the usual slips. Show the working, and compare it line by line.",
 }
 
 

@@ -61,8 +61,8 @@ def summary(trials: Trials, shown: str) -> Markup:
             row.append(f"{trials.within_bound(group):,} of {bound.count:,}" if bound else "–")
         ended = (f"{endings[how]:,} {words}" for how, words in _ENDINGS.items() if endings[how])
         rows.append([*row, ", ".join(ended)])
-    note = f"Figures are the {MEASURES.get(measure, 'results')} at the end of each run; "
-    note += "s.e. is the standard error of the mean."
+    note = f"The {MEASURES[measure]} when a run ended, after {counted(trials.epochs, 'epoch')}"
+    note += " at most; s.e. is the standard error of the mean."
     if bounded:
         note += " R is the longest input and γ the margin; each run is held to its own bound."
     sheet = tag(
@@ -97,7 +97,10 @@ def _histogram(values: Vector, name: str, look: Look) -> Picture:
     bars = math.floor(top / width) - first + 1
     places = np.minimum(np.floor(values / width) - first, bars).astype(np.intp)
     counts, left = np.bincount(places), first * width
-    right, height = left + len(counts) * width, round_up(1.15 * counts.max(), (1, 2, 3, 4, 6, 10))
+    right, height = (
+        left + len(counts) * width,
+        round_up(1.15 * counts.max(), (1, 1.5, 2, 3, 4, 5, 6, 8, 10)),
+    )
     margin = width * max((12 - len(counts)) / 2, 0.5)
     picture = Picture(
         (left - margin, right + margin, 0, height), axes=(name, "runs"), whole=(whole, True)
@@ -111,7 +114,7 @@ def _histogram(values: Vector, name: str, look: Look) -> Picture:
         tail = f"{number(right - width)} and above"
         picture.legend.append(Key(tail, look.theme.muted, "area"))
     mean = float(values.mean())
-    picture.marks.append(Segments(np.array([[mean, 0, mean, height]]), ACCENT, 2))
+    picture.marks.append(Segments(np.array([[mean, 0, mean, 0.97 * height]]), ACCENT, 2))
     picture.legend.append(Key(f"mean {number(mean, 1 if abs(mean) >= 10 else 3)}", ACCENT))
     return picture
 
@@ -172,7 +175,7 @@ def _range(values: Array) -> tuple[float, float, bool]:
 
 def _name(trials: Trials, group: int) -> str:
     if not trials.plan.key:
-        return counted(trials.epochs, "epoch") + " at most"
+        return "All runs"
     value = trials.values[group]
     return setting_named(trials.plan.key).choices.get(value) or value_text(value)
 

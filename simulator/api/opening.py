@@ -1,0 +1,113 @@
+"""An experiment from a scenario, or from arrays."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from simulator.api.arguments import plain, rows_of, settings_of
+from simulator.api.experiment import Experiment
+from simulator.core.arrays import Array, Matrix
+from simulator.core.data import MOST_CLASSES, Dataset
+from simulator.core.errors import InputError
+from simulator.scenario.document import FORMAT, parse_json, read_scenario
+from simulator.scenario.links import read_link
+from simulator.session.session import Session
+
+
+def load(source: str | PathLike[str] | Mapping[str, Any]) -> Experiment:
+    """From a scenario's file, a link made by Share, or a dictionary, which may omit `format`."""
+    if isinstance(source, Mapping):
+        scenario = read_scenario({"format": FORMAT} | plain(source))
+    elif isinstance(source, str) and source.startswith(("http://", "https://", "#", "s=")):
+        scenario = read_link(source)  # Everything is in the link itself: nothing is fetched.
+    else:
+        scenario = read_scenario(parse_json(Path(source).read_bytes()))
+    return Experiment(Session(scenario))
+
+
+def from_arrays(
+    inputs: ArrayLike,
+    targets: ArrayLike,
+    test_inputs: ArrayLike | None = None,
+    test_targets: ArrayLike | None = None,
+    *,
+    classify: bool | None = None,
+    **settings: Any,
+) -> Experiment:
+    """From a row of inputs for each example, and its label or the numbers to fit.
+
+    Targets with fractions or several columns are fitted, and any others are classes, unless
+    `classify` says which. Inputs far from unit size are scaled, unless `scaling=False`.
+    """
+    if (test_inputs is None) != (test_targets is None):
+        raise InputError("Give both test_inputs and test_targets, or neither.")
+    parts = [_pair("", inputs, targets)]
+    if test_inputs is not None and test_targets is not None:
+        parts.append(_pair("test_", test_inputs, test_targets))
+        if [array.shape[1] for array in parts[0]] != [array.shape[1] for array in parts[1]]:
+            raise InputError("test_inputs and test_targets need the training rows' columns.")
+    rows, answers = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
+    if _are_labels(answers) if classify is None else classify:
+        data, labels = _labelled(rows, answers)
+    else:
+        data, labels = Dataset.measured(rows, rows_of("targets", answers)), None
+    data = replace(data, held_out=np.arange(len(rows)) >= len(parts[0][0]))
+    return Experiment(_session_on(data, settings_of(settings)), labels)
+
+
+def _pair(prefix: str, inputs: ArrayLike, targets: ArrayLike) -> tuple[Matrix, Array]:
+    rows = rows_of(prefix + "inputs", inputs)
+    try:
+        answers = np.atleast_1d(targets)
+    except ValueError:
+        raise InputError(f"{prefix}targets must be in rows of equal length.") from None
+    if len(rows) != len(answers):
+        raise InputError(
+            f"{prefix}inputs has {len(rows)} rows, but {prefix}targets has {len(answers)}."
+        )
+    return rows, answers.reshape(len(rows), -1)
+
+
+def _are_labels(answers: Array) -> bool:
+    fractions = answers.dtype.kind == "f" and not (answers == answers.round()).all()
+    return answers.shape[1] == 1 and not fractions
+
+
+def _labelled(rows: Matrix, answers: Array) -> tuple[Dataset, Array]:
+    """Classes in the order of their labels, so that of two the greater is the high one."""
+    if answers.shape[1] != 1:
+        raise InputError("To classify, targets needs one label for each row.")
+    if any(label is None or label != label for label in answers[:, 0].tolist()):
+        raise InputError("targets holds a missing label.")
+    try:
+        labels, codes = np.unique(answers[:, 0], return_inverse=True)
+    except TypeError:
+        raise InputError("The labels in targets must all be of one kind.") from None
+    if not 2 <= len(labels) <= MOST_CLASSES:
+        raise InputError(
+            f"targets needs 2 to {MOST_CLASSES} different labels, not {len(labels)}."
+            " To fit them as numbers, pass classify=False."
+        )
+    data = Dataset.labelled(rows, codes, len(labels))
+    return replace(data, class_names=tuple(str(label)[:200] for label in labels)), labels
+
+
+def _session_on(data: Dataset, settings: dict[str, Any]) -> Session:
+    """As in the page: choose the settings, then bring the data."""
+    if not data.classes and not settings.get("model.hidden"):
+        settings = {"training.rule": "delta"} | settings
+    document: dict[str, Any] = {"format": FORMAT}
+    for key, value in settings.items():
+        section, _, name = key.partition(".")
+        if section not in {"model", "training"}:
+            raise InputError(f"Only the settings of model and training apply to arrays, not {key}.")
+        document.setdefault(section, {})[name] = value
+    session = Session(read_scenario(document))
+    session.replace_points(data, None, "")
+    session.set(settings)  # Over any that the data has changed.
+    return session
