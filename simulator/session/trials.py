@@ -197,9 +197,11 @@ class Trials:
         """A row for each run."""
         measures, compared = self.measures, [self.plan.key] if self.plan.key else []
         rows = (
-            [value_text(self.values[run.group])] * len(compared)
-            + [run.number, run.weight_seed, run.data_seed, run.outcome.status]
-            + [run.outcome.measures.get(name) for name in measures]
+            [
+                *(value_text(self.values[run.group]) for _ in compared),
+                *(run.number, run.weight_seed, run.data_seed, run.outcome.status),
+                *(run.outcome.measures.get(name) for name in measures),
+            ]
             for run in sorted(self.runs, key=lambda run: run.group)
         )
         return to_csv([*compared, "run", "weight_seed", "data_seed", "status", *measures], rows)

@@ -1,6 +1,6 @@
 """Predict, then see: the student works out the next update before it is shown."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
@@ -11,7 +11,6 @@ from simulator.core.prediction.marking import Mark, mark
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
 from simulator.session.frame import Frame
-from simulator.session.parts import Phase
 from simulator.ui.chrome import heading
 from simulator.ui.controls import button
 from simulator.ui.feature import Desk, Feature
@@ -19,21 +18,6 @@ from simulator.ui.html import Content, command, join, tag
 from simulator.ui.views.prediction import asking, label, marked
 from simulator.ui.views.slips import verdict
 from simulator.ui.views.working import where_we_are
-
-
-class _Veiled(Frame):
-    """The next step with its point presented and nothing more, whatever the unit of Step."""
-
-    @property
-    def phase(self) -> Phase:
-        return Phase("input")
-
-    def shows(self, phase: Phase) -> bool:
-        return phase == self.phase
-
-    @property
-    def sample(self) -> int:
-        return len(self.trace.rows) - 1 if self.trace else 0
 
 
 @dataclass(frozen=True)
@@ -75,8 +59,7 @@ class Predict(Feature):
         posed = self._asking()
         if not posed or not posed.exercise:
             return frame
-        kept = {item.name: getattr(frame, item.name) for item in fields(frame)}
-        return _Veiled(**kept | {"trace": posed.exercise.trace, "part": 1, "timeline": posed.past})
+        return replace(frame, trace=posed.exercise.trace, part=1, timeline=posed.past, veiled=True)
 
     def regions(self, frame: Frame) -> dict[str, Markup]:
         if review := self._reviewing():
@@ -155,7 +138,8 @@ class Predict(Feature):
             past.furthest = state
             past.samples = [s for s in past.samples if s.progress.tick <= timeline.tick]
             serial = posed.serial + (posed.state is not state) if posed else 0
-            self._posed = _Posed(state, digits, trace and exercise(trace, digits), past, serial)
+            asked = exercise(trace, digits) if trace else None
+            self._posed = _Posed(state, digits, asked, past, serial)
         return self._posed
 
     def _why_not(self) -> str:
