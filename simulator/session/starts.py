@@ -38,7 +38,7 @@ def on_other_data(
         return State.start(suited(data, old.model, old.training))
     model = rebased(old.model, chapter, was, preset)
     if data.classes and not old.data.classes:
-        model = replace(model, output=defaults(chapter, "model")["output"])
+        model = replace(model, output=defaults(chapter, "model", preset)["output"])
     return _fresh(chapter, data, preset, model, rebased(old.training, chapter, was, preset))
 
 
