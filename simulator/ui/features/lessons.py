@@ -1,7 +1,221 @@
-"""Lessons."""
+"""The lesson player: opens steps, watches for their goals, and plays their solutions.
 
-from simulator.ui.feature import Feature
+Setting up and "Show me" take time, so each is a generator of waits. web/page/lessons.js keeps the
+clock, and sends `lesson_go_on` as each wait ends.
+"""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from markupsafe import Markup
+
+from simulator.core.declaration import quote, read_number
+from simulator.core.errors import InputError
+from simulator.lessons.actions import Command
+from simulator.lessons.catalogue import catalogue, lesson_named
+from simulator.lessons.conditions import Conditions
+from simulator.lessons.visit import Visit
+from simulator.session.frame import Frame
+from simulator.ui.controls import button
+from simulator.ui.feature import Desk, Feature
+from simulator.ui.html import Content, command
+from simulator.ui.views.lesson import banner, lesson_list, ways_out
+
+_POLL, _BEAT = 0.1, 0.6  # Seconds: between looks at a run, and between actions that are watched.
+_PLAIN_TOOLS: tuple[Command, ...] = (
+    {"do": "stop_predicting"},
+    {"do": "pick_tool", "value": "add"},
+    {"do": "pick_class", "value": "0"},
+    {"do": "tab", "value": ""},
+)
 
 
 class Lessons(Feature):
-    name = "lessons"
+    name, title = "lessons", "Lessons"
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._met: dict[str, set[int]] = {}  # Steps, by lesson.
+        self._done: set[str] = set()  # Lessons, also from earlier days.
+        self._script: tuple[Visit, Iterator[float]] | None = None
+        self._leaving = False
+
+    @property
+    def _visit(self) -> Visit | None:
+        visit: Visit | None = self.session.lesson
+        return visit
+
+    def action(self, frame: Frame) -> Content:
+        return button("Lessons", command("list_lessons"), symbol="book")
+
+    def dialog(self, frame: Frame) -> Content:
+        visit, (lessons, faults) = self._visit, catalogue()
+        if not (visit and self._leaving):
+            return lesson_list(lessons, faults, self._done, visit.name if visit else "")
+        later = list(lessons.items())[list(lessons).index(visit.name) + 1 :]
+        return ways_out(visit, len(self._met[visit.name]), later[0] if later else None)
+
+    def shown(self, frame: Frame) -> Frame:
+        if visit := self._visit:
+            self._check(visit)
+        return frame
+
+    def regions(self, frame: Frame) -> dict[str, Markup]:
+        visit = self._visit
+        return {"banner": banner(visit, self._met[visit.name])} if visit else {}
+
+    def do_list_lessons(self) -> None:
+        self.desk.dialog, self.title, self._leaving = self.name, "Lessons", False
+
+    def do_lessons_done(self, names: list[str]) -> None:
+        self._done |= set(names)
+
+    def do_open_lesson(self, name: str, step: int = 1) -> None:
+        steps = len(lesson_named(name).steps)
+        if not 1 <= step <= steps:
+            raise InputError(f"That lesson has steps 1 to {steps}, not {quote(step)}.")
+        self._open(name, step - 1)
+
+    def do_next_step(self) -> None:
+        if not (visit := self._visit):
+            return
+        if visit.is_last:
+            self.do_offer_exit()
+            return
+        following = visit.at(visit.index + 1)
+        still_met = visit.met and visit.step.when.hold(self.session.frame(), visit.answer)
+        if following.step.scenario or not still_met:
+            self._open(visit.name, following.index)
+        else:
+            self.session.pause()
+            self._begin(following, self._prepare(following, following.index))
+
+    def do_show_me(self) -> None:
+        if (visit := self._visit) and visit.doing == "showing":
+            self._stop()
+            self.session.pause()
+        elif visit:
+            self._open(visit.name, visit.index, shows=True)
+
+    def do_lesson_go_on(self) -> None:
+        visit, script = self._script or (None, iter(()))
+        wait = None
+        try:
+            wait = next(script, None) if visit is self._visit else None
+        finally:
+            if wait is None:
+                self._stop()
+            else:
+                self.desk.tell_page("lesson-wait", seconds=wait)
+
+    def do_answer(self, values: dict[str, str]) -> None:
+        visit, typed = self._visit, values.get("answer", "").strip()
+        if not visit or not visit.step.when.ask_for_answer or visit.met:
+            return
+        if (answer := read_number(typed)) is None:
+            raise InputError(f"The answer must be a number, not {quote(typed or None)}.")
+        visit.answer = answer
+
+    def do_add_point(self, x: float, y: float, label: int) -> None:
+        data = self.session.data
+        if data.inputs.shape[1] > 2 or label > (data.classes or 1):
+            raise InputError("That point does not fit these data.")
+        self.session.edit_points(data.with_points(np.array([[x, y]]), label), "add")
+
+    def do_offer_exit(self) -> None:
+        if visit := self._visit:
+            self._stop()
+            self.session.pause()
+            self.desk.dialog, self.title, self._leaving = self.name, visit.lesson.title, True
+
+    def do_exit_lesson(self, keep: bool = False) -> None:
+        """Go back to the student's own work, or `keep` the lesson's experiment in its place."""
+        self.desk.dialog = ""
+        if not (visit := self._visit):
+            return
+        if keep:
+            experiment = self.session.remember("leaving the lesson")
+            visit.own_work()
+            self.session.remember("keeping the lesson’s experiment")
+            experiment()
+            self.session.lesson = None
+        else:
+            self.session.remember("leaving the lesson")
+            visit.own_work()
+
+    def _open(self, name: str, index: int, *, shows: bool = False) -> None:
+        """From the nearest scenario, through the solutions of any steps between."""
+        lesson, before = lesson_named(name), self._visit
+        first, scenario = lesson.opening_of(index)
+        if not before:
+            self.desk.obey({"do": "snapshot"})
+        restore = self.session.load(scenario, "lesson step" if before else "starting the lesson")
+        visit = Visit(name, lesson, index, before.own_work if before else restore)
+        self._begin(
+            visit, self._demonstrate(visit, first) if shows else self._prepare(visit, first)
+        )
+
+    def _begin(self, visit: Visit, script: Iterator[float]) -> None:
+        self._stop()
+        self.session.lesson, self._script, self.desk.dialog = visit, (visit, script), ""
+        self._met.setdefault(visit.name, set())
+        self._report(visit)
+        self.do_lesson_go_on()
+
+    def _stop(self) -> None:
+        if self._script:
+            self._script[0].doing, self._script = "", None
+
+    def _prepare(self, visit: Visit, first: int) -> Iterator[float]:
+        visit.doing = "preparing"
+        if visit.lesson.steps[first].scenario:
+            for plain in _PLAIN_TOOLS:
+                self.desk.obey(plain)
+            yield from self._wait(None)
+        for step in visit.lesson.steps[first : visit.index]:
+            yield from self._rush(step.setup, None)
+            yield from self._rush(step.solution, step.when)
+        yield from self._rush(visit.step.setup, None)
+
+    def _demonstrate(self, visit: Visit, first: int) -> Iterator[float]:
+        yield from self._prepare(visit, first)
+        visit.doing = "showing"
+        for action in visit.step.solution:
+            yield _BEAT
+            self.desk.obey(action)
+            yield from self._wait(visit.step.when)
+
+    def _rush(self, actions: Iterable[Command], goal: Conditions | None) -> Iterator[float]:
+        for action in actions:
+            if action["do"] != "answer":
+                self.desk.obey(action)
+            if self.session.playing or self.session.job:
+                speed = self.session.view.speed
+                self.session.set({"view.speed": "max"})
+                yield from self._wait(goal)
+                self.session.set({"view.speed": speed})
+
+    def _wait(self, goal: Conditions | None) -> Iterator[float]:
+        """Until the work in hand ends. Play also ends at the goal."""
+        session = self.session
+        while session.job or session.playing:
+            yield _POLL
+            if session.playing and goal and goal.hold(session.frame()):
+                session.pause()
+
+    def _check(self, visit: Visit) -> None:
+        if visit.met or visit.doing == "preparing":
+            return
+        if visit.step.when.hold(self.session.frame(), visit.answer):
+            visit.met = True
+            self._met[visit.name].add(visit.index)
+            self._report(visit)
+
+    def _report(self, visit: Visit) -> None:
+        steps = len(visit.lesson.steps)
+        done = len(self._met[visit.name]) == steps
+        if done:
+            self._done.add(visit.name)
+        self.desk.tell_page(
+            "lesson", lesson=visit.name, step=visit.index + 1, steps=steps, met=visit.met, done=done
+        )

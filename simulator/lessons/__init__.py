@@ -1,0 +1,5 @@
+"""Guided lessons: the JSON files in this folder, and how one is read (docs/lessons.md)."""
+
+from simulator.lessons.lesson import read_lesson
+
+__all__ = ["read_lesson"]

@@ -1,0 +1,132 @@
+"""What a lesson can ask about the screen. A fact that does not apply is None."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+
+from simulator.core.bowl import bowl_of, is_linear, is_quick, rate_limits
+from simulator.core.convergence import verdict_on
+from simulator.core.declaration import Setting, quote
+from simulator.core.errors import InputError
+from simulator.core.filters import SYSTEMS, Signals
+from simulator.core.state import STATUSES, score
+from simulator.scenario.sections import setting_named
+from simulator.session.frame import Frame
+
+NUMBER = Setting(0.0, "", "", bounds=(-1e15, 1e15))
+ANSWER = "answer"  # The number that the student types in the lesson's own box.
+_REGIMES = ("overdamped", "underdamped", "unstable")
+_NUMBERED = re.compile(r"(weight|output|rival_error)_([1-9][0-9]{0,5})")
+
+
+@dataclass(frozen=True)
+class Fact:
+    measure: Callable[[Frame], Any]
+    kind: Setting = NUMBER  # The values that it can take.
+
+
+def fact_named(name: str) -> Fact:
+    if "." in name:
+        return Fact(lambda frame: _setting(frame, name), setting_named(name))
+    if numbered := _NUMBERED.fullmatch(name):
+        values, place = _SERIES[numbered[1]], int(numbered[2]) - 1
+        return Fact(lambda frame: next(iter(values(frame)[place:]), None))
+    if name not in FACTS:
+        close = get_close_matches(name[:40], [*FACTS, *(f"{each}_1" for each in _SERIES)], 1)
+        hint = f' Did you mean "{close[0]}"?' if close else ""
+        raise InputError(f"There is no fact called {quote(name)}.{hint}")
+    return FACTS[name]
+
+
+def _one_of(*names: str) -> Setting:
+    return Setting("", "", "", choices=dict.fromkeys(names, ""))
+
+
+def _setting(frame: Frame, key: str) -> Any:
+    return None if key.startswith("data.") and not frame.recipe else frame.value(key)
+
+
+def _scored(rows: str, what: str) -> Fact:
+    return Fact(lambda frame: getattr(getattr(frame.state, rows), what, None))
+
+
+def _counted(what: str) -> Fact:
+    return Fact(lambda frame: getattr(frame.state.progress, what))
+
+
+def _separable(frame: Frame) -> bool | None:
+    verdict = None if frame.problem.model.hidden else verdict_on(frame.state)
+    return verdict.separable if verdict else None
+
+
+def _update_bound(frame: Frame) -> float | None:
+    verdict = None if frame.problem.model.hidden else verdict_on(frame.state)
+    return verdict.margin.bound if verdict and verdict.margin else None
+
+
+def _regime(frame: Frame) -> str | None:
+    limits = rate_limits(frame.state)
+    rate = frame.problem.training.rate_in(frame.state.progress.epochs)
+    return _REGIMES[limits.regime(rate)] if limits else None
+
+
+def _excess_error(frame: Frame) -> float | None:
+    problem, now = frame.problem, frame.state.train
+    if not (is_linear(problem) and is_quick(problem)):
+        return None
+    least = score(problem, bowl_of(frame.state).bottom, problem.train)
+    return now.loss - least.loss if now and least else None
+
+
+def _tap_error(frame: Frame) -> float | None:
+    if not isinstance(frame.data, Signals):
+        return None
+    signals, taps = frame.data.settings, frame.state.weights[1:]
+    system = SYSTEMS[signals.system_of[min(frame.state.progress.steps, signals.samples - 1)]]
+    size = max(len(taps), len(system))
+    ours, theirs = (np.pad(each, (0, size - len(each))) for each in (taps, system))
+    return float(abs(ours - theirs).max())
+
+
+_SERIES: dict[str, Callable[[Frame], Any]] = {
+    "weight": lambda frame: frame.state.weights,
+    "output": lambda frame: frame.problem.respond(
+        frame.state.weights, frame.problem.train.inputs
+    ).outputs[0],
+    "rival_error": lambda frame: [
+        getattr(rival.timeline.state.train, "loss", None) for rival in frame.rivals
+    ],
+}
+FACTS = {
+    ANSWER: Fact(lambda _: None),
+    "steps": _counted("steps"),
+    "updates": _counted("updates"),
+    "epochs": _counted("epochs"),
+    "cycle_error": _counted("last_cycle_error"),
+    "status": Fact(lambda frame: frame.state.progress.status, _one_of(*STATUSES)),
+    "phase": Fact(
+        lambda frame: frame.phase and frame.phase.name,
+        _one_of("input", "forward", "error", "delta", "change", "update"),
+    ),
+    "points": Fact(lambda frame: len(frame.data)),
+    "mistakes": _scored("train", "mistakes"),
+    "accuracy": _scored("train", "accuracy"),
+    "error": _scored("train", "loss"),
+    "test_mistakes": _scored("test", "mistakes"),
+    "test_accuracy": _scored("test", "accuracy"),
+    "test_error": _scored("test", "loss"),
+    "excess_error": Fact(_excess_error),
+    "separable": Fact(_separable, Setting(False, "", "")),
+    "update_bound": Fact(_update_bound),
+    "regime": Fact(_regime, _one_of(*_REGIMES)),
+    "rate_limit": Fact(lambda frame: getattr(rate_limits(frame.state), "unstable", None)),
+    "neurons": Fact(lambda frame: sum(frame.problem.model.hidden)),
+    "weights": Fact(lambda frame: frame.state.parameters),
+    "rivals": Fact(lambda frame: len(frame.rivals)),
+    "tap_error": Fact(_tap_error),
+    "spread": Fact(lambda frame: frame.options["filter"].spread),
+}

@@ -1,0 +1,80 @@
+// The page's half of simulator/ui/features/lessons.py: the address, the ticks and the clock.
+
+import { say } from "lab/announcer.js";
+import { openers } from "lab/main.js";
+import { send } from "lab/turns.js";
+
+const KEY = `perceptron-lab:lessons:${location.pathname.replace(/index\.html$/, "")}`;
+const OWN_KEY = /^(lesson|step)=/;
+
+let place = placeInAddress(); // Also where to go on from, should Python have to start again.
+let timer = 0;
+let spoken = "";
+
+export function install() {
+  openers.push(() => [{ do: "lessons_done", names: ticks() }, ...(place ? [opening(place)] : [])]);
+  addEventListener("hashchange", () => {
+    const asked = placeInAddress();
+    if (asked) send(opening(asked));
+  });
+  document.addEventListener("lab:lesson", ({ detail }) => detail.done && tick(detail.lesson));
+  document.addEventListener("lab:lesson-wait", ({ detail }) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => send({ do: "lesson_go_on" }), 1000 * detail.seconds);
+  });
+  document.addEventListener("lab:reply", ({ detail: { regions, wait } }) => {
+    if ("banner" in regions) follow(document.querySelector("#banner .lesson"));
+    if (wait === null) speak();
+  });
+}
+
+const opening = ({ lesson, step }) => ({ do: "open_lesson", name: lesson, step: Number(step) || 1 });
+
+function placeInAddress() {
+  const { lesson, step } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  return lesson ? { lesson, step: parseInt(step, 10) } : null;
+}
+
+function follow(banner) {
+  const before = place;
+  place = banner && { lesson: banner.dataset.lesson, step: Number(banner.dataset.step) };
+  // A dialog has closed, or the control in use has gone. A frame never takes its host's focus.
+  const lost = document.activeElement === document.body || document.activeElement.disabled;
+  if (place && (lost || place.lesson !== before?.lesson) && document.hasFocus()) {
+    setTimeout(() => document.getElementById("lesson-text")?.focus({ preventScroll: true }));
+  }
+  if (place?.lesson === before?.lesson && place?.step === before?.step) return;
+  if (window.top === window) writeAddress();
+}
+
+// So that a reload comes back to this step.
+function writeAddress() {
+  const others = location.hash.slice(1).split("&").filter((pair) => pair && !OWN_KEY.test(pair));
+  const pairs = place ? [...others, new URLSearchParams(place)] : others;
+  const fragment = pairs.length ? `#${pairs.join("&")}` : "";
+  history.replaceState(history.state, "", location.href.split("#")[0] + fragment);
+}
+
+function speak() {
+  const [text, goal] = ["text", "goal"].map((id) => document.getElementById(`lesson-${id}`));
+  const words = text ? [text.textContent, goal.textContent] : [];
+  const news = words.filter((part) => !spoken.includes(part));
+  if (news.length) say(news.join(" "), 3);
+  spoken = words.join(" ");
+}
+
+function ticks() {
+  try {
+    return JSON.parse(localStorage.getItem(KEY)).map(String);
+  } catch {
+    return []; // Nothing is stored yet, or storage is refused.
+  }
+}
+
+function tick(name) {
+  try {
+    localStorage.setItem(KEY, JSON.stringify([...new Set([...ticks(), name])]));
+  } catch {
+    // Without storage, the tick lasts as long as the page.
+  }
+}
