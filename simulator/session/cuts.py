@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from simulator.core.arrays import Mask
+from simulator.core.pruning.comparison import Descent
 from simulator.core.pruning.retraining import quality
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import Cut
@@ -53,6 +54,25 @@ class Record:
     def retrained(self, state: State) -> "Record":
         earlier = (stage for stage in self.stages if stage.name != "retrained")
         return replace(self, stages=(*earlier, Stage.of("retrained", state)))
+
+
+@dataclass(frozen=True)
+class Series:
+    """How a press that made several cuts ended."""
+
+    start: State
+    end: State
+    settings: Pruning
+    automatic: bool
+    taken_back: float | None = None
+
+
+@dataclass
+class Comparison:
+    original: State
+    settings: Pruning
+    descents: list[Descent]
+    complete: bool = False
 
 
 class Records:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from time import perf_counter
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from simulator.core.errors import InputError
 from simulator.core.presets import Recipe
 from simulator.core.pruning.automatic import prune_automatically
-from simulator.core.pruning.comparison import Descent, compare
+from simulator.core.pruning.comparison import compare
 from simulator.core.pruning.ranking import Ranking, cost, obstacle, rank, size
 from simulator.core.pruning.retraining import grow, retrain
 from simulator.core.pruning.settings import Pruning
@@ -18,32 +18,13 @@ from simulator.core.pruning.shrinking import Cut, Listener, operate, shrink
 from simulator.core.pruning.surgery import LAST_PATH
 from simulator.core.pruning.work import Work, finish
 from simulator.core.state import Progress, State
-from simulator.session.cuts import Record, Records, moment, unpruned
+from simulator.session.cuts import Comparison, Record, Records, Series, moment, unpruned
 from simulator.session.session import Job, Session
 
 CUT_SECONDS = 0.7  # How long a cut takes on screen.
 _SERIES_SECONDS = 9.0  # A longer series of cuts is shown faster.
 _AT_ONCE = 0.3  # Seconds of work that are done before any progress bar is shown.
 _QUICK_COST = 4e6  # Multiplications. A ranking that costs more is a job.
-
-
-@dataclass(frozen=True)
-class Series:
-    """How a press that made several cuts ended."""
-
-    start: State
-    end: State
-    settings: Pruning
-    automatic: bool
-    taken_back: float | None = None
-
-
-@dataclass
-class Comparison:
-    original: State
-    settings: Pruning
-    descents: list[Descent]
-    complete: bool = False
 
 
 class Pruner:
@@ -264,7 +245,8 @@ class Pruner:
         if self._job and self.is_slow and not obstacle(self.session.state, self.settings):
             self._job.label = "Scoring"
             yield from self._ranked()
-            yield from self._work_through() if self._queue else ()
+            if self._queue:
+                yield from self._work_through()
 
     def _grow(self) -> Work[None]:
         self.session.restart((yield from grow(self.session.state)))

@@ -107,7 +107,7 @@ NEURON_SCORES = {
         "NENECS",
         nenecs,
         "corr(e′ − e, e′)",
-        "e is the error with it, e′ without. Is e′ mostly the part that its loss adds?",
+        "e is the error with this neuron, e′ without. High if e′ is mostly due to losing it.",
         ("error it adds, e′ − e", "e′"),
         reconstructed=True,
     ),

@@ -95,13 +95,13 @@ def refitted(state: State, lost: Mask) -> Vector:
         for rows in alike.values():
             sources, missing = stays[rows[0]], (layer[rows] * cut[rows]).dot(signal)
             shares = np.linalg.lstsq(signal[sources].T, missing.T, rcond=1e-10)[0]
-            layer[np.ix_(rows, np.flatnonzero(sources))] += shares.T
+            layer[np.ix_(np.array(rows), np.flatnonzero(sources))] += shares.T
     return weights
 
 
 def _fed(network: Network, kept: Mask) -> list[Mask]:
     """For each column, the neurons that the inputs reach."""
-    fed = [np.ones(network.sizes[0], dtype=bool)]
+    fed: list[Array] = [np.ones(network.sizes[0], dtype=bool)]
     for links in network.layers(kept):
-        fed.append(links[:, 1:][:, fed[-1]].any(axis=1))
+        fed.append(np.asarray(links[:, 1:][:, fed[-1]].any(axis=1)))
     return fed

@@ -99,6 +99,7 @@ class WeightScore:
     solves: bool = False  # Whether it inverts a weights-by-weights matrix.
 
 
+_AT_MINIMUM = "It assumes that training has reached a minimum."
 WEIGHT_SCORES = {
     "magnitude": WeightScore(
         "Magnitude", magnitude, "|w|", "Takes a small weight w to be one that matters little."
@@ -107,14 +108,16 @@ WEIGHT_SCORES = {
         "Brain Damage",
         brain_damage,
         "½ H w²",
-        "Optimal Brain Damage predicts the rise in error from its curvature H along this weight w.",
+        "Optimal Brain Damage predicts the rise in error from its curvature H along the weight w. "
+        + _AT_MINIMUM,
         predicts=True,
     ),
     "surgeon": WeightScore(
         "Brain Surgeon",
         brain_surgeon,
         "w² / 2[H⁻¹]",
-        "Optimal Brain Surgeon uses the curvatures H to move all the other weights as w goes.",
+        "Optimal Brain Surgeon uses the curvatures H to move the other weights as w goes. "
+        + _AT_MINIMUM,
         predicts=True,
         solves=True,
     ),

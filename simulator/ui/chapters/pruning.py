@@ -8,16 +8,14 @@ from simulator.core.errors import InputError
 from simulator.core.pruning.ranking import obstacle
 from simulator.core.pruning.retraining import quality
 from simulator.core.state import State
-from simulator.scenario.sections import setting_named
-from simulator.session.cuts import Record, moment, sizes_visited, unpruned
+from simulator.session.cuts import Comparison, Record, moment, sizes_visited, unpruned
 from simulator.session.frame import Frame
-from simulator.session.pruner import Comparison, Pruner
+from simulator.session.pruner import Pruner
 from simulator.ui import controls
 from simulator.ui.chapters.chapter import Chapter, Draw
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk
-from simulator.ui.html import Content, command, tag
-from simulator.ui.numbers import number
+from simulator.ui.html import Content, command
 from simulator.ui.point_tools import PointTools
 from simulator.ui.pointer import Pointer
 from simulator.ui.views import sentences
@@ -25,6 +23,7 @@ from simulator.ui.views.pruning import charts, network, words, working
 from simulator.ui.views.pruning.closing import closing_up
 from simulator.ui.views.pruning.focus import Focus, plane_with_preview
 from simulator.ui.views.pruning.pair import side_by_side
+from simulator.ui.views.pruning.toolbar import more_settings, toolbar
 
 _SCORES_TAB = "All scores"
 _QUICK_WEIGHTS, _QUICK_ROWS = 150, 1000  # Past either, comparing the scores waits to be asked for.
@@ -44,52 +43,10 @@ class PruningChapter(Chapter):
     # Controls
 
     def controls(self, frame: Frame) -> Content:
-        settings = self.pruner.settings
-        prune = controls.button(
-            "Prune", command("prune"), symbol="cut", style="prune", data_part="prune"
-        )
-        automatic = controls.button(
-            "Auto-prune",
-            command("auto_prune"),
-            hint="Cuts, repairs and retrains until one more cut would cost too much accuracy.",
-            data_part="auto-prune",
-        )
-        return [
-            tag("div.row.presses", prune, automatic),
-            controls.choices(frame, "pruning.remove"),
-            controls.menu(
-                frame, "pruning.score" if settings.of_neurons else "pruning.weight_score"
-            ),
-            _how_many(settings.share),
-            controls.menu(frame, "pruning.repair"),
-        ]
+        return toolbar(frame, self.pruner.settings)
 
     def more(self, frame: Frame) -> Content:
-        settings, backprop = self.pruner.settings, self._backprop()
-        take = controls.button("Take Backprop's network", command("take_backprop"))
-        return [
-            controls.group(
-                "Auto-prune",
-                controls.box(frame, "pruning.keep"),
-                None if settings.keep else controls.slider(frame, "pruning.tolerance"),
-            ),
-            controls.group(
-                "Retraining",
-                controls.box(frame, "pruning.epochs"),
-                controls.menu(frame, "training.optimiser"),
-                controls.slider(frame, "training.rate"),
-                controls.box(frame, "training.batch"),
-            ),
-            controls.group(
-                "The network to prune",
-                controls.box(frame, "model.hidden"),
-                controls.menu(frame, "model.activation"),
-                controls.box(frame, "model.seed"),
-                controls.box(frame, "pruning.seed") if settings.score == "random" else None,
-                controls.button("Train afresh", command("regrow"), symbol="reset"),
-                take if backprop else None,
-            ),
-        ]
+        return more_settings(frame, self.pruner.settings, can_take=self._backprop() is not None)
 
     def curve_head(self, frame: Frame) -> Content:
         return controls.segments("against", "Against", _CURVES, self._curve, command("pick_curve"))
@@ -138,7 +95,7 @@ class PruningChapter(Chapter):
         state, original = frame.state, unpruned(frame.timeline)
         hidden = (sum(each.problem.model.hidden) for each in (state, original))
         return [
-            ("epoch", f"{state.progress.epochs:,}"),
+            ("extra epochs", f"{state.progress.epochs:,}"),
             ("neurons", "{} / {}".format(*hidden)),
             ("parameters", f"{state.parameters:,} / {original.parameters:,}"),
             *(
@@ -243,13 +200,13 @@ class PruningChapter(Chapter):
         return self.pruner.comparison(retrained=self._retrained)
 
     def _focus(self) -> Focus:
-        settings, ranking = self.pruner.settings, self.pruner.ranking()
+        settings, ranking, slow = self.pruner.settings, self.pruner.ranking(), self.pruner.is_slow
         record, here = self.pruner.records.of(self.session.state), self._picking_from()
         for source, item in reversed(self._picks.values()):
             if ranking and source == here and item in ranking.order:
-                return Focus(settings, ranking, item, True, record)
+                return Focus(settings, ranking, item, True, record, slow)
         lowest = ranking.lowest if ranking and not settings.guess else None
-        return Focus(settings, ranking, lowest, False, record)
+        return Focus(settings, ranking, lowest, False, record, slow)
 
     def _picking_from(self) -> object:
         """A pick lapses when the network changes, since its number may then be another's."""
@@ -258,14 +215,3 @@ class PruningChapter(Chapter):
     def _backprop(self) -> State | None:
         state = self.session.run_of("backprop")
         return state if state and state.problem.data.same_points(self.session.data) else None
-
-
-def _how_many(share: float) -> Markup:
-    setting = setting_named("pruning.share")
-    options = (
-        tag("option", f"{number(stop)}%" if stop else "One", value=stop, selected=stop == share)
-        for stop in sorted({*setting.stops, share})
-    )
-    send = command("set", key="pruning.share")
-    select = tag("select", options, data_send=send, aria_label=setting.label)
-    return controls.field("pruning.share", setting.label, select, setting.help)

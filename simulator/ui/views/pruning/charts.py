@@ -9,9 +9,8 @@ from simulator.core.pruning.comparison import contenders, histograms, standing
 from simulator.core.pruning.ranking import obstacle
 from simulator.core.pruning.surgery import connections
 from simulator.core.state import State
-from simulator.session.cuts import Records, sizes_visited, unpruned
+from simulator.session.cuts import Comparison, Records, sizes_visited, unpruned
 from simulator.session.frame import Frame
-from simulator.session.pruner import Comparison
 from simulator.ui.controls import button, segments
 from simulator.ui.drawing.axes import round_up
 from simulator.ui.drawing.palette import (
@@ -26,7 +25,6 @@ from simulator.ui.drawing.palette import (
 )
 from simulator.ui.drawing.picture import Area, Dots, Key, Label, Line, Look, Picture
 from simulator.ui.html import Content, command, tag
-from simulator.ui.numbers import counted
 from simulator.ui.views.pruning import words
 
 _MOST_MARKERS = 60
@@ -37,16 +35,7 @@ def size_curve(frame: Frame, look: Look, records: Records, hover: float | None) 
     theme, states = look.theme, sizes_visited(frame.timeline)
     own, now = _rows(states), _rows([frame.state])
     column = 2 if frame.state.test else 1
-    mended = np.array(
-        [
-            (
-                state.parameters,
-                100 * max((record.mended.train, record.mended.test)[column - 1] or 0, 0),
-            )
-            for state in states
-            if (record := records.of(state)) and record.mended is not record.stages[-1]
-        ]
-    ).reshape(-1, 2)
+    mended = _before_retraining(states, records, test=column == 2)
     rivals = [_rows(sizes_visited(rival.timeline)) for rival in frame.rivals]
     everything = np.concatenate([own, now, *rivals])
     picture = _chart(frame.state, everything[:, 0], np.append(everything[:, 1:], mended[:, 1]))
@@ -62,16 +51,29 @@ def size_curve(frame: Frame, look: Look, records: Records, hover: float | None) 
         picture.legend.append(Key(name, colour, "dashed" if index == 2 else "line"))
     if len(mended):
         _, name, colour = lines[-1]
-        picture.marks.append(Dots(*mended.T, CLEAR, 6, 0, colour, 1.3))
+        picture.marks.append(Dots(mended[:, 0], mended[:, 1], CLEAR, 6, 0, colour, 1.3))
         picture.legend.append(Key(f"{name} before retraining", colour, "ring"))
     picture.marks.append(Dots(now[:, 0], now[:, 1], ACCENT, 9, edge=theme.paper, top=True))
     picture.legend.append(Key("now", ACCENT, "circle"))
-    if hover is not None:
+    if len(states) == 1:
+        middle = picture.extent[1] / 2, (picture.extent[2] + picture.extent[3]) / 2
+        picture.marks.append(Label(*middle, "Each cut adds a point, further to the left.", "muted"))
+    elif hover is not None:
         state = nearest_size(states, hover)
         side = "left" if state.parameters > picture.extent[1] / 2 else "right"
         place = state.parameters, picture.extent[2]
         picture.marks.append(Label(*place, words.summary(state, " · "), f"chip above {side}"))
     return picture
+
+
+def _before_retraining(states: list[State], records: Records, *, test: bool) -> Matrix:
+    """A row (parameters, percentage) for each cut that retraining followed."""
+    rows = []
+    for state in states:
+        if (record := records.of(state)) and record.mended is not record.stages[-1]:
+            value = record.mended.test if test else record.mended.train
+            rows.append((state.parameters, 100 * max(value or 0, 0)))
+    return np.array(rows).reshape(-1, 2)
 
 
 def nearest_size(states: list[State], parameters: float) -> State:
@@ -136,10 +138,11 @@ def histogram(frame: Frame, look: Look) -> Picture:
         if n
     ]
     left, first = (int(connections(each).sum()) for each in (state, original))
+    picture.marks.append(Label(edges[-1], top, f"{left:,} of {first:,} left", "chip below left"))
     picture.legend += [
-        Key(f"{left:,} left: negative", NEGATIVE, "area"),
+        Key("negative", NEGATIVE, "area"),
         Key("positive", POSITIVE, "area"),
-        Key(f"the original {counted(first, 'weight')}", grey, "area"),
+        Key("before pruning", grey, "area"),
     ]
     return picture
 

@@ -25,7 +25,7 @@ _MOST_EDGES = 300  # In a larger network only what was cut is drawn.
 def closing_up(frame: Frame, look: Look, record: Record) -> Markup:
     before, (width, height) = record.before, look.size
     network = before.problem.network
-    old, new = layout_of(network, look.size), layout_of(frame.problem.network, look.size)
+    old, new = (layout_of(each, look.size, look.zoom) for each in (network, frame.problem.network))
     alive = survivors(network, before.kept & ~record.lost)
     stays = before.kept & ~record.lost
     inside = np.zeros(network.size, dtype=bool)
@@ -37,13 +37,10 @@ def closing_up(frame: Frame, look: Look, record: Record) -> Markup:
     stays, weights = stays & inside, before.weights[~network.is_bias]
     whole = was.sum() <= _MOST_EDGES
     shapes = [
-        _edge(old.edges[row], ends[row], weights[row], height)
+        _edge("moves", old, old.edges[row], ends[row], weights[row])
         for row in np.flatnonzero(stays & whole)
     ]
-    shapes += [
-        tag("path.lost", d=f"M{x0:.1f} {height - y0:.1f}L{x1:.1f} {height - y1:.1f}")
-        for x0, y0, x1, y1 in old.edges[was & ~stays]
-    ]
+    shapes += [_edge("lost", old, line, line, 0) for line in old.edges[was & ~stays][:_MOST_EDGES]]
     if whole:
         drawn = diagram(replace(frame, state=before), look)
         tiles = Picture(drawn.extent, [mark for mark in drawn.marks if isinstance(mark, Image)])
@@ -55,7 +52,7 @@ def closing_up(frame: Frame, look: Look, record: Record) -> Markup:
                 for index in range(len(survives))
             ]
     return tag(
-        "svg.closing" + ".whole" * bool(whole),
+        "svg.cutting" + ".whole" * bool(whole),
         shapes,
         viewBox=f"0 0 {width:g} {height:g}",
         data_key=f"{frame.state.progress.cuts} {id(record)}",
@@ -63,35 +60,37 @@ def closing_up(frame: Frame, look: Look, record: Record) -> Markup:
     )
 
 
-def _edge(start: Array, end: Array, weight: float, height: float) -> Markup:
+def _edge(kind: str, layout: Layout, start: Array, end: Array, weight: float) -> Markup:
     """A line from (0, 0) to (1, 1), stretched into place."""
 
     def placed(x0: float, y0: float, x1: float, y1: float) -> str:
-        return _transform(x0, height - y0, x1 - x0, round(y0 - y1, 2) or 0.01)
+        return _transform(x0, layout.size[1] - y0, x1 - x0, round(y0 - y1, 2) or 0.01)
 
-    strength = np.tanh(abs(weight) / 2)
+    strength, count = np.tanh(abs(weight) / 2), len(layout.edges)
     return tag(
-        "path.moves",
-        d="M0 0 1 1",
-        stroke=css(faded(NEGATIVE if weight < 0 else POSITIVE, 0.25 + 0.7 * strength)),
-        stroke_width=f"{0.6 + 1.8 * strength:.1f}",
-        stroke_dasharray="5 4" if weight < 0 else None,
+        f"path.{kind}",
+        d="M0 0C.33 0 .67 1 1 1" if layout.is_curved else "M0 0 1 1",
+        stroke=css(faded(NEGATIVE if weight < 0 else POSITIVE, 0.3 + 0.5 * strength)),
+        stroke_width=f"{0.8 + strength * 16 / count**0.5:.1f}",
+        stroke_dasharray="5 4" if weight < 0 and layout.is_curved else None,
         style=f"--from:{placed(*start)};--to:{placed(*end)}",
     )
 
 
 def _neuron(old: Layout, new: Layout, column: int, index: int, place: int | None) -> Markup:
     """A window onto its old picture, one unit wide. With no new place, it shrinks to nothing."""
-    height, tile = old.size[1], old.tile
+    height, tile = old.size[1], old.tiles[column]
     x, y = old.xs[column], height - old.ys[column][index]
     end = (
-        (x, y, 0.0) if place is None else (new.xs[column], height - new.ys[column][place], new.tile)
+        (x, y, 0.0)
+        if place is None
+        else (new.xs[column], height - new.ys[column][place], new.tiles[column])
     )
     square = {"x": -0.5, "y": -0.5, "width": 1, "height": 1}
     window = f"{x - tile / 2:.2f} {y - tile / 2:.2f} {tile:.2f} {tile:.2f}"
     return tag(
         "g.goes" if place is None else "g.moves",
-        tag("rect", **square),
+        tag("rect", rx=0.1, **square),
         tag("svg", tag("use", href="#old-tiles"), viewBox=window, **square),
         style=f"--from:{_transform(x, y, tile, tile)};--to:{_transform(*end, end[2])}",
     )

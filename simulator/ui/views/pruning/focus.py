@@ -26,6 +26,7 @@ class Focus:
     item: int | None
     picked: bool  # By the student, rather than for being the lowest.
     record: Record | None  # The cut that made this network.
+    slow: bool  # Whether scoring is a job.
 
     @property
     def name(self) -> str:
@@ -63,7 +64,8 @@ def plane_with_preview(frame: Frame, look: Look, focus: Focus) -> Picture:
     if focus.preview and not focus.settings.guess and (focus.picked or not focus.record):
         extra.append((focus.preview.after, ACCENT, f"without {focus.name}"))
     for state, colour, text in extra:
-        picture.marks.append(Segments(_boundary(state), colour, 2 if colour == ACCENT else 1.3))
+        under = Segments(_boundary(state), colour, 2.2 if colour == ACCENT else 1.3)
+        picture.marks.insert(0, under)
         picture.legend.append(Key(text, colour))
     return picture
 

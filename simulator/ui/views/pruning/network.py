@@ -7,14 +7,15 @@ from markupsafe import Markup
 
 from simulator.core.pruning.ranking import Ranking, neurons, obstacle
 from simulator.core.pruning.settings import Pruning
+from simulator.core.pruning.surgery import connections
 from simulator.core.state import State
 from simulator.session.frame import Frame
 from simulator.ui import controls
-from simulator.ui.drawing.palette import ACCENT, CLEAR, NEGATIVE, POSITIVE
-from simulator.ui.drawing.picture import Dots, Key, Label, Look, Picture, Segments
+from simulator.ui.drawing.palette import ACCENT
+from simulator.ui.drawing.picture import Key, Label, Look, Mark, Picture, Segments
 from simulator.ui.html import Content, command, join, tag
 from simulator.ui.pointer import Pointer
-from simulator.ui.views.diagram import Layout, diagram, layout_of
+from simulator.ui.views.diagram import Layout, diagram, layout_of, tile_style
 from simulator.ui.views.names import neuron_name
 from simulator.ui.views.pruning.focus import Focus
 from simulator.ui.views.pruning.words import item_name, noun, score_text
@@ -28,12 +29,17 @@ def network_and_ranking(
 ) -> Picture:
     narrow = beside_ranking(look)
     frame = replace(frame, trace=None, part=0)
-    drawn, layout = diagram(frame, narrow), layout_of(frame.problem.network, narrow.size)
-    marks = [*drawn.marks, *_names(frame.state, layout, drawn), *_highlight(frame, layout, focus)]
+    drawn, layout = diagram(frame, narrow), layout_of(frame.problem.network, narrow.size, look.zoom)
+    edges, ring = _highlight(frame, layout, focus)
+    marks = [*drawn.marks, *_names(frame.state, layout), edges]
     width = narrow.size[0] / look.size[0]
     overlay = join(
         tag(
-            "div.beside", closing, tag("div", drawn.overlay), inert=True, style=f"width:{width:.2%}"
+            "div.left-of-ranking",
+            closing,
+            tag("div", drawn.overlay, ring),
+            inert=True,
+            style=f"width:{width:.2%}",
         ),
         tag(
             "div.sheet.ranking" + ".stale" * frame.playing,
@@ -42,53 +48,54 @@ def network_and_ranking(
             style=f"left:{width:.2%}",
         ),
     )
-    legend = [Key("positive weight", POSITIVE), Key("negative", NEGATIVE, "dashed")]
-    legend.append(Key("picked" if focus.picked or focus.settings.guess else "next to go", ACCENT))
+    lit = "picked" if focus.picked or focus.settings.guess else "next to go"
+    legend = [*drawn.legend, Key(lit, ACCENT)]
     return Picture((0, look.size[0], 0, look.size[1]), marks, legend, "Network", overlay=overlay)
 
 
 def item_under(pointer: Pointer, state: State, settings: Pruning) -> int | None:
     network = state.problem.network
-    layout = layout_of(network, beside_ranking(pointer.look).size)
+    layout = layout_of(network, beside_ranking(pointer.look).size, pointer.look.zoom)
     if settings.of_neurons:
         places = [(layout.xs[column], layout.ys[column][index]) for column, index in neurons(state)]
-        reach = max(pointer.reach, 0.7 * layout.tile)
+        reach = max(pointer.reach, 0.7 * max(layout.tiles[1:-1], default=0))
         return replace(pointer, reach=reach).nearest(np.array(places).reshape(-1, 2))
-    items, kept = np.flatnonzero(~network.is_bias), state.kept[~network.is_bias]
-    row = pointer.nearest_segment(layout.edges[kept])
-    return None if row is None else int(items[kept][row])
+    segments, owners = layout.targets
+    left = connections(state)[owners]
+    row = pointer.nearest_segment(segments[left])
+    return None if row is None else int(owners[left][row])
 
 
 def beside_ranking(look: Look) -> Look:
     width, height = look.size
-    return replace(look, size=(max(width - _RANKING_WIDTH * look.zoom, 0.55 * width), height))
+    return replace(look, size=(max(width - _RANKING_WIDTH * look.zoom, 0.6 * width), height))
 
 
-def _names(state: State, layout: Layout, drawn: Picture) -> list[Label]:
+def _names(state: State, layout: Layout) -> list[Label]:
     """The ranking speaks of hidden neurons by name, so they need theirs where there is room."""
-    named = {mark.text for mark in drawn.marks if isinstance(mark, Label)}
-    labels = (
-        Label(
-            layout.xs[column] + layout.tile / 2,
-            layout.ys[column][index],
-            neuron_name(state.problem, column, index),
-            "right chip muted",
-        )
-        for column, index in (neurons(state) if layout.pitch >= 14 else ())
-    )
-    return [label for label in labels if label.text not in named]
+    labels = []
+    crowded = np.isfinite(layout.tags).any() or layout.xs[1] - layout.xs[0] < 75 * layout.zoom
+    for column, index in neurons(state):
+        x, y, half = layout.xs[column], layout.ys[column][index], layout.tiles[column] / 2
+        name = neuron_name(state.problem, column, index)
+        if half >= 14 * layout.zoom:
+            labels.append(Label(x - half, y + half, name, "chip corner-name"))
+        elif layout.pitches[column] >= 14 * layout.zoom and not crowded:
+            labels.append(Label(x + half, y, name, "right chip muted"))
+    return labels
 
 
-def _highlight(frame: Frame, layout: Layout, focus: Focus) -> list[Segments | Dots]:
+def _highlight(frame: Frame, layout: Layout, focus: Focus) -> tuple[Mark, Content]:
+    """The edges that would go, and a ring for their neuron."""
     if not focus.ranking or focus.item is None or frame.playing:
-        return []
-    lost = (focus.ranking.lost(focus.item) & frame.state.kept)[~layout.network.is_bias]
-    marks: list[Segments | Dots] = [Segments(layout.edges[lost], ACCENT, 2.5)]
-    if focus.settings.of_neurons:
-        column, index = neurons(frame.state)[focus.item]
-        x, y = layout.xs[column], layout.ys[column][index]
-        marks.append(Dots(x, y, CLEAR, layout.tile + 7, 2, ACCENT, 2.5, top=True))
-    return marks
+        return Segments(layout.edges[:0], ACCENT), None
+    lost = np.flatnonzero(focus.ranking.lost(focus.item) & frame.state.kept)
+    strokes, owners = layout.strokes
+    edges = Segments(strokes[np.isin(owners, lost)], ACCENT, 3.5 if len(lost) < 4 else 1)
+    if not focus.settings.of_neurons:
+        return edges, None
+    place = tile_style(layout, *neurons(frame.state)[focus.item])
+    return edges, tag("i.neuron.lit", style=place)
 
 
 def _rows(focus: Focus, ranking: Ranking) -> Markup:

@@ -11,7 +11,6 @@ from simulator.session.cuts import unpruned
 from simulator.session.frame import Frame
 from simulator.ui.drawing.palette import NEGATIVE, POSITIVE, faded
 from simulator.ui.drawing.picture import Dots, Image, Key, Label, Look, Mark, Picture, Segments
-from simulator.ui.views.diagram import layout_of
 from simulator.ui.views.plane import field_at, points, regions
 from simulator.ui.views.pruning.words import shape, summary
 
@@ -20,14 +19,15 @@ def side_by_side(frame: Frame, look: Look) -> Picture:
     (width, height), line = look.size, 17 * look.zoom
     side = max(min(width / 2 - 12, 0.56 * height), 10)
     picture = Picture((0, width, 0, height), title="Before and after")
+    original = unpruned(frame.timeline)
     for name, state, middle in (
-        ("Original", unpruned(frame.timeline), width / 4),
+        ("As opened" if original.progress.cuts else "Original", original, width / 4),
         ("Pruned" if frame.state.progress.cuts else "Now", frame.state, 3 * width / 4),
     ):
         left, bottom = middle - side / 2, 2.2 * line
         room = max(height - bottom - side - 1.6 * line, 20)
         picture.marks += [
-            Label(middle, height, f"{name}: {shape(state)}", "below strong"),
+            Label(middle, height - 3, f"{name}: {shape(state)}", "below strong"),
             *_network(state, look, (left, left + side, bottom + side, bottom + side + room)),
             *_plane(state, look, (left, left + side, bottom, bottom + side)),
             Label(middle, bottom, summary(state, "\n"), "below centred"),
@@ -38,16 +38,24 @@ def side_by_side(frame: Frame, look: Look) -> Picture:
 
 
 def _network(state: State, look: Look, box: Extent) -> list[Mark]:
+    """In outline: a dot for each neuron and a line for each connection."""
     network, (left, right, bottom, top) = state.problem.network, box
-    layout = layout_of(network, (right - left, top - bottom))
-    kept = state.kept[~network.is_bias]
-    weights, edges = state.weights[~network.is_bias][kept], layout.edges[kept]
-    colours = faded(np.where(weights < 0, NEGATIVE, POSITIVE), 0.2 + 0.6 * np.tanh(abs(weights)))
-    x, y = np.repeat(layout.xs, network.sizes), np.concatenate(layout.ys)
-    return [
-        Segments(edges + np.array([left, bottom, left, bottom]), colours, 1),
-        Dots(x + left, y + bottom, look.theme.ink, min(max(layout.tile, 2), 8)),
+    xs, room = np.linspace(left + 16, right - 16, len(network.sizes)), top - bottom - 10
+    pitches = [min(room / count, 24) for count in network.sizes]
+    ys = [
+        (top + bottom) / 2 + pitch * ((count - 1) / 2 - np.arange(count))
+        for pitch, count in zip(pitches, network.sizes, strict=True)
     ]
+    marks: list[Mark] = []
+    for k, (layer, kept) in enumerate(zip(state.layers, network.layers(state.kept), strict=True)):
+        to, source = np.nonzero(kept[:, 1:])
+        weights = layer[to, source + 1]
+        ends = np.broadcast_arrays(xs[k], ys[k][source], xs[k + 1], ys[k + 1][to])
+        depth = (0.25 + 0.6 * np.tanh(abs(weights))) * min(60 / max(len(to), 1), 1) ** 0.5
+        colours = faded(np.where(weights < 0, NEGATIVE, POSITIVE), depth)
+        marks.append(Segments(np.column_stack(ends), colours, 1.2))
+    sizes = np.repeat(np.clip(0.7 * np.array(pitches), 2, 9), network.sizes)
+    return [*marks, Dots(np.repeat(xs, network.sizes), np.concatenate(ys), look.theme.ink, sizes)]
 
 
 def _plane(state: State, look: Look, box: Extent) -> list[Mark]:

@@ -6,8 +6,7 @@ from simulator.core.pruning.ranking import neurons, size
 from simulator.core.pruning.retraining import quality
 from simulator.core.pruning.settings import Pruning
 from simulator.core.state import State
-from simulator.session.cuts import Record
-from simulator.session.pruner import Series
+from simulator.session.cuts import Record, Series
 from simulator.ui.numbers import counted, number, percent
 from simulator.ui.views.names import neuron_name
 
@@ -68,7 +67,7 @@ def opening(state: State, settings: Pruning) -> str:
     if settings.guess:
         return f"Which {noun(settings)} would be missed least? Pick one, cut it, and see its rank."
     left = counted(size(state, settings), noun(settings))
-    return f"Does this network need all {left}? Press Prune to cut the least useful."
+    return f"Does this trained network need {left}? Press Prune to cut the least useful."
 
 
 def cut_sentence(record: Record, state: State) -> str:

@@ -54,6 +54,8 @@ def _why(frame: Frame, focus: Focus) -> Markup:
     notes = [method.idea]
     if isinstance(method, NeuronScore) and method.reconstructed:
         notes.append("This project's reconstruction from a one-sentence description.")
+    if focus.slow:
+        notes.append("At this size a series of cuts can take minutes.")
     if len(frame.problem.train) > MOST_SCORED_ROWS:
         notes.append(f"Scored on {MOST_SCORED_ROWS:,} of the training points.")
     return tag(
@@ -110,7 +112,9 @@ def _scatter(ranking: Ranking, item: int) -> Markup:
         role="img",
         aria_label=f"{names[1]} against {names[0]}",
     )
-    key = tag("span.keys", tag("i", "●"), f" {keys[0]} ", [tag("b", "—"), f" {keys[1]}"] * fits)
+    key = tag(
+        "span.evidence-key", tag("i", "●"), f" {keys[0]} ", [tag("b", "—"), f" {keys[1]}"] * fits
+    )
     return tag(
         "figure.evidence",
         tag("div.up", _end(top), tag("span", names[1]), _end(bottom)),
