@@ -74,10 +74,10 @@ class Outcome:
     final: float
 
 
-def outcome(name: str, seed: int) -> Outcome:
+def outcome(name: str, seed: int, samples: int = _SAMPLES) -> Outcome:
     start, unseen, goal = _clicked(name, seed) if name in CLICKED else _preset(name, seed)
     problem, trainer, reached = start.problem, Trainer(start), None
-    epochs = max(_SAMPLES // len(problem.train) // _CHECKS, 1)
+    epochs = max(samples // len(problem.train) // _CHECKS, 1)
     for _ in range(_CHECKS):
         trainer.advance(epochs * problem.steps_per_epoch)
         outputs = problem.predict(trainer.state.weights, unseen.inputs)

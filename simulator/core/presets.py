@@ -127,17 +127,15 @@ def _hills(stream: Stream, recipe: "Recipe") -> Points:
 
 
 _UNIT: Extent = (-0.5, 1.5, -0.5, 1.5)
-_QUICK = {"training.batch": 10, "training.optimiser": "adam", "training.rate": 0.02}
-_DEEP = _QUICK | {"model.hidden": (8, 8)}
+_DEEP = {"model.hidden": (8, 8), "training.batch": "all", "training.rate": 0.02}
 # Measured: a linear output and a trace of L2 keep the fit smooth between the training points.
 _WINDING = _DEEP | {
     "model.output": "linear",
     "training.optimiser": "levenberg-marquardt",
-    "training.batch": "all",
     "training.l2": 1e-4,
     "view.speed": "max",
 }
-_ROOMY = _DEEP | {"training.rate": 0.01, "view.speed": 10000.0}  # Room to learn the noise too.
+_ROOMY = _DEEP | {"training.optimiser": "adam", "view.speed": 10000.0}  # Learns the noise too.
 _STRAIGHT = {"model.activation": "relu", "training.rate": 0.02}
 PRESETS = {
     "separable": Preset("Separable clouds", _clouds((-1.2, -0.6), (1, 1.1), reach=1.8), 20, 0.3),

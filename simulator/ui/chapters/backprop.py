@@ -10,6 +10,7 @@ from simulator.core.declaration import LARGEST_SEED
 from simulator.core.diagnosis import overfitted_since
 from simulator.core.errors import InputError
 from simulator.core.features import FEATURES
+from simulator.core.optimisers import OPTIMISERS
 from simulator.core.settings import MOST_LAYERS, MOST_NEURONS
 from simulator.core.state import State
 from simulator.core.trace import Trace
@@ -20,7 +21,7 @@ from simulator.ui.chapters.chapter import Chapter, Draw
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk
 from simulator.ui.html import Content
-from simulator.ui.numbers import number
+from simulator.ui.numbers import counted, number
 from simulator.ui.point_tools import PointTools
 from simulator.ui.pointer import Pointer
 from simulator.ui.views import sentences
@@ -88,7 +89,7 @@ class BackpropChapter(Chapter):
             )
         if not frame.state.progress.tick and not frame.trace:
             return "Press Play to train, or Step. Click any neuron or weight to see its numbers."
-        return super().sentence(frame)
+        return sentences.ending(frame) or _optimiser_sentence(frame) or super().sentence(frame)
 
     def totals(self, frame: Frame) -> list[tuple[str, str]]:
         shown, state = super().totals(frame), frame.state
@@ -168,6 +169,19 @@ class BackpropChapter(Chapter):
             if moment == _moment(frame) and opened in phases(frame.state) and frame.shows(opened):
                 phase = opened
         return Attention(phase, selected, hovered)
+
+
+def _optimiser_sentence(frame: Frame) -> str | None:
+    """For a finished step that was more than the mean of its points' changes."""
+    trace, name = frame.trace, frame.problem.training.optimiser
+    if not trace or frame.part or frame.rushing or name == "descent":
+        return None
+    if sentences.has_settled(frame):
+        return None
+    return (
+        f"Backpropagation found the gradient over {counted(len(trace.rows), 'point')}, and "
+        f"{OPTIMISERS[name].label} turned it into a change for each weight."
+    )
 
 
 def _moment(frame: Frame) -> object:

@@ -63,18 +63,15 @@ def heading(problem: Problem, phase: Phase) -> tuple[str, str]:
     }[phase.name]
 
 
-def _read(phase: Phase | None) -> str:
-    return (
-        command("read_phase", name=phase.name, layer=phase.layer)
-        if phase
-        else command("read_phase")
-    )
+def _opens(phase: Phase, title: str) -> dict[str, str]:
+    do = command("read_phase", name=phase.name, layer=phase.layer)
+    return {"type": "button", "data_do": do, "aria_label": f"{title}, in full"}
 
 
 def _brief(frame: Frame, phase: Phase, lines: Lines | None, links: bool) -> Markup:
     title, rule = heading(frame.problem, phase)
     if links and lines and frame.shows(phase):
-        title = tag("button.link", title, type="button", data_do=_read(phase))
+        title = tag("button.link", title, **_opens(phase, title))
     return stage(frame, phase, title, rule, tag("p", _summary(lines, phase)) if lines else None)
 
 
@@ -111,9 +108,9 @@ def _strip(frame: Frame, now: Phase, links: bool) -> Markup:
                 "span" + ".now" * (phase == now) + ".waiting" * (not reached), text, title=title
             )
         kind = "button" + ".now" * (phase == now)
-        return tag(kind, text, type="button", data_do=_read(phase), aria_label=title, title=title)
+        return tag(kind, text, title=title, **_opens(phase, title))
 
-    whole = tag("button.all", "Whole step", type="button", data_do=_read(None))
+    whole = tag("button.all", "Whole step", type="button", data_do=command("read_phase"))
     chips = map(chip, phases(frame.state))
     return tag("div.phases", chips, whole if links and not frame.phase else None)
 
