@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simulator.core.arrays import Matrix
+from simulator.core.arrays import Matrix, Vector
 from simulator.core.data import Extent
 
 _CORNER_ROWS, _CORNER_COLUMNS = np.array([0, 0, 1, 1, 0]), np.array([0, 1, 1, 0, 0])
@@ -31,3 +31,19 @@ def contour(heights: Matrix, extent: Extent, level: float = 0.0) -> Matrix:
     x = left + column * ((right - left) / (heights.shape[1] - 1))
     y = bottom + row * ((top - bottom) / (heights.shape[0] - 1))
     return np.column_stack([x, y]).reshape(-1, 4)
+
+
+def conics(curve: Matrix, centre: Vector, levels: Vector) -> Matrix:
+    """Segments along the ellipses or hyperbolas on which uᵀ·curve·u, from `centre`, is a level.
+
+    They are found exactly, since a narrow ellipse would slip between the points of a grid.
+    """
+    values, directions = np.linalg.eigh(curve)
+    if abs(values).min() <= 1e-12 * abs(values).max():
+        return np.empty((0, 4))
+    angles = np.linspace(0, 2 * np.pi, 129) + np.pi / 128  # None lies on an asymptote.
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    squares = levels[:, None] / (circle**2 @ np.sign(values))
+    points = centre + abs(squares)[..., None] ** 0.5 * (circle / abs(values) ** 0.5) @ directions.T
+    real = (squares[:, :-1] > 0) & (squares[:, 1:] > 0)
+    return np.hstack([points[:, :-1][real], points[:, 1:][real]])

@@ -23,6 +23,7 @@ class Surface:
     start: tuple[float, float]
     extent: tuple[float, float, float, float]
     rate: float
+    lowest: tuple[float, float] | None  # Where E reaches its least value, 0.
     signs: tuple[int, ...] = (1, 1)
 
     def height(self, w1: Array, w2: Array, conditioning: float) -> Array:
@@ -53,8 +54,10 @@ def _rosenbrock(w1: Array, w2: Array, _: float) -> Residuals:
 
 _SQUARE = (-2.0, 2.0, -2.0, 2.0)
 SURFACES = {
-    "quadratic": Surface("Quadratic", "½(w₁² + κw₂²)", _quadratic, (-1.7, 0.9), _SQUARE, 0.15),
-    "saddle": Surface("Saddle", "½(w₁² − w₂²)", _saddle, (-1.7, 0.2), _SQUARE, 0.1, (1, -1)),
+    "quadratic": Surface(
+        "Quadratic", "½(w₁² + κw₂²)", _quadratic, (-1.7, 0.9), _SQUARE, 0.15, (0, 0)
+    ),
+    "saddle": Surface("Saddle", "½(w₁² − w₂²)", _saddle, (-1.7, 0.2), _SQUARE, 0.1, None, (1, -1)),
     "basins": Surface(
         "Two basins",
         "½((w₁² − 1)² + w₂² + 0.16(w₁ − 1)²)",
@@ -62,6 +65,7 @@ SURFACES = {
         (-0.4, 1.5),
         _SQUARE,
         0.1,
+        (1, 0),
         (1, 1, 1),
     ),
     "rosenbrock": Surface(
@@ -71,6 +75,7 @@ SURFACES = {
         (-1.2, 1.0),
         (-2.0, 2.0, -3.5, 3.0),
         0.001,
+        (1, 1),
     ),
 }
 

@@ -1,7 +1,117 @@
-"""The delta chapter."""
+"""The delta rule: a neuron descends the error surface of the student's points."""
 
-from simulator.ui.chapters.chapter import Chapter
+import numpy as np
+from markupsafe import Markup
+
+from simulator.core.bowl import bowl_of, is_linear, rate_limits
+from simulator.core.errors import InputError
+from simulator.session.frame import Frame
+from simulator.ui import controls
+from simulator.ui.chapters.chapter import Draw
+from simulator.ui.chapters.descent import NEURONS, DescentChapter
+from simulator.ui.feature import Desk
+from simulator.ui.html import Content, command
+from simulator.ui.numbers import counted
+from simulator.ui.point_tools import PointTools
+from simulator.ui.views.derivation import LINES, derivation, least_squares_working
+from simulator.ui.views.rates import bound_text, rate_slider, stability
 
 
-class DeltaChapter(Chapter):
-    """A single layer, with the views that all chapters share."""
+class DeltaChapter(DescentChapter):
+    def __init__(self, desk: Desk, tools: PointTools) -> None:
+        super().__init__(desk, tools)
+        self._unfolded = 1
+
+    def controls(self, frame: Frame) -> Content:
+        problem = frame.problem
+        if problem.training.rule != "delta":
+            last = controls.button("Use the delta rule", command("use_delta_rule"))
+        elif problem.model.output == "linear" and not problem.on_surface:
+            last = controls.button(
+                "Least squares",
+                command("least_squares"),
+                hint="Go straight to the weights with the least squared error",
+                data_part="least-squares",
+            )
+        else:
+            last = None
+        return [controls.descent_mode(frame), rate_slider(frame), last]
+
+    def more(self, frame: Frame) -> Content:
+        problem, training = frame.problem, frame.problem.training
+        return [
+            controls.group(
+                "Training",
+                controls.box(frame, "training.batch"),
+                controls.choices(frame, "training.reduction") if problem.batch_size > 1 else None,
+                controls.choices(frame, "training.order", ("listed", "shuffled"))
+                if problem.steps_per_epoch > 1
+                else None,
+                controls.box(frame, "training.final_rate"),
+                None
+                if training.final_rate is None
+                else controls.box(frame, "training.anneal_epochs"),
+                controls.box(frame, "training.stop_epochs"),
+                controls.box(frame, "training.stop_error"),
+            ),
+            self.neuron_settings(frame, controls.menu(frame, "model.output", NEURONS)),
+            self.surface.settings(frame),
+        ]
+
+    def own_tabs(self, frame: Frame) -> dict[str, Draw]:
+        output = self.surface.output(frame.state)
+        return {
+            "Derivation": lambda shown, _: derivation(shown, self._unfolded, output),
+            "Stability": stability,
+        }
+
+    def heading(self, frame: Frame) -> tuple[str, str]:
+        return ("Least squares", "all points at once") if _solved(frame) else super().heading(frame)
+
+    def working(self, frame: Frame) -> Markup:
+        return least_squares_working(frame) if _solved(frame) else super().working(frame)
+
+    def sentence(self, frame: Frame) -> str:
+        state = frame.state
+        if _solved(frame):
+            text = "Least squares: no other weights have a smaller squared error."
+            if state.train and state.train.mistakes:
+                wrong = counted(state.train.mistakes, "point")
+                return f"{text} It does not count mistakes, and gets {wrong} wrong."
+            return f"{text} Step carries on with the delta rule."
+        limits = rate_limits(state) if state.progress.steps else None
+        rate = frame.problem.training.rate_in(state.progress.epochs)
+        if limits and limits.regime(rate) == 2:
+            if state.progress.status == "diverged":
+                return (
+                    f"The weights grew without limit: the rate is above {bound_text(limits)}. "
+                    "Lower it, then press Reset."
+                )
+            if limits.mode == "batch" and not frame.part and state.progress.status == "running":
+                return (
+                    f"The rate is past {bound_text(limits)}, so each step overshoots the valley "
+                    "by more than the last."
+                )
+        return super().sentence(frame)
+
+    def do_unfold(self, lines: int) -> None:
+        self._unfolded = min(max(lines, 1), LINES)
+
+    def do_least_squares(self) -> None:
+        """A jump with its own place on the timeline, so that Back takes it back."""
+        state = self.session.state
+        if not is_linear(state.problem):
+            raise InputError(state.problem.obstacle or "Least squares needs a linear neuron.")
+        self.session.pause()
+        self.session.cut(state.edited(weights=bowl_of(state).bottom), "least squares")
+
+    def do_use_delta_rule(self) -> None:
+        self.session.set({"training.rule": "delta", "model.output": "linear", "model.hidden": []})
+
+
+def _solved(frame: Frame) -> bool:
+    """Whether Least squares has been pressed, and nothing has moved since."""
+    state = frame.state
+    if frame.trace or not state.progress.cuts or not is_linear(frame.problem):
+        return False
+    return np.array_equal(state.weights, bowl_of(state).bottom)

@@ -1,7 +1,150 @@
-"""The optimisers chapter."""
+"""Steepest descent, Newton, Gauss-Newton and Levenberg-Marquardt, from one start."""
 
-from simulator.ui.chapters.chapter import Chapter
+from markupsafe import Markup
+
+from simulator.core.errors import InputError
+from simulator.core.optimisers import OPTIMISERS
+from simulator.core.outlook import outlook
+from simulator.scenario.defaults import defaults
+from simulator.scenario.sections import setting_named
+from simulator.session.frame import Frame
+from simulator.ui import controls
+from simulator.ui.chapters.chapter import Draw
+from simulator.ui.chapters.descent import NEURONS, DescentChapter
+from simulator.ui.drawing.palette import ACCENT
+from simulator.ui.drawing.picture import Dots, Look, Picture
+from simulator.ui.html import Content, command, tag
+from simulator.ui.numbers import number
+from simulator.ui.views import sentences
+from simulator.ui.views.optimiser_working import last_step_sentence, optimiser_working
+from simulator.ui.views.race import profile, standings
+from simulator.ui.views.rates import rate_slider
+
+RACERS = ("descent", "newton", "gauss-newton", "levenberg-marquardt")
+RACE_STEPS = 40
 
 
-class OptimisersChapter(Chapter):
-    """A single layer, with the views that all chapters share."""
+class OptimisersChapter(DescentChapter):
+    units = ("epoch",)
+    looks_ahead = True
+
+    def controls(self, frame: Frame) -> Content:
+        training = frame.problem.training
+        solves = OPTIMISERS[training.optimiser].solves
+        return [
+            _surface_menu(frame),
+            None if frame.problem.on_surface else controls.menu(frame, "model.output", NEURONS),
+            controls.menu(frame, "training.optimiser", RACERS),
+            controls.slider(frame, "training.damping") if solves else rate_slider(frame),
+            controls.button(
+                "Race",
+                command("race_optimisers"),
+                symbol="race",
+                hint="Run all four optimisers from this start",
+                data_part="race",
+            ),
+        ]
+
+    def more(self, frame: Frame) -> Content:
+        on_data = not frame.problem.on_surface
+        training = controls.group(
+            "Training",
+            controls.choices(frame, "training.reduction") if on_data else None,
+            controls.box(frame, "training.stop_epochs"),
+        )
+        neuron = self.neuron_settings(frame) if on_data else None
+        return [training, neuron, self.surface.settings(frame)]
+
+    def surface_note(self, frame: Frame) -> Content:
+        if frame.problem.training.surface == "quadratic":
+            return controls.slider(frame, "training.conditioning")
+        return super().surface_note(frame)
+
+    def plane(self, frame: Frame, look: Look) -> Picture:
+        """Every step here takes all the points at once, so none is ringed."""
+        picture = super().plane(frame, look)
+        picture.legend = [key for key in picture.legend if key.colour != ACCENT]
+        picture.marks = [m for m in picture.marks if not (isinstance(m, Dots) and m.edge is ACCENT)]
+        return picture
+
+    def own_tabs(self, frame: Frame) -> dict[str, Draw]:
+        return {"Profile": profile, "Standings": standings}
+
+    def heading(self, frame: Frame) -> tuple[str, str]:
+        if not _descends(frame):
+            return super().heading(frame)
+        return "The next step", OPTIMISERS[frame.problem.training.optimiser].label
+
+    def working(self, frame: Frame) -> Markup:
+        if not _descends(frame):
+            return super().working(frame)
+        return optimiser_working(frame, self.surface.axes(frame.state))
+
+    def sentence(self, frame: Frame) -> str:
+        if not _descends(frame):
+            return super().sentence(frame)
+        training, progress = frame.problem.training, frame.state.progress
+        if progress.status == "diverged":
+            if training.surface == "saddle":
+                return "A saddle has no bottom, so the weights ran off. Reset, and try Newton."
+            if OPTIMISERS[training.optimiser].solves:
+                return (
+                    "The matrix was nearly singular, so the step was huge and training stopped. "
+                    "Add damping, then press Reset."
+                )
+        if progress.status == "stopped" and any(rival.racing for rival in frame.rivals):
+            return f"The race stands at step {progress.steps:,}. Play goes on; Back retraces it."
+        return sentences.trouble(frame) or sentences.ending(frame) or last_step_sentence(frame)
+
+    def totals(self, frame: Frame) -> list[tuple[str, str]]:
+        if not _descends(frame):
+            return super().totals(frame)
+        progress = frame.state.progress
+        return [
+            ("steps", f"{progress.steps:,}"),
+            ("cost", f"{progress.cost:,.0f}"),
+            ("E", number(outlook(frame.state).error, 4, fixed=True)),
+            *(pair for pair in super().totals(frame) if "wrong" in pair[0]),
+        ]
+
+    def do_pick_surface(self, value: str) -> None:
+        """Each surface brings a rate that suits it. Runs on the last one are no rivals here."""
+        changes: dict[str, object] = {"training.surface": value}
+        if value == "data":
+            changes["training.rate"] = defaults("optimisers", "training")["rate"]
+        self.session.set(changes)
+        self.session.clear_rivals()
+        self.surface.zoom, self.tab = 0, ""
+
+    def do_race_optimisers(self) -> None:
+        problem = self.session.state.problem
+        if problem.obstacle:
+            raise InputError(problem.obstacle)
+        own, steps = problem.training.optimiser, problem.training.stop_epochs or RACE_STEPS
+        others = {
+            OPTIMISERS[name].label: {
+                "training.optimiser": name,
+                "training.batch": "all",
+                "training.stop_epochs": None,
+            }
+            for name in RACERS
+            if name != own
+        }
+        self.session.race({"training.batch": "all", "training.stop_epochs": steps}, others)
+        self.tab = "Standings" if self.surface_is_large else "Surface"
+
+
+def _descends(frame: Frame) -> bool:
+    """Whether there is a gradient to follow, in a single layer."""
+    return frame.problem.training.rule == "delta" and len(frame.problem.train) > 0
+
+
+def _surface_menu(frame: Frame) -> Markup:
+    key = "training.surface"
+    setting = setting_named(key)
+    options = (
+        tag("option", label, value=name, selected=name == frame.value(key))
+        for name, label in setting.choices.items()
+    )
+    select = tag("select", options, data_send=command("pick_surface"), aria_label=setting.label)
+    return controls.field(key, setting.label, select, setting.help)

@@ -1,0 +1,121 @@
+"""What the chapters that descend an error surface have in common."""
+
+from simulator.core.declaration import Setting
+from simulator.core.surfaces import SURFACES
+from simulator.session.frame import Frame
+from simulator.ui import controls
+from simulator.ui.chapters.chapter import Chapter, Draw
+from simulator.ui.drawing.picture import Look, Picture
+from simulator.ui.feature import Desk
+from simulator.ui.html import Content, command, tag
+from simulator.ui.point_tools import PointTools
+from simulator.ui.pointer import Pointer
+from simulator.ui.surface_tools import SurfaceTools
+from simulator.ui.views.residuals import add_residuals
+
+NEURONS = ("linear", "tanh", "logistic")
+_START = Setting(0.0, "", "", bounds=(-(10**9), 10**9))
+_MOST_ZOOM = 6
+
+
+class DescentChapter(Chapter):
+    """The plane and the surface share the large and the middle card, either way round."""
+
+    looks_ahead = False  # Whether the surface shows the optimiser's next step.
+
+    def __init__(self, desk: Desk, tools: PointTools) -> None:
+        super().__init__(desk, tools)
+        self.surface = SurfaceTools(desk)
+        self._swapped = False
+        self._residuals = True
+
+    @property
+    def surface_is_large(self) -> bool:
+        return self._swapped or self.session.state.problem.on_surface
+
+    def own_tabs(self, frame: Frame) -> dict[str, Draw]:
+        return {}
+
+    def surface_note(self, frame: Frame) -> Content:
+        """Beside the title of the large surface."""
+        return tag("span.note", "Click or drag to move the start")
+
+    def neuron_settings(self, frame: Frame, *first: Content) -> Content:
+        residuals = tag(
+            "input", type="checkbox", checked=self._residuals, data_send=command("residuals")
+        )
+        return controls.group(
+            "Neuron",
+            first,
+            controls.choices(frame, "model.bias"),
+            controls.choices(frame, "model.start"),
+            controls.box(frame, "model.seed") if frame.problem.model.start == "random" else None,
+            controls.switch(frame, "model.scaling"),
+            tag("label.switch", residuals, "Show residuals", data_part="residuals"),
+        )
+
+    def main_head(self, frame: Frame) -> Content:
+        if not self.surface_is_large:
+            return super().main_head(frame)
+        surface = SURFACES.get(frame.problem.training.surface)
+        undo = controls.button(
+            "Undo",
+            command("undo"),
+            symbol="undo",
+            style="bare quiet",
+            disabled=not frame.undo_label,
+            data_part="undo",
+        )
+        return [
+            tag("h2", surface.label if surface else "Error surface"),
+            self.surface_note(frame),
+            tag("div.row.end", undo),
+        ]
+
+    def main(self, frame: Frame, look: Look) -> Picture:
+        return (self._surface if self.surface_is_large else self.plane)(frame, look)
+
+    def tabs(self, frame: Frame) -> dict[str, Draw]:
+        first: dict[str, Draw] = {}
+        if not frame.problem.on_surface:
+            first = {"Points": self.plane} if self._swapped else {"Surface": self._surface}
+        return first | self.own_tabs(frame) | super().tabs(frame)
+
+    def point_at_main(self, pointer: Pointer) -> None:
+        (self.surface if self.surface_is_large else self.tools).use(pointer)
+
+    def point_at_side(self, pointer: Pointer) -> None:
+        tab = self.open_tab(self.session.frame())
+        if tab in {"Surface", "Points"}:
+            (self.surface if tab == "Surface" else self.tools).use(pointer)
+
+    def do_swap(self) -> None:
+        self._swapped = not self._swapped
+        self.tab = self.tab if self._swapped else "Surface"
+
+    def do_zoom(self, by: int) -> None:
+        self.surface.zoom = max(min(self.surface.zoom + by, _MOST_ZOOM), -_MOST_ZOOM)
+
+    def do_slice(self, name: str, value: str) -> None:
+        self.surface.choose(name, int(value))
+
+    def do_slice_through(self, value: str) -> None:
+        self.surface.through_best = value == "best"
+
+    def do_residuals(self, value: str) -> None:
+        self._residuals = value == "true"
+
+    def do_set_start(self, index: int, value: str) -> None:
+        if index in self.surface.axes(self.session.state):
+            self.surface.start_from({index: _START.parse("A starting weight", value)})
+
+    def plane(self, frame: Frame, look: Look) -> Picture:
+        picture = super().main(frame, look)
+        if self._residuals and frame.problem.training.rule != "perceptron":
+            add_residuals(picture, frame.state, self.surface.output(frame.state))
+        return picture
+
+    def _surface(self, frame: Frame, look: Look) -> Picture:
+        large = self.surface_is_large
+        ahead = self.looks_ahead and not frame.veiled
+        return self.surface.picture(frame, look, large=large, look_ahead=ahead)

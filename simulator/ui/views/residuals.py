@@ -1,0 +1,43 @@
+"""Each point's residual, e = d − y, drawn on the plane."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from simulator.core.state import State
+from simulator.ui.drawing.palette import NEGATIVE, POSITIVE, faded
+from simulator.ui.drawing.picture import Key, Picture, Segments
+
+_MOST_STICKS = 3000
+_STICK = 0.09  # The share of the plane's height for a residual as large as the largest target.
+
+
+def add_residuals(picture: Picture, state: State, output: int) -> None:
+    """To a fitted line, as the true gap. Elsewhere as a stick: up if the output is too low."""
+    problem = state.problem
+    if not len(problem.train):
+        return
+    picture.marks.append(_sticks(state, output))
+    whose = f" of y{output + 1}" if problem.network.sizes[-1] > 1 else ""
+    some = f" (first {_MOST_STICKS:,})" if len(problem.train) > _MOST_STICKS else ""
+    picture.legend += [
+        Key(f"residual{whose}{some}: y too low", POSITIVE),
+        Key("y too high", NEGATIVE),
+    ]
+
+
+@lru_cache(maxsize=2)
+def _sticks(state: State, output: int) -> Segments:
+    problem, data = state.problem, state.problem.data
+    rows = data.training_rows[:_MOST_STICKS]
+    targets = data.targets[rows, output]
+    errors = targets - problem.predict(state.weights, data.inputs[rows])[:, output]
+    x, y = data.places[rows].T
+    if data.is_line_fit:
+        rise = -errors
+    else:
+        usual = 1.0 if data.classes else np.ptp(targets) / 2 or 1.0
+        rise = np.clip(errors / usual, -4, 4) * _STICK * (data.extent[3] - data.extent[2])
+    opacity, width = (0.85, 2) if len(rows) <= 100 else (0.45, 1)
+    colours = faded(np.where(errors > 0, np.uint32(POSITIVE), np.uint32(NEGATIVE)), opacity)
+    return Segments(np.column_stack([x, y, x, y + rise]), colours, width)
