@@ -10,7 +10,7 @@ from simulator.scenario.sections import setting_named
 PART_GROUPS = {
     "Panels": {
         "main": "Plane",
-        "side": "Network and views",
+        "side": "Side view",
         "working": "Working",
         "curve": "Learning curve",
         "sentence": "Sentence",
@@ -21,7 +21,7 @@ PART_GROUPS = {
         "step": "Step",
         "back": "Back",
         "reset": "Reset",
-        "tools": "Editing points",
+        "tools": "Point tools",
         "undo": "Undo",
         "data": "Data",
         "predict": "Predict",

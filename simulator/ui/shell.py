@@ -8,6 +8,7 @@ from markupsafe import Markup
 from simulator.ui.controls import button
 from simulator.ui.drawing.palette import THEMES
 from simulator.ui.drawing.svg import svg
+from simulator.ui.features.display import display_panel
 from simulator.ui.html import Content, command, join, tag
 from simulator.ui.icons import icon
 from simulator.ui.screen import Screen
@@ -17,6 +18,16 @@ _LOGO = Markup(
     '<svg viewBox="0 0 28 28" aria-hidden="true"><path d="M4 24 24 4" stroke="currentColor" '
     'stroke-width="2.6" stroke-linecap="round"/><circle cx="8" cy="8" r="4.6" fill="#2f72e0"/>'
     '<path d="m20.5 14.5 5.5 9.5H15z" fill="#f08212"/></svg>'
+)
+_KEY_HELP = {
+    "main": "Arrows move · Enter clicks · Shift drags · N next point",
+    "side": "Arrows move · Enter clicks · Shift drags",
+    "curve": "Left and Right go through the run · Home and End go to its ends",
+}
+# Before the first paint, so that an embed never flashes the default experiment.
+_MARK_EMBED = Markup(
+    "<script>if (new URLSearchParams(location.hash.slice(1)).has('embed')) "
+    "document.documentElement.dataset.embed = '';</script>"
 )
 
 
@@ -32,7 +43,7 @@ def opening_body() -> str:
         return tag(element, regions.get(name), id=name, **attributes)
 
     def plot(name: str) -> Markup:
-        keyed = {"role": "application", "tabindex": 0} if name == "main" else {"role": "group"}
+        keyed = name in _KEY_HELP
         frame = tag(
             "div.frame",
             region("div.axes", f"{name}-axes", aria_hidden="true"),
@@ -40,9 +51,12 @@ def opening_body() -> str:
             tag("div.canvas", id=f"plot-{name}"),
             region("div.labels", f"{name}-labels"),
             region("div.overlay", f"{name}-overlay"),
+            _cursor(name) if keyed else None,
             data_plot=name,
             aria_label=_PLOT_NAMES[name],
-            **keyed,
+            role="application" if keyed else "group",
+            tabindex=0 if keyed else None,
+            aria_describedby=f"{name}-keys" if keyed else None,
         )
         return tag("div.plot", frame)
 
@@ -61,7 +75,12 @@ def opening_body() -> str:
     close_drawer = tag(
         "button.bare.quiet", icon("close"), tag("span", "Close settings"), popovertarget="drawer"
     )
+    open_whole = tag(
+        "a.button", icon("away"), "Open in a new tab", href="", target="_blank", id="open-whole"
+    )
     return join(
+        _MARK_EMBED,
+        _cover(),
         tag(
             "header",
             tag("h1", _LOGO, tag("span", "Perceptron Lab")),
@@ -69,6 +88,7 @@ def opening_body() -> str:
             region("div.row", "actions"),
             id="masthead",
         ),
+        display_panel(),
         tag(
             "main",
             region("div", "banner"),
@@ -78,6 +98,7 @@ def opening_body() -> str:
                 region("div.row", "pace"),
                 region("div.row", "controls", data_part="controls"),
                 more,
+                open_whole,
                 id="toolbar",
             ),
             tag(
@@ -165,6 +186,28 @@ def _stand_ins(screen: Screen) -> dict[str, list[Markup]]:
             drawn[plot].append(svg(picture, screen.looks[plot], data_only=name))
     screen.looks.update(usual)
     return drawn
+
+
+def _cursor(plot: str) -> Markup:
+    """For web/page/cursor.js."""
+    mark = tag("div.cursor", tag("span"), hidden=True, aria_hidden="true")
+    return join(mark, tag("p.key-help", _KEY_HELP[plot], id=f"{plot}-keys"))
+
+
+def _cover() -> Markup:
+    """What an embed shows until it has started."""
+    return tag(
+        "section",
+        tag("img", alt="The experiment’s plot as it starts", hidden=True),
+        tag(
+            "div",
+            tag("strong", _LOGO, "Perceptron Lab"),
+            tag("p", "Watch it learn, and see why each weight moved."),
+            tag("button.primary", icon("play"), tag("span", "Start"), type="button"),
+        ),
+        id="cover",
+        aria_label="Perceptron Lab",
+    )
 
 
 def _loader() -> Markup:

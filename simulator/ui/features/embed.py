@@ -1,7 +1,162 @@
-"""Embed."""
+"""The Embed dialog: an iframe for a course page, whose address web/page/embed.js reads."""
 
-from simulator.ui.feature import Feature
+from urllib.parse import urlencode
+
+from markupsafe import Markup
+
+from simulator.core.errors import InputError
+from simulator.scenario.links import write_link
+from simulator.session.frame import Frame
+from simulator.ui import controls
+from simulator.ui.drawing.poster import poster
+from simulator.ui.feature import Desk, Feature
+from simulator.ui.html import Content, command, tag
+from simulator.ui.icons import icon
+from simulator.ui.parts import PART_GROUPS
+
+SANDBOX = (
+    "allow-scripts allow-same-origin allow-forms allow-downloads "
+    "allow-popups allow-popups-to-escape-sandbox"
+)
+_USUALLY_SHOWN = {
+    *("main", "working", "sentence", "totals"),
+    *("play", "step", "back", "reset", "tools", "undo", "training.rate"),
+}
+_LOCKABLE = {"side", "curve", "tools", "chapters"}  # And every setting.
+_CARDS = ("main", "side", "working", "curve")
+_THEMES = {"light": "Light", "dark": "Dark", "system": "Reader’s"}
 
 
 class Embed(Feature):
-    name = "embed"
+    name, title = "embed", "Embed in a course page"
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._address = ""
+        self._settings: dict[str, str] = {}  # The toolbar's parts in this chapter, with labels.
+        self._chosen: dict[str, str] = {}
+        self._options = {"tab": "choose", "theme": "light", "wait": "true"}
+
+    def do_embed_from(self, address: str, settings: dict[str, str]) -> None:
+        """The page says where it is and what its toolbar holds, once this dialog is open."""
+        self.session.pause()
+        self._address, self._settings = address, settings
+
+    def do_embed_part(self, name: str, value: str) -> None:
+        self._chosen[name] = value
+
+    def do_embed_option(self, name: str, value: str) -> None:
+        self._options[name] = value
+
+    def dialog(self, frame: Frame) -> Content:
+        try:
+            source = self._source()
+        except InputError:
+            return tag("p", "This experiment has too much data to fit in an embed’s address.")
+        tabs = {"choose": "Choose", "preview": "Preview"}
+        previewing = self._options["tab"] == "preview"
+        return [
+            self._option("tab", "Embed view", tabs),
+            # The key makes a new frame for a new address, which adds nothing to the history.
+            tag("div.preview", self._iframe(source), data_key=hash(source))
+            if previewing
+            else self._choices(frame),
+            self._snippet(source),
+        ]
+
+    def _choices(self, frame: Frame) -> Content:
+        wait = tag(
+            "input",
+            type="checkbox",
+            checked=self._options["wait"] == "true",
+            data_send=command("embed_option", name="wait"),
+        )
+        groups = PART_GROUPS | {"Settings": self._settings | {"more": "More settings"}}
+        return [
+            tag(
+                "div.fields",
+                controls.menu(frame, "view.chapter"),
+                controls.field(
+                    "theme", "Theme", self._option("theme", "Theme", _THEMES), "", "div"
+                ),
+                tag("label.switch", wait, "Wait as a picture until clicked"),
+            ),
+            tag(
+                "div.part-groups",
+                (
+                    tag("section", tag("h3", title), (self._part(*part) for part in parts.items()))
+                    for title, parts in groups.items()
+                ),
+            ),
+        ]
+
+    def _option(self, name: str, label: str, options: dict[str, str]) -> Markup:
+        do = command("embed_option", name=name)
+        return controls.segments(f"embed-{name}", label, options, self._options[name], do)
+
+    def _part(self, name: str, label: str) -> Markup:
+        options = {"show": "Show", "lock": "Lock", "hide": "Hide"}
+        if name not in _LOCKABLE and name not in self._settings:
+            del options["lock"]
+        do = command("embed_part", name=name)
+        choice = controls.segments(f"embed-part-{name}", label, options, self._choice(name), do)
+        return tag("div.part", tag("span", label), choice)
+
+    def _snippet(self, source: str) -> Markup:
+        text = str(self._iframe(source))
+        local = self._address.partition("//")[2].startswith(("127.0.0.1", "localhost"))
+        advice = (
+            "This address works only on your computer. Publish the site, and embed from there."
+            if local
+            else "Paste this into your page’s HTML. It holds the experiment as it is now."
+        )
+        return tag(
+            "div.snippet",
+            tag("input", type="text", readonly=True, value=text, aria_label="HTML to paste"),
+            tag("button.primary", icon("copy"), tag("span", "Copy HTML"), type="button"),
+            tag("p.note", f"700 × {self._height()} pixels. {advice}"),
+        )
+
+    def _iframe(self, source: str) -> Markup:
+        return tag(
+            "iframe",
+            title="Perceptron Lab",
+            width=700,
+            height=self._height(),
+            style="max-width:100%;border:0",
+            loading="lazy",
+            sandbox=SANDBOX,
+            src=source if self._address else None,
+        )
+
+    def _source(self) -> str:
+        names = [name for group in PART_GROUPS.values() for name in group if name != "controls"]
+        names += self._settings
+        hidden = [name for name in names if self._choice(name) == "hide"]
+        if all(name in hidden for name in self._settings if not name.startswith("view.")):
+            hidden.append("controls")
+        options = {
+            "embed": "wait" if self._options["wait"] == "true" else "start",
+            "theme": self._options["theme"],
+            "hide": ",".join(hidden),
+            "lock": ",".join(name for name in names if self._choice(name) == "lock"),
+        }
+        picture = poster(self.desk.pictures["main"], self.desk.looks["main"])
+        given = urlencode({key: value for key, value in options.items() if value}, safe=",")
+        link = write_link(self.session.scenario())
+        return f"{self._address}#{given}&{link}" + f"&poster={picture}" * bool(picture)
+
+    def _choice(self, name: str) -> str:
+        return self._chosen.get(name, "show" if name in _USUALLY_SHOWN else "hide")
+
+    def _height(self) -> int:
+        """Enough for what is shown, as web/styles/95-embed.css lays it out: two cards to a row."""
+
+        def shown(*names: str) -> list[str]:
+            return [name for name in names if self._choice(name) != "hide"]
+
+        later_cards = shown(*_CARDS)[2:]
+        second_row = 0 if not later_cards else 180 if later_cards == ["curve"] else 400
+        header = 44 if shown(*PART_GROUPS["Header"]) else 0
+        more_toolbar_rows = (len(shown(*self._settings, "more")) + 1) // 3
+        return 500 + second_row + header + 50 * more_toolbar_rows
