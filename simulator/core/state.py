@@ -113,6 +113,7 @@ class State:
             old.training.rule,
         )
         if not same_batches or progress.cursor >= new.steps_per_epoch:
+            progress.epochs += progress.cursor > 0  # Cut short, so that time never runs backwards.
             progress.cursor, progress.cycle_error = 0, 0.0
         progress.flawless = progress.cursor == 0
         same_optimiser = new.training.optimiser == old.training.optimiser

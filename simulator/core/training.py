@@ -9,7 +9,7 @@ from simulator.core.arrays import Indices
 from simulator.core.state import LARGEST_WEIGHT, State
 from simulator.core.streams import Stream
 from simulator.core.trace import Trace
-from simulator.core.update import Batch, update_for
+from simulator.core.update import Batch, PerceptronUpdate, update_for
 
 
 class Trainer:
@@ -103,8 +103,8 @@ class Trainer:
             row, progress.chosen = progress.chosen, None
             self._present([self._lone_batch(row)])
             return
-        if training.order == "random-mistake":
-            self._correct_a_mistake()
+        if training.order == "random-mistake" and isinstance(self._update, PerceptronUpdate):
+            self._correct_a_mistake(self._update.mistakes())
         else:
             self._run_in_order(most)
         if progress.cursor == self.problem.steps_per_epoch and progress.status != "diverged":
@@ -141,10 +141,11 @@ class Trainer:
         progress.tick += done
         progress.steps += done
         progress.cost += self._epoch_cost * done / self.problem.steps_per_epoch
+        progress.cost, update.trial_cost = progress.cost + update.trial_cost, 0.0
         progress.flawless &= update.idle_steps - idle_steps == done
 
-    def _correct_a_mistake(self) -> None:
-        progress, wrong = self.progress, self._update.mistakes()
+    def _correct_a_mistake(self, wrong: Indices) -> None:
+        progress = self.progress
         if not len(wrong):
             self._finish("converged")
             return

@@ -24,6 +24,7 @@ class Update:
         self.memory: Memory = {}
         self.best: Vector | None = None
         self.idle_steps = 0
+        self.trial_cost = 0.0  # Of errors tried out in search of a step, beyond `cost`.
         self.rate = np.array(training.rate)
         self.momentum, self.damping = training.momentum, training.damping
         self._optimiser = OPTIMISERS[training.optimiser]
@@ -60,10 +61,6 @@ class Update:
     def end_epoch(self) -> None:
         """A chance for work too costly to do at every step."""
 
-    def mistakes(self) -> Indices:
-        """The training rows that are on the wrong side. Only a perceptron is asked."""
-        raise NotImplementedError
-
     def cost(self, examples: int, steps: int) -> float:
         """Multiplications, roughly: one per weight forwards and one or two back, and any solve."""
         network, free = self.problem.network, float(np.count_nonzero(self.free))
@@ -73,6 +70,7 @@ class Update:
         return passes + steps * self._optimiser.work * free
 
     def error_after(self, change: Vector | float) -> float:
+        self.trial_cost += self._batch[1].shape[1] * len(self.weights)
         return self._landscape().error(self.weights + change * self.free)
 
     def hessian(self) -> Matrix:
@@ -125,6 +123,7 @@ class PerceptronUpdate(Update):
             self._keep_if_best()
 
     def mistakes(self) -> Indices:
+        """The training rows that are on the wrong side."""
         if self._wrong is None:
             inputs, targets = self._all_rows
             wrong = self._over_all.forward(inputs) != targets
