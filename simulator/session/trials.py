@@ -107,6 +107,8 @@ def _idle(session: Session) -> set[str]:
         "training.momentum": training.optimiser == "momentum",
         "training.damping": OPTIMISERS[training.optimiser].solves,
         "training.anneal_epochs": training.final_rate is not None,
+        "training.batch training.reduction training.order training.loss": not problem.on_surface,
+        "model.output model.bias model.start model.features model.scaling": not problem.on_surface,
         "training.tie": rule == "perceptron",
         "training.conditioning": training.surface == "quadratic",
         "data.gap": session.recipe is not None and session.recipe.preset == "double-moon",

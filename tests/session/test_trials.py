@@ -128,6 +128,7 @@ def test_stop_keeps_the_runs_done_and_the_students_own_run():
         ({"data": {"preset": "line"}, "training": {"rule": "least-squares"}}, "data.noise"),
         ({"training": {"rule": "delta", "rate": 500}}, ""),
         ({"training": {"rule": "delta", "rate": 0.3}}, "training.rate"),
+        ({"training": {"rule": "delta"}}, "model.output"),
         ({"training": {"surface": "saddle"}}, "training.optimiser"),
         ({"data": {"preset": "moons", "size": 20}, "model": {"hidden": [2]}}, "model.hidden"),
         ({"view": {"chapter": "filter"}, "filter": {"samples": 50}}, "filter.colour"),

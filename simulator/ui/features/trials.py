@@ -7,6 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from simulator.core.changes import with_settings
 from simulator.core.declaration import quote
 from simulator.core.errors import InputError
 from simulator.scenario.sections import setting_named
@@ -170,13 +171,21 @@ def _suggested(frame: Frame, key: str) -> str:
     if isinstance(now, bool):
         return "false, true"
     if not setting.bounds:
-        return ", ".join(setting.choices)
+        return ", ".join(choice for choice in setting.choices if _works(frame, key, choice))
     if key == "training.batch":
         return "1, 10, all"
     low, high = setting.bounds
     near = (now / 5, now, 5 * now) if now else (setting.stops or (low,))[:8:3]
     values = (min(max(round(value) if setting.whole else value, low), high) for value in near)
     return ", ".join(dict.fromkeys(map(value_text, values)))
+
+
+def _works(frame: Frame, key: str, choice: str) -> bool:
+    try:
+        with_settings(frame.state, {key: choice})
+    except InputError:
+        return False
+    return True
 
 
 def _planning(key: str) -> str:
