@@ -85,10 +85,8 @@ def _read_step(document: Any, before: Step | None) -> Step:
         raise InputError("solution needs at least one action.")
     shown = _read(given, "show", read_parts)
     locked = _read(given, "lock", read_parts) or frozenset()
-    if shown is None:
-        hidden = before.hidden if before else frozenset()
-    else:
-        hidden = hidden_but_for(shown)
+    as_before = before.hidden if before else frozenset()
+    hidden = as_before if shown is None else hidden_but_for(shown)
     with _within("when"):
         when = read_conditions(given["when"])
     if any(command["do"] == "answer" for command in solution) != when.ask_for_answer:

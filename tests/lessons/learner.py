@@ -18,10 +18,9 @@ class Learner:
 
     def send(self, command):
         """Obey, then let any run, job or demonstration finish."""
-        self.screen.obey(command)
         while True:
-            if self.session.playing or self.session.job:
-                self.session.set({"view.speed": "max"})
+            self.session.set({"view.speed": "max"})
+            self.screen.obey(command)
             while self.session.work(0.05) is not None:
                 assert self.session.state.progress.steps < 100_000, "Play does not stop."
             self.screen.frame()
@@ -29,7 +28,7 @@ class Learner:
             self.reports += [effect for effect in effects if effect["kind"] == "lesson"]
             if not any(effect["kind"] == "lesson-wait" for effect in effects):
                 return
-            self.screen.obey({"do": "lesson_go_on"})
+            command = {"do": "lesson_go_on"}
 
     def regions(self):
         frame = self.screen.frame()

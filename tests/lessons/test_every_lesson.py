@@ -14,8 +14,12 @@ GUIDE = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="
 EXAMPLE = "the-example"
 PART_FOR = {
     **{name: name for name in ("step", "back", "play", "reset", "prune", "retrain")},
-    **{"least_squares": "least-squares", "auto_prune": "auto-prune", "add_point": "tools"},
-    **{"start_race": "compare", "pin_run": "compare", "race_optimisers": "race"},
+    "least_squares": "least-squares",
+    "auto_prune": "auto-prune",
+    "add_point": "tools",
+    "start_race": "compare",
+    "pin_run": "compare",
+    "race_optimisers": "race",
 }
 
 

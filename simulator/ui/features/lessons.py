@@ -187,11 +187,12 @@ class Lessons(Feature):
 
     def _rush(self, actions: Iterable[Command], goal: Conditions | None) -> Iterator[float]:
         for action in actions:
-            if action["do"] != "answer":
+            if action["do"] == "set":
                 self.desk.obey(action)
-            if self.session.playing or self.session.job:
+            elif action["do"] != "answer":
                 speed = self.session.view.speed
                 self.session.set({"view.speed": "max"})
+                self.desk.obey(action)
                 yield from self._wait(goal)
                 self.session.set({"view.speed": speed})
 

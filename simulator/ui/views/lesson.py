@@ -1,5 +1,7 @@
 """A lesson's banner, the list of lessons, and the ways out of one."""
 
+import re
+
 from markupsafe import Markup
 
 from simulator.lessons.lesson import Lesson, Step
@@ -9,14 +11,13 @@ from simulator.ui.html import Content, command, tag
 from simulator.ui.icons import icon
 from simulator.ui.numbers import counted
 
+_IN_A_FORMULA = re.compile(r" (?=[=+−·] )|(?<= [=+−·]) |(?<=\d,) (?=[\d−])")
+
 
 def banner(visit: Visit, met: set[int]) -> Markup:
     step, steps = visit.step, visit.lesson.steps
-    words = tag(
-        "div.page",
-        tag("p", visit.met and step.result or step.text, id="lesson-text", tabindex=-1),
-        _goal(visit),
-    )
+    text = _unbroken(step.result if visit.met and step.result else step.text)
+    words = tag("div.page", tag("p", text, id="lesson-text", tabindex=-1), _goal(visit))
     return tag(
         "section.lesson" + ".met" * visit.met,
         tag(
@@ -93,6 +94,11 @@ def ways_out(visit: Visit, met: int, following: tuple[str, Lesson] | None) -> Co
     ]
 
 
+def _unbroken(text: str) -> str:
+    """So that a line does not end in the middle of a formula."""
+    return _IN_A_FORMULA.sub("\N{NO-BREAK SPACE}", text)
+
+
 def _choice(title: str, note: str, do: str, badge: Markup, **attributes: str | None) -> Markup:
     words = tag("span", tag("b", title), tag("span.note", note))
     attributes = {"aria_label": title} | attributes
@@ -141,7 +147,7 @@ def _spacer(step: Step) -> Markup:
     goal = tag("p", tag("b.flag"), " ", step.goal, " Not 0.000." * step.when.ask_for_answer)
     return tag(
         "div.page.spacer",
-        tag("div.pages", tag("p", step.text), tag("p", step.result)),
+        tag("div.pages", (tag("p", _unbroken(text)) for text in (step.text, step.result))),
         tag("div.goal", goal, tag("div.room") if step.when.ask_for_answer else None),
     )
 

@@ -1,0 +1,96 @@
+"""Lessons in a real browser: with the mouse, by keyboard alone, and from a link."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.student import Student
+
+FOCUSED = """() => {
+    const at = document.activeElement;
+    return (at.getAttribute("aria-label") ?? at.textContent).trim();
+}"""
+
+
+def expect_done(page):
+    expect(page.locator("#lesson-goal")).to_contain_text("Done", timeout=30_000)
+
+
+def tab_to(page, name):
+    Student(page).state()
+    for _ in range(60):
+        if page.evaluate(FOCUSED).startswith(name):
+            return
+        page.keyboard.press("Tab")
+    pytest.fail(f"Tab never reaches {name}.")
+
+
+def key_press(page, name):
+    tab_to(page, name)
+    page.keyboard.press("Enter")
+
+
+def test_a_lesson_with_the_mouse_gives_own_work_back(page):
+    student = Student(page)
+    student.click(0.2, 0.8)
+    own = student.press("Step")
+    student.press("Lessons")
+    assert student.press("What one line cannot do")["points"] == 6
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_hidden()
+    expect(page.get_by_role("button", name="Backprop", exact=True)).to_be_disabled()
+    height = page.locator("#banner").bounding_box()["height"]
+
+    student.click(0.1, 0.1)
+    assert student.reads("lesson-goal").startswith("Goal")
+    student.click(0.72, 0.62)
+    expect_done(page)
+    student.press("Next")
+    student.press("Show me")
+    expect_done(page)
+    assert student.state()["epochs"] == 10
+    assert page.locator("#banner").bounding_box()["height"] == height
+
+    student.press("Exit")
+    back = student.press("Back to my own work")
+    assert (back["points"], back["weights"]) == (own["points"], own["weights"])
+    expect(page.locator("#banner")).to_be_empty()
+    expect(page.get_by_role("button", name="Backprop", exact=True)).to_be_enabled()
+    assert "lesson" not in page.url
+
+
+def test_a_whole_lesson_by_keyboard_alone(page):
+    key_press(page, "Lessons")
+    key_press(page, "What is a weight?")
+    expect(page.locator("#lesson-text")).to_be_focused()
+    expect(page.locator("#announcer")).to_contain_text("A neuron turns a few numbers")
+    tab_to(page, "Answer")
+    page.keyboard.type("2.5\n")
+    expect_done(page)
+    expect(page.locator("#lesson-text")).to_be_focused()
+    key_press(page, "Next")
+    tab_to(page, "bias of y")
+    page.keyboard.type("-2.2\n")
+    expect_done(page)
+    key_press(page, "Next")
+    key_press(page, "Negate")
+    expect_done(page)
+    key_press(page, "Finish")
+    expect(page.locator("#dialog")).to_contain_text("Lesson done.")
+    key_press(page, "Back to my own work")
+    key_press(page, "Lessons")
+    expect(page.get_by_role("button", name="What is a weight?, done")).to_be_visible()
+
+
+def test_a_link_opens_a_lesson_on_a_phone_and_a_reload_loses_nothing(open_page, wait_until_ready):
+    page = open_page(viewport={"width": 390, "height": 844})
+    student = Student(page)
+    student.click(0.2, 0.8)
+    assert student.state()["points"] == 21
+    page.evaluate("location.hash = 'lesson=least-squares'")
+    student.press("Next")
+    page.wait_for_function("Object.keys(sessionStorage).length")
+    page.reload()
+    wait_until_ready(page)
+    assert student.reads("lesson-text").startswith("This neuron is not linear.")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    student.press("Exit")
+    assert student.press("Back to my own work")["points"] == 21

@@ -1,0 +1,121 @@
+import json
+import re
+
+import pytest
+
+from simulator.core.errors import InputError
+from simulator.lessons import catalogue
+from simulator.scenario.document import scenario_text
+from tests.lessons.learner import Learner
+
+
+@pytest.fixture
+def learner():
+    learner = Learner()
+    learner.do("add_point", x=2.0, y=-2.0, label=1)
+    learner.do("step")
+    learner.own = work(learner)
+    return learner
+
+
+def work(learner):
+    return json.loads(scenario_text(learner.session.scenario())) | {"view": None}
+
+
+@pytest.mark.parametrize("way_out", ["exit_lesson", "undo"])
+def test_own_work_comes_back(learner, way_out):
+    learner.do("open_lesson", name="weights")
+    assert work(learner) != learner.own
+    learner.do(way_out)
+    assert (learner.visit, work(learner), learner.regions()["banner"]) == (None, learner.own, "")
+
+
+def test_own_work_outlasts_other_lessons_and_the_undo_stack(learner):
+    learner.do("open_lesson", name="weights")
+    learner.do("open_lesson", name="xor")
+    for _ in range(120):
+        learner.do("add_point", x=-2.0, y=-2.0, label=0)
+    learner.do("exit_lesson")
+    assert work(learner) == learner.own
+
+
+def test_a_kept_experiment_is_one_undo_from_own_work(learner):
+    learner.do("open_lesson", name="xor", step=2)
+    experiment = work(learner)
+    learner.do("exit_lesson", keep=True)
+    assert (learner.visit, work(learner)) == (None, experiment)
+    learner.do("undo")
+    assert (learner.visit, work(learner)) == (None, learner.own)
+
+
+def test_loading_something_else_leaves_the_lesson(learner):
+    learner.do("open_lesson", name="xor")
+    learner.do("load", text='{"format": 1, "data": {"preset": "xor"}}')
+    assert learner.visit is None
+    assert not any(report["met"] for report in learner.reports)
+
+
+def test_a_goal_stays_met_and_is_reported_once(learner):
+    learner.do("open_lesson", name="xor")
+    learner.do("add_point", x=1.3, y=0.7, label=0)
+    learner.do("undo")
+    assert learner.visit.met
+    place = {"kind": "lesson", "lesson": "xor", "step": 1, "steps": 3, "done": False}
+    assert learner.reports == [place | {"met": False}, place | {"met": True}]
+
+
+@pytest.mark.parametrize("first", [["back"], ["step"] * 6])
+def test_carrying_on_starts_where_the_text_expects(learner, first):
+    """Whether the step before was skipped, or its goal was met and then left behind."""
+    learner.do("open_lesson", name="backprop")
+    for name in first:
+        learner.do(name)
+    learner.do("next_step")
+    assert (learner.session.frame().phase.name, learner.visit.met) == ("error", False)
+
+
+def test_answers(learner):
+    learner.do("open_lesson", name="weights")
+    with pytest.raises(InputError, match="must be a number, not 'two'"):
+        learner.do("answer", values={"answer": "two"})
+    learner.do("answer", values={"answer": "-2.5"})
+    assert "Not −2.5." in learner.regions()["banner"]
+    assert not learner.visit.met
+    learner.do("answer", values={"answer": "2,5"})
+    assert learner.visit.met
+
+
+@pytest.mark.parametrize(
+    ("place", "message"),
+    [({"name": "../xor"}, "no lesson called"), ({"name": "xor", "step": 4}, "steps 1 to 3")],
+)
+def test_a_bad_link_changes_nothing(learner, place, message):
+    with pytest.raises(InputError, match=message):
+        learner.do("open_lesson", **place)
+    assert work(learner) == learner.own
+
+
+def test_an_added_file_appears_as_text_and_a_broken_one_is_named(learner, tmp_path, monkeypatch):
+    markup = '<img src=x onerror="alert(1)">'
+    step = dict.fromkeys(("text", "goal", "result"), markup)
+    step |= {"scenario": {}, "when": {"steps": 1}, "solution": [{"do": "step"}]}
+    lesson = {"format": 1, "title": markup, "summary": markup, "steps": [step]}
+    (tmp_path / "added.json").write_text(json.dumps(lesson))
+    (tmp_path / "broken.json").write_text("{}")
+    monkeypatch.setattr(catalogue, "files", lambda _: tmp_path)
+    learner.do("open_lesson", name="added")
+    learner.do("list_lessons")
+    regions = learner.regions()
+    assert "broken.json cannot be used" in regions["dialog-body"]
+    for html in (regions["banner"], regions["dialog-body"]):
+        assert "&lt;img" in html
+        assert "<img" not in html
+
+
+@pytest.mark.parametrize("chapter", ["perceptron", "delta", "optimisers", "backprop", "filter"])
+def test_a_step_can_hide_every_control_of_the_toolbar(learner, chapter):
+    learner.do("set", key="view.chapter", value=chapter)
+    regions = learner.regions()
+    toolbar = regions["transport"] + regions["pace"] + regions["controls"]
+    hidden = catalogue.lesson_named("weights").steps[0].hidden
+    assert set(re.findall(r'data-part="([^"]+)"', toolbar)) - hidden == set()
