@@ -24,6 +24,8 @@ TRANSFER = """([kind, name, text]) => {
     const event = new (kind === "drop" ? DragEvent : ClipboardEvent)(kind, options);
     document.getElementById("curve-card").dispatchEvent(event);
 }"""
+FRAME = """document.body.append(Object.assign(document.createElement("iframe"),
+    {src: location.pathname, style: "position: fixed; inset: 0; width: 100%; height: 100%"}))"""
 NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(
     window, name, {get() { throw new DOMException("Refused", "SecurityError"); }});"""
 
@@ -101,7 +103,8 @@ def test_dropping_pasting_and_typing_points(page):
     student.choose("Points")
     page.get_by_role("textbox", name="of a new point").first.click()
     for _ in range(2):  # The boxes empty, and the first takes the focus again.
-        page.keyboard.type("0.25\t-1\n")
+        for key in [*"0.25", "Tab", *"-1", "Enter"]:
+            page.keyboard.press(key)
         student.state()
     student.select("Use of point 5", "Test")
     assert "5 points: 4 training, 1 test" in student.reads("dialog-body")
@@ -142,8 +145,7 @@ def test_a_file_and_a_link_give_the_same_next_step(page):
     assert moment(student) == expected
 
 
-def test_a_link_opens_over_kept_work_and_a_reload_keeps_what_follows(open_page, wait_until_ready):
-    page = open_page()
+def test_a_link_opens_over_kept_work_and_a_reload_keeps_what_follows(page, wait_until_ready):
     student, address = Student(page), page.url
     student.click(0.3, 0.8)
     student.press("Step", 2)
@@ -174,3 +176,19 @@ def test_work_outlives_python_even_without_storage(open_page, site_url, wait_unt
     page.get_by_role("button", name="Try again").click()
     expect(page.locator("#loader")).to_be_hidden(timeout=90_000)
     assert moment(student) == before
+
+
+def test_a_frame_neither_reads_nor_writes_kept_work(page):
+    student, stored = Student(page), "JSON.stringify([{...localStorage}, {...sessionStorage}])"
+    student.click(0.3, 0.8)
+    page.wait_for_function("localStorage.length > 0")
+    kept = page.evaluate(stored)
+    with page.expect_event("framenavigated") as navigation:
+        page.evaluate(FRAME)
+    frame = navigation.value
+    frame.wait_for_function("window.perceptronLab")
+    frame.evaluate("perceptronLab.ready.then(() => perceptronLab.send({do: 'step'}))")
+    assert frame.evaluate("perceptronLab.state().points") == student.state()["points"] - 1
+    frame.evaluate("dispatchEvent(new Event('pagehide'))")
+    assert page.evaluate(stored) == kept
+    page.evaluate("document.querySelector('iframe').remove()")

@@ -1,5 +1,6 @@
 """Snapshots, links and pictures, through the page's commands."""
 
+import csv
 import json
 from xml.etree import ElementTree
 
@@ -101,3 +102,12 @@ def test_every_plot_is_the_same_well_formed_svg_in_either_theme(app, chapter):
         assert light == dark
         main, _, _ = (set(ElementTree.fromstring(file["text"]).itertext()) for file in light)
     assert chapter == "filter" or {'<b fill="#11223344">', "a &b"} <= main
+
+
+def test_a_chapters_own_chart_is_saved_as_numbers(app):
+    start = turn(app, load(training={"rule": "delta"}))["state"]["weights"][0][0]
+    end = turn(app, "step", "step")["state"]["weights"][0][0]
+    assert "Save the lines of Error surface" in turn(app, "share")["regions"]["dialog-body"]
+    [file] = effects(turn(app, {"do": "save_lines", "plot": "side"}), "download")
+    path = [row[1:] for row in csv.reader(file["text"].splitlines()) if row[0] == "path"]
+    assert np.array([path[0], path[-1]], float).tolist() == [start[1:], end[1:]]

@@ -197,3 +197,22 @@ def test_pages_and_the_test_share():
     assert ("Remove point 91" in page, "Remove point 90" in page) == (True, False)
     with pytest.raises(InputError, match="from 1 to 10"):
         visit.do("turn_page", value="11")
+
+
+@pytest.mark.parametrize("chapter", sorted(set(CHAPTERS) - {"filter"}))
+def test_hostile_names_are_never_markup_in_any_view_or_tooltip(chapter):
+    name = "\"'><img src=x onerror=alert(1)>"
+    cell = '"' + name.replace('"', '""')
+    rows = "".join(f'{k % 3},{k % 5},{cell}{k % 2}"\n' for k in range(12))
+    visit = Visit(chapter)
+    pages = [visit.read(f'{cell}a",{cell}b",{cell}c"\n{rows}', name=name)]
+    visit.do("use_table")
+    assert visit.session.data.class_names == (name + "0", name + "1")
+    visit.do("step")
+    screen = visit.screen
+    for tab in screen.chapter.tabs(screen.frame()):
+        visit.do("tab", value=tab)
+        pages += screen.regions(screen.frame()).values()
+    pages += [visit.do("open", name=dialog) for dialog in ("points", "share")]
+    assert "&lt;img" in "".join(pages)
+    assert "<img" not in "".join(pages)

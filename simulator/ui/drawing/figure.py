@@ -1,14 +1,13 @@
 """A picture as an SVG file for a report: on white, with its title, axes, labels and legend."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from markupsafe import Markup
 
 from simulator.ui.drawing.axes import across, ticks, up
 from simulator.ui.drawing.palette import THEMES, css
-from simulator.ui.drawing.picture import Image, Label, Look, Picture
+from simulator.ui.drawing.picture import Label, Look, Picture
 from simulator.ui.drawing.svg import svg, swatch
 from simulator.ui.html import Content, join, tag
 
@@ -16,6 +15,19 @@ _INK, _SOFT, _ACCENT = css(THEMES["light"].ink), "#566075", "#c4185a"
 _GRID, _RULE = "#eef1f6", "#aab2c2"
 _TOP, _RIGHT, _LINE = 40, 28, 18
 _LETTER = 6.6  # A generous width, since no font is at hand to measure.
+# Label classes that the style sheets place or colour, in terms of the plain ones.
+_LIKE = {
+    "caption": "right above",
+    "corner-name": "right below",
+    "start": "above",
+    "clear": "above",
+    "height": "muted tiny",
+    "bias": "muted",
+    "chip": "tiny",
+    "tag": "tiny",
+    "signal": "tiny strong",
+    "vector": "strong",
+}
 _TRANSLUCENT = re.compile(r'(?<= )(fill|stroke)="(#[0-9a-f]{6})([0-9a-f]{2})"(?=[^<>]*>)')
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -27,7 +39,7 @@ def figure(picture: Picture, look: Look, title: str) -> str:
     page = {"width": round(left + width + _RIGHT), "height": round(_TOP + height + below + rows)}
     plot = [
         _text(title, 0, -16, "start", fill=_INK, font_size=15, font_weight="bold"),
-        _axes(picture, look, picture.axes) if picture.axes else _outlines(picture, look),
+        _axes(picture, look, picture.axes) if picture.axes else None,
         svg(picture, look, width=width, height=height),
         [_label(picture, look, mark) for mark in picture.marks if isinstance(mark, Label)],
         tag("g", legend, transform=f"translate(0 {height + below:g})"),
@@ -52,15 +64,6 @@ def _with_opacity(found: re.Match[str]) -> str:
     return f'{paint}="{colour}" {paint}-opacity="{int(alpha, 16) / 255:.3g}"'
 
 
-def _outlines(picture: Picture, look: Look) -> Iterator[Markup]:
-    """The edges of a diagram's neurons, which the page draws in HTML."""
-    for image in (mark for mark in picture.marks if isinstance(mark, Image)):
-        left, right = across(picture, image.extent[:2]) * look.size[0]
-        bottom, top = (1 - up(picture, image.extent[2:])) * look.size[1]
-        outline = f"M{left:.1f} {top:.1f}H{right:.1f}V{bottom:.1f}H{left:.1f}z"
-        yield tag("path", d=outline, fill="none", stroke=_SOFT, stroke_width=2)
-
-
 def _axes(picture: Picture, look: Look, names: tuple[str, str]) -> Content:
     (width, height), (xs, ys) = look.size, ticks(picture, look.size)
     grid = "".join(f"M{u * width:.1f} 0V{height:g}" for u, _ in xs)
@@ -76,10 +79,12 @@ def _axes(picture: Picture, look: Look, names: tuple[str, str]) -> Content:
 
 
 def _label(picture: Picture, look: Look, label: Label) -> Content:
-    u, v, style = float(across(picture, label.x)), float(up(picture, label.y)), label.style.split()
+    u, v = float(across(picture, label.x)), float(up(picture, label.y))
+    style = [plain for name in label.style.split() for plain in _LIKE.get(name, name).split()]
     if not (-0.01 <= u <= 1.01 and -0.01 <= v <= 1.01):
         return None
-    lines, size = label.text.split("\n"), 11 if "chip" in style else 12
+    lines = label.text.split("\n")
+    font = {"font_size": 11 if "tiny" in style else 12, "font_weight": "strong" in style and "bold"}
     anchor, dx = ("end", -5) if "left" in style else ("start", 5) if "right" in style else ("", 0)
     tall = 15 * len(lines)
     dy = -tall - 3 if "above" in style else 2 if "below" in style else -tall / 2
@@ -87,7 +92,7 @@ def _label(picture: Picture, look: Look, label: Label) -> Content:
     colour = _ACCENT if "accent" in style else _SOFT if "muted" in style else _INK
     halo = {"fill": "#fff", "stroke": "#fff", "stroke_width": 4, "stroke_linejoin": "round"}
     return [
-        _text(line, x, top + 11.5 + 15 * index, anchor or "middle", font_size=size, **paint)
+        _text(line, x, top + 11.5 + 15 * index, anchor or "middle", **font, **paint)
         for paint in (halo, {"fill": colour})
         for index, line in enumerate(lines)
     ]

@@ -24,7 +24,7 @@ from simulator.ui.views.plane import input_name
 
 PAGE = 10
 _VALUE = Setting(0.0, "", "", bounds=(-LARGEST_VALUE, LARGEST_VALUE))
-_SETS = {"train": "Training", "test": "Test"}
+_SETS = {"train": "Train", "test": "Test"}
 _FORM = "new-point"
 _NOT_HERE = "The filter makes its own signals. Open another chapter to edit the points."
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from markupsafe import Markup
 
@@ -12,9 +13,10 @@ from simulator.scenario.document import read_scenario, scenario_text
 from simulator.scenario.links import PRACTICAL_LINK, LinkTooLongError, write_link
 from simulator.session.frame import Frame
 from simulator.session.session import Job
+from simulator.tables.writing import to_csv
 from simulator.ui.controls import button
 from simulator.ui.drawing.figure import figure
-from simulator.ui.drawing.picture import Look, Picture
+from simulator.ui.drawing.picture import Line, Look, Picture
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.html import Content, command, tag
 from simulator.ui.views.data_parts import file_button
@@ -34,14 +36,22 @@ class Share(Feature):
         return button("Share", command("share"), symbol="share", data_part="share")
 
     def dialog(self, frame: Frame) -> Content:
+        shown = dict(self.desk.pictures)
+        if shown["side"].title == shown["curve"].title:
+            shown["side"] = replace(shown["side"], title=f"{shown['side'].title}, upper chart")
         pictures = (
             _export(_title(plot, picture), "", _save_picture(plot, picture))
-            for plot, picture in self.desk.pictures.items()
+            for plot, picture in shown.items()
             if picture.marks
         )
         tables = [
             _export("Points", "", _download("points", "CSV", "points")),
             _export("Learning curves", "", _download("curves", "CSV", "learning curves")),
+            *(
+                _lines_export(plot, picture)
+                for plot, picture in shown.items()
+                if _has_own_lines(frame, plot, picture)
+            ),
             _export("Steps", f"the last {MOST_STEPS:,}", _download("steps", "CSV", "steps")),
             _export("Network", "a NumPy script", _download("script", "Python", "network")),
         ]
@@ -77,6 +87,16 @@ class Share(Feature):
         rivals = [(rival.label, rival.timeline) for rival in frame.rivals]
         self._save("curves.csv", curves_csv([("this run", frame.timeline), *rivals]))
 
+    def do_save_lines(self, plot: str) -> None:
+        picture = self.desk.pictures[plot]
+        rows = (
+            (name, x, y)
+            for name, line in _named_lines(picture)
+            for x, y in zip(line.x, line.y, strict=True)
+        )
+        header = ["line", *(picture.axes or ("x", "y"))]
+        self._save(f"{_file_stem(plot, picture)}.csv", to_csv(header, rows))
+
     def do_save_steps(self) -> None:
         timeline = self.session.timeline
         if timeline.tick == timeline.first_tick:
@@ -97,9 +117,8 @@ class Share(Feature):
         fitted = _REPORT_WIDTH, round(_REPORT_WIDTH * height / width)
         look = Look(fitted if plot in {"main", "side"} else _CHART)
         picture = self.desk.redraw(plot, look)
-        title = _title(plot, picture)
-        name = "-".join(re.findall(r"\w+", title.lower())[:6]) or plot
-        self._save(f"{name}.{kind}", figure(picture, look, title))
+        drawing = figure(picture, look, _title(plot, picture))
+        self._save(f"{_file_stem(plot, picture)}.{kind}", drawing)
 
     def _save(self, name: str, text: str) -> None:
         self.desk.tell_page("download", name=name, text=text)
@@ -133,6 +152,26 @@ def _title(plot: str, picture: Picture) -> str:
     return picture.title or _PLOTS[plot]
 
 
+def _file_stem(plot: str, picture: Picture) -> str:
+    return "-".join(re.findall(r"\w+", _title(plot, picture).lower())[:6])
+
+
+def _has_own_lines(frame: Frame, plot: str, picture: Picture) -> bool:
+    """Whether a chart has lines other than those that "Learning curves" holds."""
+    usual = picture.title == "Learning curve" and frame.view.chapter != "filter"
+    return plot != "main" and not usual and bool(picture.axes and _named_lines(picture))
+
+
+def _named_lines(picture: Picture) -> list[tuple[str, Line]]:
+    """The lines that the legend names: by their colour, and among those by their dashes."""
+    named = []
+    for line in (mark for mark in picture.marks if isinstance(mark, Line)):
+        keys = [key for key in picture.legend if key.colour == line.colour]
+        exact = [key for key in keys if key.mark == ("dashed" if line.dashed else "line")]
+        named += [(key.text, line) for key in (exact or keys)[:1]]
+    return named
+
+
 def _section(title: str, *contents: Content) -> Markup:
     return tag("section.group", tag("h3", title), contents)
 
@@ -141,9 +180,14 @@ def _export(name: str, note: str, buttons: Content) -> Markup:
     return tag("div.row.export", tag("p", name, " ", tag("span.note", note)), buttons)
 
 
-def _download(what: str, kind: str, subject: str) -> Markup:
+def _download(what: str, kind: str, subject: str, **arguments: str) -> Markup:
     label = f"Save the {subject} as {kind}"
-    return button(kind, command(f"save_{what}"), symbol="download", aria_label=label)
+    return button(kind, command(f"save_{what}", **arguments), symbol="download", aria_label=label)
+
+
+def _lines_export(plot: str, picture: Picture) -> Markup:
+    title = _title(plot, picture)
+    return _export(title, "its lines", _download("lines", "CSV", f"lines of {title}", plot=plot))
 
 
 def _save_picture(plot: str, picture: Picture) -> Content:
