@@ -49,7 +49,7 @@ class Bowl:
 
     def __init__(self, start: State) -> None:
         self._start = start
-        self.columns = start.problem.network.layers(start.free)[0].any(axis=0)
+        self.columns = np.flatnonzero(start.problem.network.layers(start.free)[0].any(axis=0))
         self._inputs = start.problem.train.inputs[:, self.columns]
 
     @cached_property
@@ -101,9 +101,9 @@ def _bowl(
 def hessian(state: State) -> Matrix:
     """H of one linear neuron over the weights that learn: XᵀX/N or XᵀX, and any L2 penalty."""
     problem, bowl = state.problem, bowl_of(state)
-    penalised = (np.arange(len(bowl.columns)) > 0)[bowl.columns]
-    matrix: Matrix = bowl.gram * share(problem, len(problem.train))
-    return matrix + np.diag(problem.training.l2 * penalised)
+    penalty = np.diag(problem.training.l2 * (bowl.columns > 0))
+    matrix: Matrix = bowl.gram * share(problem, len(problem.train)) + penalty
+    return matrix
 
 
 def share(problem: Problem, points: int) -> float:

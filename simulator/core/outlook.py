@@ -106,7 +106,7 @@ class Outlook:
         model, shown = self.model, list(axes)
         if model is None or not self.step:
             return np.empty((0, 4))
-        rest = [k for k in np.flatnonzero(self.state.free) if k not in axes]
+        rest = [k for k in np.flatnonzero(self.state.free).tolist() if k not in axes]
         curve, link = model[np.ix_(shown, shown)], model[np.ix_(shown, rest)]
         if rest:
             curve = curve - link @ np.linalg.pinv(model[np.ix_(rest, rest)]) @ link.T

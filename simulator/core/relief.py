@@ -59,7 +59,8 @@ def relief(problem: Problem, weights: Vector, axes: Axes, extent: Extent) -> Rel
         cells = int(min((_MOST_OUTPUTS / len(counts)) ** 0.5, 61))
         places = grid(extent, cells)
         rise = _curved_rise(problem.model.output, merged, wanted, counts, places)
-    base = Landscape.of(problem, problem.learns).error(origin)
+    with np.errstate(over="ignore"):
+        base = Landscape.of(problem, problem.learns).error(origin)
     heights = base + share(problem, len(terms)) * rise
     if training.l1 or training.l2:
         penalised = places[:, np.array(columns) > 0]
@@ -81,7 +82,8 @@ def _quadratic_rise(terms: Matrix, targets: Vector, places: Matrix) -> Vector:
     slope, curve = (terms[:, 2] - targets) @ pair, pair.T @ pair
     x, y = places.T
     rise: Vector = x * (slope[0] + curve[0, 0] / 2 * x + curve[0, 1] * y)
-    return rise + y * (slope[1] + curve[1, 1] / 2 * y)
+    rise += y * (slope[1] + curve[1, 1] / 2 * y)
+    return rise
 
 
 def _curved_rise(
@@ -104,13 +106,13 @@ def _merged(terms: Matrix, targets: Vector) -> tuple[Matrix, Vector, Vector]:
     if len(terms) <= MOST_GROUPS:
         return terms, targets, np.ones(len(terms))
     low, span = terms.min(axis=0), np.ptp(terms, axis=0)
-    bins = int(MOST_GROUPS ** (1 / max(np.count_nonzero(span), 1)))
+    bins = int(MOST_GROUPS ** (1 / max(int(np.count_nonzero(span)), 1)))
     cell = np.zeros(len(terms), dtype=np.intp)
     for column in np.flatnonzero(span):
         along = (terms[:, column] - low[column]) / span[column]
         cell = cell * bins + np.minimum((along * bins).astype(np.intp), bins - 1)
     counts = np.bincount(cell)
     used = counts > 0
-    means = np.array([np.bincount(cell, values)[used] for values in (*terms.T, targets)])
-    means /= counts[used]
+    totals = [np.bincount(cell, values)[used] for values in (*terms.T, targets)]
+    means = np.array(totals, dtype=float) / counts[used]
     return means[:3].T, means[3], counts[used].astype(float)

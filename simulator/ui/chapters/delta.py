@@ -106,6 +106,8 @@ class DeltaChapter(DescentChapter):
         self.session.cut(state.edited(weights=bowl_of(state).bottom), "least squares")
 
     def do_use_delta_rule(self) -> None:
+        if self.session.state.problem.model.hidden:  # Nothing learned can carry over.
+            self.session.reset()
         self.session.set({"training.rule": "delta", "model.output": "linear", "model.hidden": []})
 
 

@@ -1,5 +1,7 @@
 """What the chapters that descend an error surface have in common."""
 
+from markupsafe import Markup
+
 from simulator.core.declaration import Setting
 from simulator.core.surfaces import SURFACES
 from simulator.session.frame import Frame
@@ -76,10 +78,17 @@ class DescentChapter(Chapter):
         return (self._surface if self.surface_is_large else self.plane)(frame, look)
 
     def tabs(self, frame: Frame) -> dict[str, Draw]:
-        first: dict[str, Draw] = {}
-        if not frame.problem.on_surface:
-            first = {"Points": self.plane} if self._swapped else {"Surface": self._surface}
+        if frame.problem.on_surface:  # There are weights, but no points and no network.
+            return self.own_tabs(frame) | {"Weights": self.weights}
+        first: dict[str, Draw] = (
+            {"Points": self.plane} if self._swapped else {"Surface": self._surface}
+        )
         return first | self.own_tabs(frame) | super().tabs(frame)
+
+    def working(self, frame: Frame) -> Markup:
+        if frame.problem.model.hidden:  # A scenario can bring any network here.
+            return tag("p.stage.note", "The Backprop chapter shows the working of hidden layers.")
+        return super().working(frame)
 
     def point_at_main(self, pointer: Pointer) -> None:
         (self.surface if self.surface_is_large else self.tools).use(pointer)

@@ -55,7 +55,7 @@ def derivation(frame: Frame, unfolded: int, output: int) -> Picture:
 def least_squares_working(frame: Frame) -> Markup:
     """For a state at the bottom of its bowl."""
     state, problem, digits = frame.state, frame.problem, frame.view.digits
-    points, columns = len(problem.train), int(bowl_of(state).columns.sum())
+    points, columns = len(problem.train), len(bowl_of(state).columns)
     size = f"X has a row for each of {counted(points, 'point')}, and {counted(columns, 'column')}."
     how = "X⁺ comes from the singular value decomposition. Of equal fits it picks the shortest."
     lines = [

@@ -78,7 +78,9 @@ def _level_ground(frame: Frame, ahead: Outlook) -> str:
 def _reason(trace: Trace, before: Outlook, *, rose: bool) -> str:
     training = trace.before.problem.training
     if not OPTIMISERS[training.optimiser].solves:
-        return "The step overshot the valley: lower the rate." if rose else ""
+        if rose:
+            return "The step overshot the valley: lower the rate."
+        return "Only the slope guided this step; the curvature played no part."
     if training.optimiser == "levenberg-marquardt":
         memory = trace.after.memory
         if not trace.change.any():

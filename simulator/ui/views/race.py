@@ -10,10 +10,11 @@ from simulator.core.standings import FINISH, arrivals
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
 from simulator.session.frame import Frame
+from simulator.ui.controls import field, segments
 from simulator.ui.drawing.palette import ACCENT, RIVALS, Theme
 from simulator.ui.drawing.picture import Dots, Key, Line, Look, Picture
 from simulator.ui.drawing.svg import swatch
-from simulator.ui.html import Content, table, tag
+from simulator.ui.html import Content, command, table, tag
 from simulator.ui.numbers import number
 from simulator.ui.views.surface import MODEL, message
 
@@ -35,7 +36,13 @@ def standings(frame: Frame, look: Look) -> Picture:
         f"Steps and cost are what a run needed to make {100 * FINISH:g}% of the deepest fall that "
         "any has made; a dash means that it has not. Cost is a rough count of multiplications."
     )
-    body = table("standings", ["", "loss now", "steps", "cost"], rows), tag("p.note", note)
+    along = {"epochs": "By steps", "cost": "By cost"}
+    axis = segments("race-axis", "Curve", along, frame.view.axis, command("set", key="view.axis"))
+    body = (
+        table("standings", ["", "loss now", "steps", "cost"], rows),
+        tag("p.note", note),
+        field("view.axis", "Learning curve", axis, element="div"),
+    )
     return Picture(title="Race", overlay=tag("div.sheet", body, tabindex=0))
 
 

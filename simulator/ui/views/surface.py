@@ -37,6 +37,7 @@ from simulator.ui.views.names import neuron_name, weight_names
 
 MODEL = CLASSES[1]  # The colour of an optimiser's model of the surface.
 _WATER = CLASSES[0]
+_LABELLED = (3, 5, 7, 9)  # The contours that have their height written on them.
 _LEVELS, _DOTTED_STEPS, _ARROW_PIXELS, _SHADE_CELLS = 12, 120, 46, 120
 
 
@@ -107,20 +108,23 @@ def error_surface(
     rivals, own = rival_routes(frame, axes), path(frame.timeline, axes)
     named = look_ahead and rivals
     label = OPTIMISERS[problem.training.optimiser].label if named else "path"
-    for route in (*rivals, Route(label, theme.ink, own)):
-        picture.marks += _route(route)
+    for order, route in enumerate((*rivals, Route(label, theme.ink, own))):
+        # Lower paths are wider, so that they show where two runs go the same way.
+        picture.marks += _route(route, 1.7 + 1.1 * max(len(rivals) - 1 - order, 0))
         picture.legend.append(Key(route.label, route.colour))
     if (best := best_place(state, axes)) is not None:
-        picture.marks.append(Dots(*best, _WATER, 13, SHAPES.index("diamond"), theme.paper))
+        picture.marks.append(
+            Dots(best[0], best[1], _WATER, 20, SHAPES.index("diamond"), theme.paper)
+        )
         picture.legend.append(
             Key("lowest" if problem.on_surface else "least squares", _WATER, "diamond")
         )
-    here, ahead = own[-1], outlook(state)
+    here, ahead, (x, y) = own[-1], outlook(state), start[list(axes)]
     picture.marks += [
-        Dots(*start[list(axes)], CLEAR, 17, edge=theme.ink, edge_width=2, top=True),
-        Label(*start[list(axes)], "start", "start"),
+        Dots(x, y, CLEAR, 17, edge=theme.ink, edge_width=2, top=True),
+        Label(x, y, "start", "start"),
         *_downhill(ahead, window, look),
-        Dots(*here, ACCENT, 10, edge=theme.paper, top=True),
+        Dots(here[0], here[1], ACCENT, 10, edge=theme.paper, top=True),
     ]
     picture.legend.append(Key("downhill, −g", ACCENT))
     if not named:
@@ -179,7 +183,7 @@ def _caption(frame: Frame, window: Window, held: Vector, groups: int) -> str:
 def _ground(
     problem: Problem, held: bytes, axes: Axes, extent: Extent, theme: Theme
 ) -> tuple[list[Mark], int]:
-    """Shading that deepens downhill, contour lines, and the height of every third."""
+    """Shading that deepens downhill, contour lines, and the heights of some."""
     found = relief(problem, np.frombuffer(held), axes, extent)
     heights = found.heights
     unit, power = spread_evenly(heights)
@@ -191,7 +195,7 @@ def _ground(
     lines, labelled = [], np.empty((0, 2))
     for rank in range(1, _LEVELS):
         lines.append(contour(even, extent, rank / _LEVELS))
-        if rank % 2 or not len(lines[-1]):
+        if rank not in _LABELLED or not len(lines[-1]):
             continue
         spots = (lines[-1][:, :2] - aim) / (right - left, top - bottom)
         nearest = int((spots**2).sum(axis=1).argmin())
@@ -199,7 +203,8 @@ def _ground(
         if inside and -0.18 < spot[1] < 0.65 and (abs(labelled - spot).max(axis=1) > 0.1).all():
             labelled = np.vstack([labelled, spot])
             height = heights.min() + np.ptp(heights) * (rank / _LEVELS) ** power
-            marks.append(Label(*lines[-1][nearest, :2], number(float(f"{height:.2g}")), "height"))
+            x, y = lines[-1][nearest, :2]
+            marks.append(Label(x, y, number(float(f"{height:.2g}")), "height"))
     marks.append(Segments(np.concatenate(lines), int(faded(theme.muted, 0.6)), 1))
     return marks, found.groups
 
@@ -215,10 +220,10 @@ def _enlarged(values: Matrix) -> Matrix:
     return values
 
 
-def _route(route: Route) -> list[Mark]:
+def _route(route: Route, width: float) -> list[Mark]:
     x, y = route.places.T
     steps = slice(None) if len(x) <= _DOTTED_STEPS else slice(-1, None)
-    return [Line(x, y, route.colour, 1.7), Dots(x[steps], y[steps], route.colour, 4.5)]
+    return [Line(x, y, route.colour, width), Dots(x[steps], y[steps], route.colour, width + 3)]
 
 
 def _downhill(ahead: Outlook, window: Window, look: Look) -> list[Mark]:

@@ -1,0 +1,124 @@
+"""The delta rule and Newton assignments, done through the page."""
+
+import numpy as np
+import pytest
+
+from simulator.core.presets import Recipe
+from tests.browser.student import Student
+
+
+def weights(state):
+    return np.array(state["weights"][0][0])
+
+
+def in_settings(student, act):
+    student.press("More settings")
+    act()
+    student.page.keyboard.press("Escape")
+
+
+def start_at(student, w1, w2):
+    student.type("Start w₁", w1)
+    return student.type("Start w₂", w2)
+
+
+def play_to_the_stop(student, button="Play"):
+    student.press(button)
+    student.wait_until("state.status === 'stopped'")
+    return student.state()
+
+
+def test_delta_rule_assignment(page):
+    student = Student(page)
+    student.load({"view": {"chapter": "delta", "speed": "max", "unit": "epoch"}})
+    student.preset("Overlapping clouds")
+    page.evaluate("perceptronLab.send({do: 'open'})")
+    data = Recipe.of("overlapping").make()
+    x, d = data.inputs, data.targets[:, 0]
+    in_settings(student, lambda: (student.choose("None"), student.type("Stop at epoch", 40)))
+
+    # Sequential against batch, from one start.
+    start_at(student, 0, 0)
+    assert "2/max‖x‖²" in student.reads("controls")
+    w = np.zeros(2)
+    for row, target in zip(x, d, strict=True):
+        w += 0.05 * (target - w @ row) * row
+    assert weights(student.press("Step"))[1:] == pytest.approx(w)
+    student.press("Reset")
+    student.choose("Batch")
+
+    # The contours, the best weights and the largest stable rate.
+    assert "the whole surface" in student.reads("side-labels")
+    hessian, best = x.T @ x / len(x), np.linalg.solve(x.T @ x, x.T @ d)
+    limit = 2 / np.linalg.eigvalsh(hessian)[-1]
+    assert f"2/λmax = {limit:.4g}" in student.reads("controls")
+    assert weights(student.press("Least squares"))[1:] == pytest.approx(best)
+    student.press("Reset")
+    student.type("Rate µ", round(1.1 * limit, 3))
+    assert "unstable" in student.reads("controls")
+
+    # One step by hand.
+    student.type("Rate µ", 0.1)
+    by_hand = 0.1 * d @ x / len(x)
+    assert weights(student.press("Step"))[1:] == pytest.approx(by_hand)
+    student.choose("Derivation")
+    student.press("Next line", 4)
+    assert f"(0, 0) → ({round(by_hand[0], 3):g}, " in student.reads("side-overlay")
+    student.press("Fold up")
+    student.choose("Surface")
+
+    # Exactly 40 steps from (0, 0) and from (1, 1).
+    shrink = np.linalg.matrix_power(np.eye(2) - 0.1 * hessian, 40)
+    for start in ((0, 0), (1, 1)):
+        start_at(student, *start)
+        state = play_to_the_stop(student)
+        assert state["steps"] == 40
+        assert weights(state)[1:] == pytest.approx(best + shrink @ (start - best))
+    assert weights(student.press("Reset")).tolist() == [0, 1, 1]
+
+    # The perceptron against the delta rule, at two rates.
+    student.choose("Stochastic")
+    losses = set()
+    for rate in (0.01, 0.1):
+        student.type("Rate µ", rate)
+        student.press("Compare")
+        losses.add(play_to_the_stop(student, "Perceptron against delta rule")["train"]["loss"])
+        assert "perceptron" in student.reads("side-legend").lower()
+    assert len(losses) == 2
+
+    # Moving a point moves the best weights.
+    student.choose("Move")
+    left, right, bottom, top = data.extent
+    student.drag((x[0] - (left, bottom)) / (right - left, top - bottom), (0.95, 0.05))
+    student.choose("Add")
+    assert weights(student.press("Least squares"))[1:] != pytest.approx(best, abs=1e-3)
+
+
+def test_newton_assignment(page):
+    student = Student(page)
+    student.load({"view": {"chapter": "optimisers", "speed": "max"}})
+    student.select("Surface", "Two basins")
+    student.select("Optimiser", "Newton")
+    assert weights(student.drag((0.4, 0.875), (0.875, 0.75)))[1:] == pytest.approx(
+        (1.5, 1), abs=0.02
+    )
+    start_at(student, 1.5, 1)
+    working = student.reads("working")
+    assert "g = (3.83, 1)" in working
+    assert "Eigenvalues of H: 1, 11.66" in working
+    assert "quadratic model" in student.reads("main-legend")
+    assert weights(student.press("Step"))[1:] == pytest.approx((1.5 - 3.83 / 11.66, 0))
+    student.press("Step", 5)
+    assert student.reads("sentence").startswith("A minimum")
+    start_at(student, 0, 1)
+    student.press("Step", 4)
+    assert "not a minimum" in student.reads("sentence")
+
+    student.select("Surface", "Rosenbrock")
+    assert weights(student.press("Step"))[1:] == pytest.approx((-1.1752809, 1.38067416))
+    play_to_the_stop(student, "Race")
+    rows = page.locator("table.standings tbody tr").all_inner_texts()
+    steps = {row.split("\t")[0].strip(): row.split("\t")[2] for row in rows}
+    assert (steps["Steepest descent"], steps["Newton"], steps["Gauss-Newton"]) == ("–", "5", "2")
+    student.choose("By cost")
+    assert "multiplications" in student.reads("curve-axes")
