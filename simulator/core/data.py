@@ -121,10 +121,12 @@ class Dataset:
         data = self.recoded(self.low, column_each=self.targets.shape[1] > 1, classes=label + 1)
         labels = np.full(len(places), label if data.classes else min(label, 1))
         targets = _code(labels, data.low, data.targets.shape[1])
+        if data.is_line_fit:
+            targets[:] = places[:, 1:]
         return replace(
             data,
             inputs=np.vstack([data.inputs, places[:, : data.inputs.shape[1]]]),
-            targets=np.vstack([data.targets, places[:, 1:] if data.is_line_fit else targets]),
+            targets=np.vstack([data.targets, targets]),
             held_out=np.append(data.held_out, np.zeros(len(places), dtype=bool)),
         )
 

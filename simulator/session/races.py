@@ -45,8 +45,6 @@ def races(chapter: str, state: State) -> dict[str, Race]:
             {},
             {f"rate µ {rate:g}": {"training.rate": rate} for rate in rates},
         )
-    if chapter == "optimisers":
-        found["optimisers"] = _optimisers()
     if training.rule == "backprop":
         found["optimisers"] = Race(
             "Descent against momentum and Adam",
@@ -77,13 +75,3 @@ def _rules(state: State) -> Race:
     order = {"training.order": problem.training.order.replace("random-mistake", "shuffled")}
     label = "Delta rule" + f", rate µ {rate:g}" * (rate != problem.training.rate)
     return Race(title, lesson, order, {label: delta | order})
-
-
-def _optimisers() -> Race:
-    names = ("newton", "gauss-newton")
-    return Race(
-        "Steepest descent against Newton and Gauss-Newton",
-        "The slope alone, or the slope and the curvature.",
-        {"training.optimiser": "descent", "training.batch": "all"},
-        {OPTIMISERS[name].label: {"training.optimiser": name} for name in names},
-    )

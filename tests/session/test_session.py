@@ -163,3 +163,10 @@ def test_a_new_neuron_joins_without_undoing_the_learning():
     session.set({"model.hidden": [4]})
     assert session.state.layers[0][:3].tolist() == before.layers[0].tolist()
     assert session.state.train.loss == pytest.approx(before.train.loss, abs=0.01)
+
+
+def test_a_click_on_a_line_fit_with_several_targets_gives_them_all_its_height():
+    data = {"inputs": [[1.0]], "targets": [[2.5, 3.5]]}
+    session = Session(read_scenario({"format": 1, "data": data, "training": {"rule": "delta"}}))
+    obey(session, "add", 0.5, 0)
+    assert session.data.targets.tolist() == [[2.5, 3.5], [1, 1]]

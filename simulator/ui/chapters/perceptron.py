@@ -101,10 +101,11 @@ class PerceptronChapter(Chapter):
             button(name, command("scale_weights", by=by), style="small")
             for name, by in _SCALINGS.items()
         )
-        note = (
-            "Scaling every weight leaves the boundary where it is; negating them swaps its sides. "
-            "On the plane, drag the line to slide it or the tip of w to turn it."
-        )
+        drag = "On the plane, drag the line to slide it or the tip of w to turn it."
+        note = [
+            "Scaling every weight leaves the boundary where it is; negating them swaps its sides. ",
+            tag("span", drag, data_part="tools"),
+        ]
         return weights_sheet(frame, look, extra=[tag("div.row", scalings), tag("p.note", note)])
 
     def sentence(self, frame: Frame) -> str:
