@@ -233,7 +233,7 @@ class Pruner:
         self._queue, self._gives_way = deque([(label, work)]), False
         self._job = session.job = Job(label, self._work_through())
         try:
-            session.work(at_once)
+            session.work(0 if self.is_slow else at_once)
         except InputError:
             session.pause()
             raise

@@ -6,6 +6,7 @@ import pytest
 
 from simulator.core.errors import InputError
 from simulator.scenario.document import write_scenario
+from simulator.ui.drawing.picture import Image
 from simulator.ui.screen import Screen
 
 TABS = ["Before/after", "All scores", "Histogram", "Weights", "Network"]
@@ -114,6 +115,20 @@ def test_the_preview_and_the_ledger_show_the_true_errors(page):
     bare = before.edited(weights=np.append(before.layers[0], bare))
     errors = "".join(f"{state.train.loss:.4f}" for state in (before, bare, after))
     assert f"beforecutrefittederror{errors}" in page.read()["working"]
+
+
+def test_with_numbers_to_fit_the_preview_is_the_shading(page):
+    def shading():
+        page.read()
+        [image] = [mark for mark in page.pictures["main"].marks if isinstance(mark, Image)]
+        return image.colours.tolist()
+
+    page.load(data={"preset": "slope"}, model={"hidden": [3]})
+    before = shading()
+    page.press("select", item=1)
+    promised = shading()
+    page.press("cut_selected")
+    assert before != promised == shading()
 
 
 def test_guessing_hides_the_scores_until_the_cut(page):

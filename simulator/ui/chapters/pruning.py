@@ -1,6 +1,7 @@
 """The pruning chapter: watch a trained network shrink, and see what each cut costs."""
 
 from dataclasses import replace
+from time import perf_counter
 
 from markupsafe import Markup
 
@@ -10,7 +11,7 @@ from simulator.core.pruning.retraining import quality
 from simulator.core.state import State
 from simulator.session.cuts import Comparison, Record, moment, sizes_visited, unpruned
 from simulator.session.frame import Frame
-from simulator.session.pruner import Pruner
+from simulator.session.pruner import CUT_SECONDS, Pruner
 from simulator.ui import controls
 from simulator.ui.chapters.chapter import Chapter, Draw
 from simulator.ui.drawing.picture import Look, Picture
@@ -37,7 +38,7 @@ class PruningChapter(Chapter):
         super().__init__(desk, tools)
         self.pruner = Pruner(self.session)
         self._picks: dict[str, tuple[object, int]] = {}  # What is selected, and what is pointed at.
-        self._closing: tuple[Record, Markup] | None = None
+        self._closing: tuple[Record, Markup, float] | None = None
         self._curve, self._on_test, self._retrained = "size", True, False
 
     # Controls
@@ -183,14 +184,20 @@ class PruningChapter(Chapter):
         self.pruner.newest = None
 
     def _network(self, frame: Frame, look: Look) -> Picture:
-        focus, narrow = self._focus(), network.beside_ranking(look)
-        if focus.record is None or focus.record is not self.pruner.newest:
-            self._closing = self.pruner.newest = None
-        elif not self._closing or self._closing[0] is not focus.record:
-            still = replace(frame, trace=None, part=0)
-            self._closing = focus.record, closing_up(still, narrow, focus.record)
-        closing = self._closing[1] if self._closing else None
+        focus = self._focus()
+        closing = self._closing_up(frame, look, focus.record)
         return network.network_and_ranking(frame, look, focus, closing, scoring=self.pruner.busy)
+
+    def _closing_up(self, frame: Frame, look: Look, record: Record | None) -> Content:
+        """The newest cut's animation: drawn once, and dropped when it has had time to end."""
+        if record is None or record is not self.pruner.newest:
+            self.pruner.newest = None
+            return None
+        if not self._closing or self._closing[0] is not record:
+            still, narrow = replace(frame, trace=None, part=0), network.beside_ranking(look)
+            self._closing = record, closing_up(still, narrow, record), perf_counter()
+        _, drawing, began = self._closing
+        return drawing if perf_counter() < began + 3 * CUT_SECONDS else None
 
     def _all_scores(self, frame: Frame, look: Look) -> Picture:
         comparison, busy = self._comparison(), self.pruner.busy

@@ -13,9 +13,9 @@ from simulator.core.pruning.surgery import severs
 from simulator.core.state import State
 from simulator.session.cuts import Record
 from simulator.session.frame import Frame
-from simulator.ui.drawing.palette import ACCENT
-from simulator.ui.drawing.picture import Key, Look, Picture, Segments
-from simulator.ui.views.plane import plane
+from simulator.ui.drawing.palette import ACCENT, CLEAR
+from simulator.ui.drawing.picture import Image, Key, Look, Picture, Segments
+from simulator.ui.views.plane import field_at, plane, regions
 from simulator.ui.views.pruning.words import item_name
 
 
@@ -56,13 +56,20 @@ def plane_with_preview(frame: Frame, look: Look, focus: Focus) -> Picture:
     """The plane, with the boundary before the last cut and the one that the next would leave."""
     picture, data = plane(replace(frame, trace=None, part=0), look), frame.data
     picture.legend = [key for key in picture.legend if key.text not in {"before", "this point"}]
-    if not (data.classes or data.is_line_fit) or frame.playing:
+    if frame.playing:
+        return picture
+    preview = None if focus.settings.guess else focus.preview
+    if not (data.classes or data.is_line_fit):  # There is no boundary, so the shading shows it.
+        if preview and focus.picked:
+            others = [mark for mark in picture.marks if not isinstance(mark, Image)]
+            picture.marks = [*regions(field_at(preview.after, 100)), *others]
+            picture.legend.append(Key(f"shaded as it would be without {focus.name}", CLEAR))
         return picture
     extra = []
     if focus.record:
         extra.append((focus.record.before, look.theme.muted, "before the cut"))
-    if focus.preview and not focus.settings.guess and (focus.picked or not focus.record):
-        extra.append((focus.preview.after, ACCENT, f"without {focus.name}"))
+    if preview and (focus.picked or not focus.record):
+        extra.append((preview.after, ACCENT, f"without {focus.name}"))
     for state, colour, text in extra:
         under = Segments(_boundary(state), colour, 2.2 if colour == ACCENT else 1.3)
         picture.marks.insert(0, under)

@@ -1,6 +1,7 @@
 """The network, with the ranking beside it."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from markupsafe import Markup
@@ -36,8 +37,8 @@ def network_and_ranking(
     overlay = join(
         tag(
             "div.left-of-ranking",
-            closing,
             tag("div", drawn.overlay, ring),
+            closing,
             inert=True,
             style=f"width:{width:.2%}",
         ),
@@ -98,6 +99,7 @@ def _highlight(frame: Frame, layout: Layout, focus: Focus) -> tuple[Mark, Conten
     return edges, tag("i.neuron.lit", style=place)
 
 
+@lru_cache(maxsize=2)
 def _rows(focus: Focus, ranking: Ranking) -> Markup:
     settings, values = focus.settings, ranking.values[ranking.order]
     low, high = values.min(initial=0), values.max(initial=0)
@@ -106,11 +108,11 @@ def _rows(focus: Focus, ranking: Ranking) -> Markup:
 
     def row(item: int) -> Markup:
         value, name = ranking.values[item], item_name(ranking.state, settings, item)
-        length = 0 if settings.guess else (value - low) / (high - low or 1)
+        length = (value - low) / (high - low or 1)
         return tag(
             "button",
             tag("b", name),
-            tag("i", style=f"--length:{length:.1%}"),
+            tag("i", style="width:0" if settings.guess else f"--length:{length:.1%}"),
             tag("span", "?" if settings.guess else score_text(value)),
             type="button",
             aria_pressed=str(item == focus.item and focus.picked).lower(),

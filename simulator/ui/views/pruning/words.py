@@ -79,12 +79,12 @@ def cut_sentence(record: Record, state: State) -> str:
     stranded = gone - settings.of_neurons
     also = f", which stranded {counted(stranded, 'neuron')}" if stranded > 0 else ""
     start = f"Cut {name}, the {ranked(record.place, record.among)}{also}. Training {measure(state)}"
-    if before.train == bare.train == last.train:
-        return f"{start} is still {share(last.train)}."
-    mended = f", and is {share(last.train)} {_REPAIRED[last.name]}" if last is not bare else ""
-    if before.train == bare.train:
-        return f"{start} stayed at {share(bare.train)}{mended}."
-    return f"{start} went from {share(before.train)} to {share(bare.train)}{mended}."
+    was, cut, now = (share(stage.train) for stage in (before, bare, last))
+    if was == cut == now:
+        return f"{start} is still {now}."
+    change = f"stayed at {cut}" if was == cut else f"went from {was} to {cut}"
+    mended = "" if last is bare else f", and is {now} {_REPAIRED[last.name]}"
+    return f"{start} {change}{mended}."
 
 
 def series_sentence(series: Series) -> str:
