@@ -149,7 +149,7 @@ def main(names: list[str]) -> int:
         failed |= len(epochs) < 0.9 * len(runs)
         print(
             f"| {name} | {np.median([run.goal for run in runs]):.1%} "
-            f"| {len(epochs)} of {len(runs)} | {np.median(epochs or [np.inf]):.0f} "
+            f"| {len(epochs)} of {len(runs)} | {np.median(epochs) if epochs else np.inf:.0f} "
             f"| {np.median([run.final for run in runs]):.1%} |",
             flush=True,
         )

@@ -126,7 +126,8 @@ class Chain:
     def gradients(self, link: Link) -> Vector:
         """∂E/∂w = −δx, for each example of the batch."""
         trace = self.trace
-        return -trace.deltas[link.layer][link.row] * trace.inputs[link.layer][link.source]
+        pulls: Vector = trace.deltas[link.layer][link.row] * trace.inputs[link.layer][link.source]
+        return -pulls
 
     def penalty(self, link: Link) -> float:
         before = self.trace.before

@@ -44,7 +44,7 @@ def health(state: State) -> list[LayerHealth]:
         slopes = np.empty_like(signal[1:])
         activation_of(network, layer).slope(signal[1:], slopes)
         flat = slopes < FLAT * _STEEPEST.get(network.activation, 0)
-        dead = ~slopes.any(axis=1) & (network.activation == "relu")
+        dead = (slopes.max(axis=1) == 0) & (network.activation == "relu")
         layers.append(
             LayerHealth(sizes[layer], _which(flat.mean(axis=1) >= NEARLY_ALL), _which(dead))
         )

@@ -178,6 +178,12 @@ def _optimiser_sentence(frame: Frame) -> str | None:
         return None
     if sentences.has_settled(frame):
         return None
+    if name == "momentum":
+        gain = number(1 / (1 - frame.problem.training.momentum), 1)
+        return (
+            f"Momentum carries each change on, so steps can grow {gain} times as long. "
+            "If the loss jumps about, lower the rate."
+        )
     return (
         f"Backpropagation found the gradient over {counted(len(trace.rows), 'point')}, and "
         f"{OPTIMISERS[name].label} turned it into a change for each weight."

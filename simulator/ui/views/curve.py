@@ -21,7 +21,7 @@ AXES: dict[str, tuple[str, Callable[[State], float]]] = {
     "updates": ("updates", lambda state: state.progress.updates),
     "cost": ("multiplications", lambda state: state.progress.cost),
 }
-_FINE_STEPS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
+_FINE_STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 
 
 @dataclass(frozen=True)

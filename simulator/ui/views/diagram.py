@@ -14,7 +14,7 @@ from simulator.ui.drawing.palette import ACCENT
 from simulator.ui.drawing.picture import Dots, Key, Label, Look, Mark, Picture
 from simulator.ui.html import join, tag
 from simulator.ui.numbers import number
-from simulator.ui.views.edges import arrows, edge_keys, edges, highlight, strongest
+from simulator.ui.views.edges import arrows, edge_keys, edges, highlight, present, strongest
 from simulator.ui.views.names import neuron_name, weight_names
 from simulator.ui.views.network_layout import Layout, layout_of
 from simulator.ui.views.plane import field_of
@@ -41,8 +41,7 @@ def drawn_network(
     if trace and changing:
         unit = _unit(trace.change)
         values, pulls = trace.change / unit, trace.change / (abs(trace.change).max() or 1)
-    has_edge = ~problem.network.is_bias | (layout.draws_bias and problem.model.bias != "none")
-    exists = frame.state.kept & has_edge
+    exists = present(frame.state) & (~problem.network.is_bias | layout.draws_bias)
     drawn, flowing = strongest(layout, exists, values), _flowing(layout, phase)
     signals, meaning = _signals(frame, layout, phase)
     moved = np.zeros(len(values), dtype=bool)
@@ -122,7 +121,7 @@ def _names(frame: Frame, layout: Layout, look: Look) -> list[Mark]:
 
 def _weight_tags(frame: Frame, layout: Layout, values: Vector, lit: Mask, delta: str) -> list[Mark]:
     problem = frame.problem
-    exists = frame.state.kept & (~problem.network.is_bias | (problem.model.bias != "none"))
+    exists = present(frame.state)
     marks: list[Mark] = []
     for index in np.flatnonzero(exists & np.isfinite(layout.tags[:, 0])).tolist():
         value, (x, y) = float(values[index]), layout.tags[index].tolist()
@@ -162,7 +161,7 @@ def _signals(frame: Frame, layout: Layout, phase: Phase | None) -> tuple[list[Ma
 def _unit(values: Vector) -> float:
     """A power of ten to count in, where two decimals would show little but zeros."""
     largest = float(abs(values).max())
-    return 10.0 ** math.floor(math.log10(largest)) if 1e-14 < largest < 0.03 else 1.0
+    return 10.0 ** math.floor(math.log10(largest)) if 1e-14 < largest < 0.1 else 1.0
 
 
 def _in_units(unit: float) -> str:

@@ -3,12 +3,18 @@
 import numpy as np
 
 from simulator.core.arrays import Array, Mask, Vector
+from simulator.core.state import State
 from simulator.ui.drawing.palette import ACCENT, NEGATIVE, POSITIVE, SHAPES, Theme, faded
 from simulator.ui.drawing.picture import Dots, Key, Mark, Segments
 from simulator.ui.views.network_layout import Layout
 
 MOST_EDGES = 64  # Between two columns. More would be a grey wall, so the weakest are left out.
 _MOST_DASHED, _MOST_ARROWS = 60, 40
+
+
+def present(state: State) -> Mask:
+    """The weights and biases that the network has."""
+    return state.kept & (~state.problem.network.is_bias | (state.problem.model.bias != "none"))
 
 
 def strongest(layout: Layout, exists: Mask, values: Vector) -> Mask:

@@ -21,13 +21,14 @@ from simulator.ui.html import Content, command, join, tag
 from simulator.ui.numbers import counted, number
 from simulator.ui.pointer import Pointer
 from simulator.ui.views.diagram import drawn_network, lit_column, tile_style
+from simulator.ui.views.edges import present
 from simulator.ui.views.health import ailments
 from simulator.ui.views.names import link_name, neuron_name
 from simulator.ui.views.network_layout import Layout, layout_of
 from simulator.ui.views.plane import axis_names, field_of, points
 from simulator.ui.views.responses import responses, shades, stands_for_class
 
-_ONE_ROW = 420  # Pixels. In a narrower frame the layer buttons go under the inputs.
+_ONE_ROW = 400  # Pixels. In a narrower frame the layer buttons go under the inputs.
 Ailments = tuple[tuple[Neuron, str], ...]
 
 
@@ -70,7 +71,7 @@ def link_under(pointer: Pointer, state: State) -> Link | None:
     """The weight whose edge or number is pointed at."""
     network = state.problem.network
     targets, owners = editor_layout(state.problem, pointer.look).targets
-    exists = (state.kept & (~network.is_bias | (state.problem.model.bias != "none")))[owners]
+    exists = present(state)[owners]
     found = pointer.nearest_segment(targets[exists])
     return None if found is None else Link.at(network, int(owners[exists][found]))
 
@@ -160,7 +161,7 @@ def _heads(problem: Problem, layout: Layout) -> Markup:
 
     heads = [head(0, "inputs"), head(-1, "output")] if room >= 62 else []
     for layer, count in enumerate(problem.model.hidden):
-        text = counted(count, "neuron") if room >= 125 else str(count) if room >= 52 else ""
+        text = counted(count, "neuron") if room >= 125 else str(count) if room >= 47 else ""
         heads.append(head(layer + 1, _stepper(text, count, (1, MOST_NEURONS), layer)))
     return tag("div.column-heads" + ".tight" * bool(room < 70), heads)
 

@@ -198,7 +198,7 @@ def _error(lines: Lines, _: int) -> Content:
         ),
         tag(
             "p.note",
-            "It starts each epoch at 0, and adds every point's ½ Σ e² before the update.",
+            "It starts each epoch at 0, and adds every point's ½Σe² before the update.",
             None
             if emax is None
             else f" Training stops when it ends under Emax = {number(emax, 6)}.",

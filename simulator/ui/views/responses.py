@@ -37,7 +37,7 @@ def shades(field: Field, column: int, every: int = 1, rows: slice = slice(None))
         hues = np.array(CLASSES[: len(field.outputs)])[rows, None, None]
         coloured: Array = faded(hues, 0.42 * (values + 1))
         return coloured
-    return _SHADES.take((values * _LEVELS + (_LEVELS + 0.5)).astype(np.intp))
+    return np.asarray(_SHADES.take((values * _LEVELS + (_LEVELS + 0.5)).astype(np.intp)))
 
 
 def stands_for_class(field: Field, column: int) -> bool:
