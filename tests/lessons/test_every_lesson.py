@@ -49,18 +49,25 @@ def test_each_goal_is_met_by_its_solution_with_the_controls_on_show(name):
     assert [report["done"] for report in learner.reports[-2:]] == [False, True]
 
 
+def frame_after(learner, name, step, commands):
+    learner.do("open_lesson", name=name, step=step)
+    if commands is None:
+        learner.do("show_me")
+        assert learner.visit.met
+    for command in commands or ():
+        learner.send(command)
+    return learner.session.frame()
+
+
 def test_each_claim_is_true(name):
     learner, false = Learner(), []
     for number, step in enumerate(player.lesson_named(name).steps, 1):
         assert step.claims or not re.search(r"\d", step.result), f"Unchecked: {step.result}"
+        frames = {}
         for claim in step.claims:
-            learner.do("open_lesson", name=name, step=number)
-            if claim.after is None:
-                learner.do("show_me")
-                assert learner.visit.met
-            for command in claim.after or ():
-                learner.send(command)
-            frame = learner.session.frame()
+            if (route := repr(claim.after)) not in frames:
+                frames[route] = frame_after(learner, name, number, claim.after)
+            frame = frames[route]
             if not claim.when.hold(frame):
                 found = {key: fact.measure(frame) for key, (fact, _) in claim.when.tests.items()}
                 false.append(f"Step {number} says {claim.says!r}, but {found}")
