@@ -129,9 +129,9 @@ class SurfaceTools(Part):
         session.restart(State.start(problem, weights))
 
     def _start(self) -> Vector:
-        """The weights that Reset returns to, which are quick to find until a shape changes."""
+        """The weights that Reset returns to, in the shape that the neuron has now."""
         origin = self.session.timeline.origin
-        if len(origin.weights) == len(self.session.state.weights):
+        if len(origin.weights) == len(self.session.state.weights) and not origin.progress.steps:
             return origin.weights
         return self.session.state.problem.starting_weights()
 

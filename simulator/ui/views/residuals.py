@@ -38,6 +38,7 @@ def _sticks(state: State, output: int) -> Segments:
     else:
         usual = 1.0 if data.classes else np.ptp(targets) / 2 or 1.0
         rise = np.clip(errors / usual, -4, 4) * _STICK * (data.extent[3] - data.extent[2])
-    opacity, width = (0.85, 2) if len(rows) <= 100 else (0.45, 1)
+    opacity = np.interp(len(rows), (100, 400, _MOST_STICKS), (0.85, 0.45, 0.14))
+    width = 2 if len(rows) <= 100 else 1
     colours = faded(np.where(errors > 0, np.uint32(POSITIVE), np.uint32(NEGATIVE)), opacity)
     return Segments(np.column_stack([x, y, x, y + rise]), colours, width)
