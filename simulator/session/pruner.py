@@ -7,6 +7,7 @@ from time import perf_counter
 
 import numpy as np
 
+from simulator.core.changes import with_settings
 from simulator.core.errors import InputError
 from simulator.core.presets import Recipe
 from simulator.core.pruning.automatic import prune_automatically
@@ -18,6 +19,7 @@ from simulator.core.pruning.shrinking import Cut, Listener, operate, shrink
 from simulator.core.pruning.surgery import LAST_PATH
 from simulator.core.pruning.work import Work, finish
 from simulator.core.state import Progress, State
+from simulator.scenario.defaults import defaults
 from simulator.session.cuts import Comparison, Record, Records, Series, moment, unpruned
 from simulator.session.session import Job, Session
 
@@ -249,7 +251,11 @@ class Pruner:
                 yield from self._work_through()
 
     def _grow(self) -> Work[None]:
-        self.session.restart((yield from grow(self.session.state)))
+        start, usual = self.session.state, defaults("pruning", "training")["rate"]
+        gentler = round(1 / max(sum(start.problem.model.hidden), 1), 3)
+        if start.problem.training.rate == usual > gentler:  # It would saturate a large network.
+            start = with_settings(start, {"training.rate": gentler})
+        self.session.restart((yield from grow(start)))
         self._opened = self.session.state.weights
 
     def _begin(self, state: State) -> None:

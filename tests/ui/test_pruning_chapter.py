@@ -73,6 +73,12 @@ def test_a_saved_network_opens_as_it_was_and_new_points_get_a_whole_one(page):
     assert page.hidden == (16,)
 
 
+def test_the_largest_network_opens_trained_too(page):
+    page.set("pruning.score", "magnitude")
+    page.set("model.hidden", "32, 32, 32, 32, 32, 32")
+    assert page.session.state.test.accuracy > 0.95
+
+
 def test_every_cut_is_on_the_timeline(page):
     start = page.session.state.weights.tolist()
     first = page.press("prune").weights.tolist()
