@@ -19,8 +19,11 @@ class Student:
         self.page.evaluate("scenario => perceptronLab.load(scenario)", {"format": 1} | scenario)
 
     def press(self, name, times=1):
+        """A button, by its name or by the title that its name begins with."""
+        buttons = self.page.get_by_role("button", name=name, exact=True)
+        titled = self.page.locator("button:visible", has=self.page.get_by_text(name, exact=True))
         for _ in range(times):
-            self.page.get_by_role("button", name=name, exact=True).click()
+            buttons.or_(titled).click()
         return self.state()
 
     def choose(self, name):

@@ -18,9 +18,10 @@ from simulator.core.training import Trainer
 from simulator.session.frame import Frame
 from simulator.session.parts import Phase, phases
 from simulator.ui.chapters.chapter import Chapter, Draw
+from simulator.ui.controls import button
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk
-from simulator.ui.html import Content
+from simulator.ui.html import Content, command
 from simulator.ui.numbers import counted, number
 from simulator.ui.point_tools import PointTools
 from simulator.ui.pointer import Pointer
@@ -49,6 +50,13 @@ class BackpropChapter(Chapter):
 
     def more(self, frame: Frame) -> Content:
         return network_settings(frame)
+
+    def curve_head(self, frame: Frame) -> Content:
+        if not frame.problem.model.hidden:
+            return None
+        hint = "Take this network to the Pruning chapter and cut its least useful neuron"
+        do = command("prune_backprop")
+        return button("Prune", do, symbol="cut", style="small", hint=hint, data_part="prune")
 
     def main(self, frame: Frame, look: Look) -> Picture:
         hovered = self._attention(frame).hovered

@@ -32,7 +32,6 @@ class Compare(Feature):
                 tag("b", race.title),
                 tag("span.note", race.lesson),
                 type="button",
-                aria_label=race.title,
                 data_do=command("start_race", name=name),
             )
             for name, race in offered.items()
@@ -46,7 +45,6 @@ class Compare(Feature):
                 f"Keep it on the plots and go back to its start. The last {MOST_RIVALS} stay.",
             ),
             type="button",
-            aria_label="Pin this run",
             data_do=command("pin_run"),
         )
         return tag(
