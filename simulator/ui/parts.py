@@ -36,7 +36,21 @@ PART_GROUPS = {
         "display": "Display",
     },
 }
-PARTS = {name: label for group in PART_GROUPS.values() for name, label in group.items()}
+CHAPTER_PARTS = {
+    "pick": "Pick next",
+    "least-squares": "Least squares",
+    "residuals": "Show residuals",
+    "start": "Starting weights",
+    "slice": "Slice of the surface",
+    "race": "Race",
+    "prune": "Prune",
+    "auto-prune": "Auto-prune",
+    "cut": "Cut",
+    "retrain": "Retrain",
+}
+PARTS = {
+    name: label for group in (*PART_GROUPS.values(), CHAPTER_PARTS) for name, label in group.items()
+}
 
 
 def part_label(name: str) -> str:

@@ -23,9 +23,8 @@ export function install() {
 
 function pageFacts() {
   const parts = [...document.querySelectorAll(":is(#pace, #controls) [data-part]")];
-  const label = (part) => (part.querySelector(".caption") ?? part).textContent;
   return {
     address: location.origin + location.pathname,
-    settings: Object.fromEntries(parts.map((part) => [part.dataset.part, label(part)])),
+    parts: parts.map((part) => part.dataset.part),
   };
 }

@@ -12,7 +12,7 @@ from simulator.ui.drawing.poster import poster
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.html import Content, command, tag
 from simulator.ui.icons import icon
-from simulator.ui.parts import PART_GROUPS
+from simulator.ui.parts import PART_GROUPS, part_label
 
 SANDBOX = (
     "allow-scripts allow-same-origin allow-forms allow-downloads "
@@ -20,7 +20,7 @@ SANDBOX = (
 )
 _USUALLY_SHOWN = {
     *("main", "working", "sentence", "totals"),
-    *("play", "step", "back", "reset", "tools", "undo", "training.rate"),
+    *("play", "step", "back", "reset", "tools", "undo", "training.rate", "prune"),
 }
 _LOCKABLE = {"side", "curve", "tools", "chapters"}  # And every setting.
 _CARDS = ("main", "side", "working", "curve")
@@ -37,10 +37,10 @@ class Embed(Feature):
         self._chosen: dict[str, str] = {}
         self._options = {"tab": "choose", "theme": "light", "wait": "true"}
 
-    def do_embed_from(self, address: str, settings: dict[str, str]) -> None:
+    def do_embed_from(self, address: str, parts: list[str]) -> None:
         """The page says where it is and what its toolbar holds, once this dialog is open."""
         self.session.pause()
-        self._address, self._settings = address, settings
+        self._address, self._settings = address, {name: part_label(name) for name in parts}
 
     def do_embed_part(self, name: str, value: str) -> None:
         self._chosen[name] = value
@@ -58,7 +58,7 @@ class Embed(Feature):
         return [
             self._option("tab", "Embed view", tabs),
             # The key makes a new frame for a new address, which adds nothing to the history.
-            tag("div.preview", self._iframe(source), data_key=hash(source))
+            tag("div.embed-preview", self._iframe(source), data_key=hash(source))
             if previewing
             else self._choices(frame),
             self._snippet(source),
