@@ -3,11 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.axe import violations
 from tests.browser.student import Student
 
 FOCUSED = """() => {
     const at = document.activeElement;
-    return (at.getAttribute("aria-label") ?? at.textContent).trim();
+    return at.getAttribute("aria-label") ?? (at.matches("button") ? at.textContent : "");
 }"""
 
 
@@ -15,10 +16,15 @@ def expect_done(page):
     expect(page.locator("#lesson-goal")).to_contain_text("Done", timeout=30_000)
 
 
+def pick(page, title):
+    page.locator("#dialog").get_by_role("button", name=title).click()
+    return Student(page).state()
+
+
 def tab_to(page, name):
     Student(page).state()
     for _ in range(60):
-        if page.evaluate(FOCUSED).startswith(name):
+        if name in page.evaluate(FOCUSED):
             return
         page.keyboard.press("Tab")
     pytest.fail(f"Tab never reaches {name}.")
@@ -34,7 +40,7 @@ def test_a_lesson_with_the_mouse_gives_own_work_back(page):
     student.click(0.2, 0.8)
     own = student.press("Step")
     student.press("Lessons")
-    assert student.press("What one line cannot do")["points"] == 6
+    assert pick(page, "What one line cannot do")["points"] == 6
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_hidden()
     expect(page.get_by_role("button", name="Backprop", exact=True)).to_be_disabled()
     height = page.locator("#banner").bounding_box()["height"]
@@ -50,7 +56,7 @@ def test_a_lesson_with_the_mouse_gives_own_work_back(page):
     assert page.locator("#banner").bounding_box()["height"] == height
 
     student.press("Exit")
-    back = student.press("Back to my own work")
+    back = pick(page, "Back to my own work")
     assert (back["points"], back["weights"]) == (own["points"], own["weights"])
     expect(page.locator("#banner")).to_be_empty()
     expect(page.get_by_role("button", name="Backprop", exact=True)).to_be_enabled()
@@ -77,11 +83,11 @@ def test_a_whole_lesson_by_keyboard_alone(page):
     expect(page.locator("#dialog")).to_contain_text("Lesson done.")
     key_press(page, "Back to my own work")
     key_press(page, "Lessons")
-    expect(page.get_by_role("button", name="What is a weight?, done")).to_be_visible()
+    expect(page.get_by_role("button", name="Done: What is a weight?")).to_be_visible()
 
 
-def test_a_link_opens_a_lesson_on_a_phone_and_a_reload_loses_nothing(open_page, wait_until_ready):
-    page = open_page(viewport={"width": 390, "height": 844})
+def test_a_link_opens_a_lesson_on_a_phone_and_a_reload_loses_nothing(page, wait_until_ready):
+    page.set_viewport_size({"width": 390, "height": 844})
     student = Student(page)
     student.click(0.2, 0.8)
     assert student.state()["points"] == 21
@@ -93,4 +99,17 @@ def test_a_link_opens_a_lesson_on_a_phone_and_a_reload_loses_nothing(open_page, 
     assert student.reads("lesson-text").startswith("This neuron is not linear.")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     student.press("Exit")
-    assert student.press("Back to my own work")["points"] == 21
+    assert pick(page, "Back to my own work")["points"] == 21
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_nothing_serious_in_a_lesson_or_the_list(page, theme):
+    page.emulate_media(color_scheme=theme)
+    student = Student(page)
+    student.press("Lessons")
+    assert violations(page) == []
+    pick(page, "What is a weight?")
+    student.type("Answer", 1)
+    assert violations(page) == []
+    student.type("Answer", 2.5)
+    assert violations(page) == []

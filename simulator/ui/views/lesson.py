@@ -11,6 +11,7 @@ from simulator.ui.html import Content, command, tag
 from simulator.ui.icons import icon
 from simulator.ui.numbers import counted
 
+_TICK = tag("span.badge.done", icon("check"), tag("span.unseen", "Done:"))
 _IN_A_FORMULA = re.compile(r" (?=[=+−·] )|(?<= [=+−·]) |(?<=\d,) (?=[\d−])")
 
 
@@ -43,8 +44,7 @@ def lesson_list(
             lesson.title,
             lesson.summary,
             command("open_lesson", name=name),
-            tag("span.badge.done", icon("check")) if name in done else tag("span.badge", f"{n}"),
-            aria_label=lesson.title + ", done" * (name in done),
+            _TICK if name in done else tag("span.badge", f"{n}"),
             aria_current="true" if name == current else None,
         )
         for n, (name, lesson) in enumerate(lessons.items(), 1)
@@ -101,7 +101,6 @@ def _unbroken(text: str) -> str:
 
 def _choice(title: str, note: str, do: str, badge: Markup, **attributes: str | None) -> Markup:
     words = tag("span", tag("b", title), tag("span.note", note))
-    attributes = {"aria_label": title} | attributes
     return tag("button", badge, words, type="button", data_do=do, **attributes)
 
 
