@@ -47,6 +47,9 @@ def every_screen(page):
         yield f"{chapter}, More settings", "#drawer"
         page.evaluate("drawer.hidePopover()")
     command(page, "set", key="view.chapter", value="perceptron")
+    page.get_by_role("button", name="Predict", exact=True).click()
+    Student(page).state()
+    yield "predict", "#working-card"
     for name in DIALOGS:
         command(page, "open", name=name)
         Student(page).state()
@@ -158,6 +161,17 @@ def test_the_keyboard_drives_the_transport_and_the_curve(page):
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_focused()
     tab_to(page, page.get_by_role("textbox", name="Speed", exact=True))
     assert keys(page, "s Backspace")["steps"] == paused["steps"]  # Typing is not a shortcut.
+    page.evaluate("document.activeElement.blur()")
+
+
+def test_the_keyboard_drags_the_start_over_the_error_surface(page):
+    before = Student(page).press("Delta rule")["weights"]
+    tab_to(page, page.locator('[data-plot="side"]'))
+    [[[_, across, up]]] = keys(page, "Enter")["weights"]
+    [[[_, dragged, still]]] = keys(page, "Shift+ArrowRight Shift+ArrowRight")["weights"]
+    assert [across, up] != before[0][0][1:]
+    assert dragged > across
+    assert still == pytest.approx(up, abs=0.01)
     page.evaluate("document.activeElement.blur()")
 
 

@@ -91,7 +91,7 @@ class Display(Feature):
         if not axes:
             text = ""
         elif plot == "curve":
-            text = f"{axes[0]} {number(pointer.place[0], 2)}"
+            text = f"{axes[0]} {number(round(pointer.place[0], 2), 2)}"
         else:
             text = vector(pointer.rounded)
         rows = self._rows_on_show()
