@@ -9,7 +9,7 @@ from simulator.core.activations import OUTPUT, PROBABILITIES
 from simulator.core.arrays import Mask, Vector
 from simulator.core.data import Dataset
 from simulator.core.features import RAW
-from simulator.core.optimisers import OPTIMISERS
+from simulator.core.optimisers import LARGEST_SOLVE, OPTIMISERS
 from simulator.core.problem import Problem
 from simulator.core.settings import Model, Training
 from simulator.core.state import State
@@ -41,7 +41,12 @@ def suited(data: Dataset, model: Model, training: Training) -> Problem:
         model, training = replace(model, output="linear"), replace(training, loss="squared")
     elif training.loss == "cross-entropy":
         model = replace(model, output="softmax" if data.classes > 2 else "logistic")
-    return Problem.of(coded_for(model, data, -1.0), model, training)
+    data, optimiser = coded_for(model, data, -1.0), OPTIMISERS[training.optimiser]
+    plain = Problem.of(data, model, replace(training, optimiser="descent"))
+    too_large = optimiser.solves and plain.network.size > LARGEST_SOLVE
+    if too_large or (optimiser.needs_squares and training.loss != "squared"):
+        training = replace(training, optimiser="adam" if model.hidden else "descent")
+    return replace(plain, training=training)
 
 
 def with_settings(state: State, changes: dict[str, Any]) -> State:
@@ -56,6 +61,14 @@ def with_settings(state: State, changes: dict[str, Any]) -> State:
     if model.scaling != old.model.scaling or (model.scaling and model.output != old.model.output):
         return _carried_over(state, Problem.of(data, model, training))
     return _carried_over(state, replace(old, data=data, model=model, training=training))
+
+
+def too_large_to_solve(problem: Problem, model: Model) -> bool:
+    """Whether the problem's optimiser would refuse this other model for its size."""
+    if not OPTIMISERS[problem.training.optimiser].solves:
+        return False
+    plain = replace(problem.training, optimiser="descent")
+    return replace(problem, model=model, training=plain).network.size > LARGEST_SOLVE
 
 
 def _section(name: str, changes: dict[str, Any]) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from simulator.scenario.arrays import (
     write_points,
 )
 from simulator.scenario.defaults import DEFAULTS, defaults
+from simulator.scenario.earlier import read_earlier, write_earlier
 from simulator.scenario.progress import read_state, write_state
 from simulator.scenario.sections import (
     OPTIONS,
@@ -44,6 +45,7 @@ class Scenario:
     options: dict[str, Any]  # An instance of each of OPTIONS.
     points: Dataset  # The run's own data, but for a filter, whose signals come from its settings.
     part: int = 0  # How many phases or samples of the next step are on show.
+    earlier: tuple[State, ...] = ()  # What a pruned network was cut from, the original first.
 
     @property
     def view(self) -> View:
@@ -71,7 +73,7 @@ def parse_json(text: str | bytes, what: str = "scenario") -> Any:
 
 def read_scenario(document: Any) -> Scenario:
     check_format(document)
-    raw = checked_keys("", document, ["format", "state", *SECTIONS])
+    raw = checked_keys("", document, ["format", "state", "earlier", *SECTIONS])
     given = {
         name: read_section(name, raw.get(name, {}), _EXTRAS.get(name, ())) for name in SECTIONS
     }
@@ -94,7 +96,8 @@ def read_scenario(document: Any) -> Scenario:
         if problem.model.bias == "none" and weights[problem.network.is_bias].any():
             raise InputError('model.weights must start each row with 0 when model.bias is "none".')
     state, part = read_state(raw.get("state", {}), State.start(problem, weights))
-    return Scenario(state, recipe, options, points, part)
+    earlier = read_earlier(raw.get("earlier", []), state)
+    return Scenario(state, recipe, options, points, part, earlier)
 
 
 def write_scenario(scenario: Scenario) -> dict[str, Any]:
@@ -102,13 +105,14 @@ def write_scenario(scenario: Scenario) -> dict[str, Any]:
     state, problem = scenario.state, scenario.state.problem
     recipe = write_section(scenario.recipe) if scenario.recipe else {}
     weights = write_layers(state.weights, problem.network)
-    return {
+    document = {
         "format": FORMAT,
         "data": recipe | write_points(scenario.points),
         "model": write_section(problem.model) | {"weights": weights},
         "training": write_section(problem.training),
         "state": write_state(state, scenario.part),
     } | {name: write_section(section) for name, section in scenario.options.items()}
+    return document | ({"earlier": write_earlier(scenario.earlier)} if scenario.earlier else {})
 
 
 def scenario_text(scenario: Scenario) -> str:

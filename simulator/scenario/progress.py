@@ -16,7 +16,7 @@ from simulator.scenario.sections import checked_keys
 
 _COUNT = Setting(0, "", "", bounds=(0, 2**53), whole=True)
 _AMOUNT = Setting(0.0, "", "", bounds=(0, 1e300))
-_PROGRESS = dict.fromkeys(("tick", "steps", "epochs", "cursor", "updates", "cuts"), _COUNT) | {
+PROGRESS = dict.fromkeys(("tick", "steps", "epochs", "cursor", "updates", "cuts"), _COUNT) | {
     "cost": _AMOUNT,
     "cycle_error": _AMOUNT,
     "last_cycle_error": replace(_AMOUNT, default=None),
@@ -25,7 +25,7 @@ _PROGRESS = dict.fromkeys(("tick", "steps", "epochs", "cursor", "updates", "cuts
     "status": Setting("running", "", "", choices=dict.fromkeys(STATUSES, "")),
 }
 _SCALES = ("input_scale", "target_scale")
-STATE_KEYS = (*_PROGRESS, *_SCALES, "kept", "memory", "best", "part")
+STATE_KEYS = (*PROGRESS, *_SCALES, "kept", "memory", "best", "part")
 
 
 def read_state(section: Any, start: State) -> tuple[State, int]:
@@ -37,7 +37,7 @@ def read_state(section: Any, start: State) -> tuple[State, int]:
             scale = _read_scale(name, given[name], getattr(problem, name))
             problem = replace(problem, **dict[str, Any]({name: scale}))
     progress = Progress(
-        **{k: _PROGRESS[k].check(f"state.{k}", v) for k, v in given.items() if k in _PROGRESS}
+        **{k: PROGRESS[k].check(f"state.{k}", v) for k, v in given.items() if k in PROGRESS}
     )
     if progress.cursor >= problem.steps_per_epoch:
         raise InputError("state.cursor is past the end of an epoch.")

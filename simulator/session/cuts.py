@@ -9,6 +9,7 @@ from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import Cut
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
+from simulator.scenario.document import Scenario
 
 _MOST_RECORDS = 1000
 
@@ -103,6 +104,33 @@ def sizes_visited(timeline: Timeline) -> list[State]:
     )
     by_cut = {state.progress.cuts: state for state in states}
     return list({state.parameters: state for state in by_cut.values()}.values())
+
+
+def earlier_sizes(timeline: Timeline) -> tuple[State, ...]:
+    """What the present network was cut from, unless more than its size has changed since."""
+    now = timeline.state
+    if not now.progress.cuts:
+        return ()
+    earlier = tuple(
+        state
+        for state in sizes_visited(timeline)
+        if state.progress.cuts < now.progress.cuts and state.parameters != now.parameters
+    )
+    return earlier if all(_kind(state) == _kind(now) for state in earlier) else ()
+
+
+def timeline_of(scenario: Scenario) -> Timeline:
+    """With each of its earlier networks one cut before the next."""
+    first, *rest = *scenario.earlier, scenario.state
+    timeline = Timeline(first)
+    for state in rest:
+        timeline.cut(state)
+    return timeline
+
+
+def _kind(state: State) -> object:
+    sizes = state.problem.network.sizes
+    return replace(state.problem.model, hidden=()), sizes[0], sizes[-1]
 
 
 def unpruned(timeline: Timeline) -> State:

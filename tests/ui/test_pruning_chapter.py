@@ -5,7 +5,10 @@ import numpy as np
 import pytest
 
 from simulator.core.errors import InputError
+from simulator.core.pruning.comparison import standing
 from simulator.scenario.document import write_scenario
+from simulator.scenario.links import write_link
+from simulator.session.cuts import sizes_visited
 from simulator.ui.drawing.picture import Image
 from simulator.ui.screen import Screen
 
@@ -120,7 +123,7 @@ def test_the_preview_and_the_ledger_show_the_true_errors(page):
     bare[0, 5] = 0
     bare = before.edited(weights=np.append(before.layers[0], bare))
     errors = "".join(f"{state.train.loss:.4f}" for state in (before, bare, after))
-    assert f"beforecutrefittederror{errors}" in page.read()["working"]
+    assert f"beforecutrefittedloss{errors}" in page.read()["working"]
 
 
 def test_with_numbers_to_fit_the_preview_is_the_shading(page):
@@ -238,3 +241,58 @@ def test_with_no_points_it_says_so(page):
         assert "no training points" in page.read()["sentence"]
     with pytest.raises(InputError, match="no training points"):
         page.press("prune")
+
+
+def sent_on(page):
+    """The page of someone who opens this one's link."""
+    other = Page()
+    other.press("open_link", text=write_link(page.session.scenario()))
+    return other
+
+
+def way_down(page):
+    return np.array([standing(state) for state in sizes_visited(page.session.timeline)])
+
+
+@pytest.mark.parametrize(("remove", "share"), [("neurons", 75), ("weights", 25)])
+def test_a_link_brings_the_original_and_the_sizes_between(page, remove, share):
+    original = page.session.state
+    page.set("pruning.remove", remove)
+    page.set("pruning.share", share)
+    page.press("prune")
+    page.press("retrain")
+    other = sent_on(sent_on(page))
+    assert len(way_down(page)) > 10
+    assert way_down(other) == pytest.approx(way_down(page))
+    assert other.read()["totals"] == page.read()["totals"]
+    other.press("tab", value="Before/after")
+    assert "Original: 2-16-1" in other.read()["side-labels"]
+    assert other.press("back").parameters == way_down(page)[-2, 0]
+    assert other.press("reset").weights == pytest.approx(original.weights, rel=1e-4)
+
+
+def test_a_long_way_down_is_thinned_but_keeps_its_original(page):
+    page.set("pruning.remove", "weights")
+    page.set("pruning.share", 90)
+    page.press("prune")
+    own, sent = way_down(page), way_down(sent_on(page))
+    assert 20 < len(sent) <= 25 < len(own)
+    assert sent[[0, -1]] == pytest.approx(own[[0, -1]])
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda first: first.pop("hidden"), r"earlier\[0\].hidden"),
+        (lambda first: first.update(hidden=[3]), r"earlier\[0\].weights needs 3 row"),
+        (lambda first: first.update(epochs=-1), r"earlier\[0\].epochs"),
+        (lambda first: first.update(kept=None), r"earlier\[0\].kept"),
+        (lambda first: first.update(rate=1), "Unknown key"),
+    ],
+)
+def test_a_damaged_original_is_refused_by_name(page, spoil, message):
+    page.press("prune")
+    document = write_scenario(page.session.scenario())
+    spoil(document["earlier"][0])
+    with pytest.raises(InputError, match=message):
+        page.press("load", text=json.dumps(document))

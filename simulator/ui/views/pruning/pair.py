@@ -20,8 +20,9 @@ def side_by_side(frame: Frame, look: Look) -> Picture:
     side = max(min(width / 2 - 12, 0.56 * height), 10)
     picture = Picture((0, width, 0, height), title="Before and after")
     original = unpruned(frame.timeline)
+    whole = not original.progress.cuts or original.parameters > frame.state.parameters
     for name, state, middle in (
-        ("As opened" if original.progress.cuts else "Original", original, width / 4),
+        ("Original" if whole else "As opened", original, width / 4),
         ("Pruned" if frame.state.progress.cuts else "Now", frame.state, 3 * width / 4),
     ):
         left, bottom = middle - side / 2, 2.2 * line

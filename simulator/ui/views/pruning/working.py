@@ -94,7 +94,7 @@ def _scatter(ranking: Ranking, item: int) -> Markup:
     if isinstance(method, NeuronScore):
         names, keys, fits = method.axes, ("a training point", "fit"), True
     else:
-        names, keys = ("the weight w, on its way to 0", "rise in error"), ("true", "predicted")
+        names, keys = ("the weight w, on its way to 0", "rise in error"), ("measured", "predicted")
         fits = method.predicts
     heights = np.append(y, fitted) if fits else y
     (left, right), (bottom, top) = _span(x), _span(heights)
@@ -137,7 +137,9 @@ def _end(value: float) -> Markup:
 def _ledger(frame: Frame, focus: Focus) -> Markup:
     record = focus.record
     if not record:
-        note = "The error before a cut, just after it and after repair will appear here."
+        note = (
+            "The loss and accuracy before a cut, just after it and after repair will appear here."
+        )
         return tag("section.stage.ledger", tag("h3", "The last cut"), tag("p.note", note))
     name = words.item_name(record.before, record.settings, record.item)
     retrain = button(
@@ -154,7 +156,7 @@ def _ledger(frame: Frame, focus: Focus) -> Markup:
 def _stages(record: Record, measure: str) -> Markup:
     stages = record.stages
     rows: list[list[Content]] = [
-        ["error", *(number(stage.loss, 4, fixed=True) for stage in stages)],
+        ["loss", *(number(stage.loss, 4, fixed=True) for stage in stages)],
         [f"training {measure}".removesuffix(" accuracy"), *(words.share(s.train) for s in stages)],
     ]
     if stages[0].test is not None:
