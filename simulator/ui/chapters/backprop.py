@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from markupsafe import Markup
 
@@ -10,11 +11,14 @@ from simulator.core.declaration import LARGEST_SEED
 from simulator.core.diagnosis import overfitted_since
 from simulator.core.errors import InputError
 from simulator.core.features import FEATURES
-from simulator.core.optimisers import OPTIMISERS
-from simulator.core.settings import MOST_LAYERS, MOST_NEURONS
+from simulator.core.optimisers import LARGEST_SOLVE, OPTIMISERS
+from simulator.core.settings import MOST_LAYERS, MOST_NEURONS, Training
 from simulator.core.state import State
 from simulator.core.trace import Trace
 from simulator.core.training import Trainer
+from simulator.core.tuning import following, in_small_batches
+from simulator.scenario.defaults import defaults
+from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
 from simulator.session.parts import Phase, phases
 from simulator.ui.chapters.chapter import Chapter, Draw
@@ -36,6 +40,15 @@ from simulator.ui.views.own_working import own_title, own_working
 from simulator.ui.views.working import where_we_are
 
 _FIRST_LAYER = 4  # Neurons, where there is no layer to copy.
+_TOO_LARGE = f"takes up to {LARGEST_SOLVE} weights"
+# Settings that others may have to follow, and why a solver would give way to each.
+_RETUNES = {
+    "training.optimiser": "",
+    "training.batch": "needs all the points at once",
+    "training.loss": "needs squared error",
+    "model.hidden": _TOO_LARGE,
+    "model.features": _TOO_LARGE,
+}
 
 
 class BackpropChapter(Chapter):
@@ -142,6 +155,20 @@ class BackpropChapter(Chapter):
         self._selected = None
         self._opened = (Phase(name, layer), _moment(self.session.frame())) if name else None
 
+    def do_set(self, key: str, value: str) -> None:
+        self._set(key, setting_named(key).parse(key, value))
+
+    def do_preset(self, name: str) -> None:
+        session = self.session
+        session.set({"data.preset": name})
+        self._selected, self.desk.dialog = None, ""
+        training = session.state.problem.training
+        solves = OPTIMISERS[training.optimiser].solves
+        if OPTIMISERS[self._usual().optimiser].solves and not solves and training.batch == "all":
+            changes = in_small_batches(session.state)
+            session.set(changes)
+            self._announce(changes)
+
     def do_grow(self, by: int, layer: int | None = None) -> None:
         """Add or remove a layer's last neuron, or with no layer the last layer."""
         hidden = list(self.session.state.problem.model.hidden)
@@ -153,17 +180,40 @@ class BackpropChapter(Chapter):
             hidden[layer] += by
             if not 1 <= hidden[layer] <= MOST_NEURONS:
                 raise InputError(f"A hidden layer has from 1 to {MOST_NEURONS} neurons.")
-        self.session.set({"model.hidden": hidden})
+        self._set("model.hidden", tuple(hidden))
 
     def do_toggle_input(self, name: str) -> None:
         used = set(self.session.state.problem.model.features) ^ {name}
         if not used:
             raise InputError("The network needs at least one input. Switch another on first.")
-        self.session.set({"model.features": [each for each in FEATURES if each in used]})
+        self._set("model.features", tuple(each for each in FEATURES if each in used))
 
     def do_new_start(self) -> None:
         seed = (self.session.state.problem.model.seed + 1) % LARGEST_SEED
         self.session.set({"model.seed": seed, "model.start": "random"})
+
+    def _usual(self) -> Training:
+        recipe = self.session.recipe
+        return Training(**defaults("backprop", "training", recipe.preset if recipe else None))
+
+    def _set(self, key: str, value: Any) -> None:
+        """With whatever else must change for the network to go on learning."""
+        also = {}
+        if key in _RETUNES:
+            also = following(self.session.state, {key: value}, self._usual().rate)
+        was = OPTIMISERS[self.session.state.problem.training.optimiser].label
+        self.session.set({key: value} | also)
+        if "training.optimiser" in also:
+            self._announce(also, f"{was} {_RETUNES[key]}. ")
+        elif also:
+            self._announce(also)
+
+    def _announce(self, changes: dict[str, Any], why: str = "") -> None:
+        training = self.session.state.problem.training
+        parts = [f"batches of {training.batch}"] * ("training.batch" in changes)
+        parts.append(f"a rate of {number(training.rate, 6)}")
+        label = OPTIMISERS[training.optimiser].label
+        self.desk.notice = f"{why}Now using {label} with {' and '.join(parts)}."
 
     def _attention(self, frame: Frame) -> Attention:
         """Less whatever the network or the step no longer has."""
