@@ -125,11 +125,11 @@ def _weight_tags(frame: Frame, layout: Layout, values: Vector, lit: Mask, delta:
     marks: list[Mark] = []
     for index in np.flatnonzero(exists & np.isfinite(layout.tags[:, 0])).tolist():
         value, (x, y) = float(values[index]), layout.tags[index].tolist()
-        text, style = _short(value), "minus" if value < 0 else "plus"
+        text, style = _short(value, fine=bool(delta)), "minus" if value < 0 else "plus"
         if layout.draws_bias:
             text, style = f"{delta}{weight_names(problem)[index]} = {text}", f"{style} lone"
         elif problem.network.is_bias[index]:
-            text, style = f"b {text}", "bias"
+            text, style = f"{delta}b {text}", "bias"
         marks.append(Label(x, y, text, f"tag {style}" + " accent" * bool(lit[index])))
     return marks
 
@@ -154,21 +154,24 @@ def _signals(frame: Frame, layout: Layout, phase: Phase | None) -> tuple[list[Ma
         style = "signal" + " now" * (column == lit) + " back" * (column > lit)
         if layout.pitches[column] >= 15 * layout.zoom:
             pairs = zip(layout.ys[column], values, strict=True)
-            marks += [Label(layout.xs[column], y, _short(value), style) for y, value in pairs]
+            fine, x = phase.name == "delta" and column >= lit, layout.xs[column]
+            marks += [Label(x, y, _short(value, fine=fine), style) for y, value in pairs]
     return marks, meaning
 
 
 def _unit(values: Vector) -> float:
-    """A power of ten to count in, where two decimals would show little but zeros."""
+    """A power of ten to count in, where three decimals would show little but zeros."""
     largest = float(abs(values).max())
-    return 10.0 ** math.floor(math.log10(largest)) if 1e-14 < largest < 0.1 else 1.0
+    return 10.0 ** math.floor(math.log10(largest)) if 1e-14 < largest < 0.01 else 1.0
 
 
 def _in_units(unit: float) -> str:
     return "" if unit == 1 else f" in units of {number(unit, 2).replace('1.0×', '')}"
 
 
-def _short(value: float) -> str:
-    """No wider than −0.00, as far as can be."""
+def _short(value: float, *, fine: bool = False) -> str:
+    """No wider than −0.00, as far as can be. With `fine`, a third decimal takes the 0's place."""
+    if fine and abs(round(value, 3)) < 1:
+        return number(round(value, 3), 3, fixed=True).replace("0.", ".")
     digits = 2 if abs(value) < 10 else 1 if abs(value) < 100 else 0
     return number(round(value, digits), digits, fixed=True)

@@ -192,6 +192,6 @@ class Lines:
             tag("p", "Δw = ", change),
             tag(
                 "p.note",
-                f"One linear system gives all the changes at once, with damping {damping}.",
+                f"All the changes are solved for at once. This δ is the damping, {damping}.",
             ),
         ]

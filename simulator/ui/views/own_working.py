@@ -14,6 +14,8 @@ from simulator.ui.views.network_working import heading
 from simulator.ui.views.weights import weight_box
 from simulator.ui.views.working import result, stage
 
+_MOST_TERMS = 6  # More would push a weight's change and update out of the card.
+
 
 def own_title(frame: Frame, chosen: Neuron | Link) -> str:
     if isinstance(chosen, Link):
@@ -133,6 +135,8 @@ def _chain_rule(lines: Lines, link: Link) -> Content:
     links: list[tuple[str, str, float]]
     if "f′" in delta_rule(problem, layer):
         blame = "−(d − y)" if layer == chain.last else f"−Σ δw = −({lines.blame(layer, row)})"
+        if layer < chain.last and (terms := chain.network.sizes[layer + 2]) > _MOST_TERMS:
+            blame = f"−Σ δw, {terms} terms: click {name} for them"
         links = [
             (f"∂E/∂{name}", blame, -chain.blame(layer)[row]),
             (f"∂{name}/∂v", f"f′(v) = {lines.slope(layer, row)}", chain.slopes(layer)[row]),
@@ -143,7 +147,7 @@ def _chain_rule(lines: Lines, link: Link) -> Content:
     rows = ([derivative, working, lines.result(value)] for derivative, working, value in links)
     product = "·".join(lines.factor(value) for _, _, value in links)
     return [
-        tag("p.given", f"w moves the sum v, v moves {name}, and {name} moves the loss E."),
+        tag("p.given", f"w moves the sum v, which moves {name}, then the loss E."),
         table("chain", [], rows),
         tag("p", f"∂E/∂w = {product} = ", lines.result(chain.gradients(link)[chain.example])),
     ]
