@@ -1,9 +1,13 @@
 """Do the Backprop chapter's defaults learn? Run `python -m benchmarks.defaults [NAME ...]`.
 
 Each preset, and each pattern that a student might click, is trained from ten seeds with the
-settings that the page would give it. A run passes when its score on points that it has not seen
-reaches 95%, or comes within three points of the noise limit. The score is accuracy, or R² where
-there are numbers to fit. A logic gate has no unseen points, so it is scored on its four.
+settings that the page would give it. The goal is a score of 95% on points that it has not seen, or
+within three points of the noise limit. The score is accuracy, or R² where there are numbers to fit.
+A logic gate has no unseen points, so it is scored on its four.
+
+The table gives the seeds that meet the goal at any of 60 checks, and those that hold it at the end
+of the run. The exit status is 1 if under nine meet it. Noisy circles is made to overfit, so it
+should not hold it.
 """
 
 import sys
@@ -72,6 +76,11 @@ class Outcome:
     goal: float
     epoch: int | None  # When the goal was first seen to be met.
     final: float
+    epochs: int
+
+    @property
+    def holds(self) -> bool:
+        return self.final >= self.goal
 
 
 def outcome(name: str, seed: int, samples: int = _SAMPLES) -> Outcome:
@@ -84,7 +93,7 @@ def outcome(name: str, seed: int, samples: int = _SAMPLES) -> Outcome:
         score = _score(unseen, problem.data.classify(outputs) if unseen.classes else outputs)
         if reached is None and score >= goal:
             reached = trainer.progress.epochs
-    return Outcome(goal, reached, score)
+    return Outcome(goal, reached, score, trainer.progress.epochs)
 
 
 def _session(seed: int) -> Session:
@@ -140,16 +149,18 @@ def _score(unseen: Dataset, answers: Array) -> float:
 
 
 def main(names: list[str]) -> int:
-    print("| Points | Goal | Seeds that reach it | Median epoch | Median final score |")
-    print("|---|---|---|---|---|")
+    print("| Points | Goal | Reach it | Median epoch | Epochs run | Hold it then | Median score |")
+    print("|---|---|---|---|---|---|---|")
     failed = False
     for name in names or [*PRESETS, *CLICKED]:
         runs = [outcome(name, seed) for seed in SEEDS]
         epochs = [run.epoch for run in runs if run.epoch is not None]
+        held = sum(run.holds for run in runs)
         failed |= len(epochs) < 0.9 * len(runs)
         print(
             f"| {name} | {np.median([run.goal for run in runs]):.1%} "
             f"| {len(epochs)} of {len(runs)} | {np.median(epochs) if epochs else np.inf:.0f} "
+            f"| {runs[0].epochs:,} | {held} of {len(runs)} "
             f"| {np.median([run.final for run in runs]):.1%} |",
             flush=True,
         )

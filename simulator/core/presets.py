@@ -136,10 +136,13 @@ _WINDING = _DEEP | {
     "view.speed": "max",
 }
 _ROOMY = _DEEP | {"training.optimiser": "adam", "view.speed": 10000.0}  # Learns the noise too.
-_STRAIGHT = {"model.activation": "relu", "training.rate": 0.02}
+_FEW_AND_NOISY = {"training.l2": 0.03}  # With no penalty, a long run learns the noise.
+_STRAIGHT = _FEW_AND_NOISY | {"model.activation": "relu", "training.rate": 0.02}
 PRESETS = {
     "separable": Preset("Separable clouds", _clouds((-1.2, -0.6), (1, 1.1), reach=1.8), 20, 0.3),
-    "overlapping": Preset("Overlapping clouds", _clouds((-0.7, -0.5), (0.7, 0.5)), 40, 0.4),
+    "overlapping": Preset(
+        "Overlapping clouds", _clouds((-0.7, -0.5), (0.7, 0.5)), 40, 0.4, backprop=_FEW_AND_NOISY
+    ),
     "and": Preset("AND", _gate(0, 0, 0, 1), 4, extent=_UNIT, resizable=False),
     "or": Preset("OR", _gate(0, 1, 1, 1), 4, extent=_UNIT, resizable=False),
     "not": Preset("NOT x₁", _gate(1, 1, 0, 0), 4, extent=_UNIT, resizable=False),

@@ -62,9 +62,11 @@ def test_a_run_matches_scikit_learn_from_the_same_weights(preset, activation, op
         assert ours == pytest.approx(np.column_stack([biases, weights.T]), abs=tolerance)
 
 
-@pytest.mark.parametrize("name", ["circles", "hills", "clicked corner XOR", "clicked side ring"])
+@pytest.mark.parametrize(
+    "name", ["circles", "hills", "overlapping", "clicked corner XOR", "clicked side ring"]
+)
 def test_the_defaults_learn(name):
-    assert all(outcome(name, seed, samples=15_000).epoch for seed in (1, 2))
+    assert all(outcome(name, seed, samples=15_000).holds for seed in (1, 2))
 
 
 @pytest.mark.parametrize("seed", range(1, 6))
