@@ -1,6 +1,7 @@
 """The Backprop chapter without a browser: its arithmetic, its diagram and its commands."""
 
 import html
+import json
 import math
 import re
 from itertools import combinations
@@ -198,3 +199,31 @@ def test_every_view_copes(name):
         assert not re.search(r"\b(nan|inf)\b", " ".join(regions.values()))
         side = screen.pictures["side"]
         assert layers(side, screen.looks["side"]) or text_of(side.overlay).strip()
+
+
+@pytest.mark.parametrize(
+    ("hidden", "verdict"), [(0.1, "smaller"), (1, "about as hard"), (10, "larger")]
+)
+def test_gradients_ten_times_apart_are_not_called_alike(hidden, verdict):
+    """In y = vwx with a large x, the first layer's gradient is about v/w times the last's."""
+    screen = Screen()
+    scenario = {
+        "format": 1,
+        "data": {"inputs": [[100]], "targets": [[5]]},
+        "model": {"activation": "linear", "weights": [[[0, 1]], [[0, hidden]]]},
+    }
+    do(screen, "load", text=json.dumps(scenario))
+    do(screen, "tab", value="Gradients")
+    assert verdict in screen.draw(screen.frame())["side"].overlay
+
+
+def test_the_diagram_shows_the_changes_that_the_working_gives():
+    screen = chapter(data_preset="xor", view_unit="phase")
+    for _ in range(7):
+        do(screen, "step")
+    frame = screen.frame()
+    marks = screen.draw(frame)["side"].marks
+    tags = [mark.text for mark in marks if isinstance(mark, Label) and "tag" in mark.style]
+    shown = [float(text.replace("−", "-")) for text in tags if not text.startswith("Δb")]
+    changes = frame.trace.change[~frame.problem.network.is_bias]
+    assert shown == pytest.approx(changes, abs=0.0005)

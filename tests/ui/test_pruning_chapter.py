@@ -265,6 +265,8 @@ def test_a_link_brings_the_original_and_the_sizes_between(page, remove, share):
     assert len(way_down(page)) > 10
     assert way_down(other) == pytest.approx(way_down(page))
     assert other.read()["totals"] == page.read()["totals"]
+    left = page.session.state.parameters
+    assert f"from 65 to {left} parameters: test accuracy was 99.0%" in other.read()["sentence"]
     other.press("tab", value="Before/after")
     assert "Original: 2-16-1" in other.read()["side-labels"]
     assert other.press("back").parameters == way_down(page)[-2, 0]

@@ -243,8 +243,8 @@ def _optimiser_sentence(frame: Frame) -> str | None:
             "If the loss jumps about, lower the rate."
         )
     return (
-        f"Backpropagation found the gradient over {counted(len(trace.rows), 'point')}, and "
-        f"{OPTIMISERS[name].label} turned it into a change for each weight."
+        f"{OPTIMISERS[name].label} turned the gradient over {counted(len(trace.rows), 'point')} "
+        "into a change for each weight."
     )
 
 

@@ -87,10 +87,12 @@ class PruningChapter(Chapter):
             return "Training. Whatever has been cut stays cut. Pause to score the network again."
         if pruner.series:
             return words.series_sentence(pruner.series)
-        record = pruner.records.of(state)
-        return (
-            words.cut_sentence(record, state) if record else words.opening(state, pruner.settings)
-        )
+        if record := pruner.records.of(state):
+            return words.cut_sentence(record, state)
+        original = unpruned(frame.timeline)
+        if original.parameters > state.parameters and not pruner.settings.guess:
+            return words.so_far(original, state)
+        return words.opening(state, pruner.settings)
 
     def totals(self, frame: Frame) -> list[tuple[str, str]]:
         state, original = frame.state, unpruned(frame.timeline)

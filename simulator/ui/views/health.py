@@ -16,6 +16,7 @@ from simulator.ui.views.weights import sheet
 
 _POWERS = range(-6, 2)  # The bars' scale, in powers of ten.
 _MOST_NAMED = 3
+_UNEVEN = 3  # Times. Gradients further apart than this are not called alike.
 _MEANINGS = {
     "saturated": "A saturated neuron is on a flat end of its curve for nearly every point, so "
     "little error gets back through it.",
@@ -96,12 +97,12 @@ def _named(frame: Frame, ailing: list[tuple[Neuron, str]]) -> Content:
 
 def _verdict(layers: list[LayerHealth]) -> str:
     first, last = layers[0].gradient, layers[-1].gradient
-    if 0 < 20 * first < last:
+    if 0 < _UNEVEN * first < last:
         times = number(last / first, 0)
         return (
             f"The gradient fades on its way back: it is {times} times smaller in the first layer."
         )
-    if 0 < 20 * last < first:
+    if 0 < _UNEVEN * last < first:
         times = number(first / last, 0)
         return (
             f"The gradient swells on its way back: it is {times} times larger in the first layer."

@@ -232,7 +232,7 @@ def _by_layer(lines: Lines, line: Callable[[int, int], Content]) -> Content:
         )
     order = {"learned": "The bias comes first.", "frozen": "The biases are frozen, and left out."}
     blocks = (
-        _each(lines, layer, "to {}", partial(line, layer)) for layer in range(lines.chain.last + 1)
+        _each(lines, layer, "to {}:", partial(line, layer)) for layer in range(lines.chain.last + 1)
     )
     return [blocks, tag("p.note", order.get(lines.problem.model.bias))]
 

@@ -90,15 +90,22 @@ def cut_sentence(record: Record, state: State) -> str:
 def series_sentence(series: Series) -> str:
     start, end, settings = series.start, series.end, series.settings
     was, now = size(start, settings), size(end, settings)
-    test = end.test is not None
-    text = (
-        f"From {was:,} to {counted(now, noun(settings))}: {'test' if test else 'training'} "
-        f"{measure(end)} was {share(quality(start, test=test))} "
-        f"and is {share(quality(end, test=test))}."
-    )
+    text = f"From {was:,} to {counted(now, noun(settings))}: {_then_and_now(start, end)}"
     if series.taken_back is None:
         return text
     cost = f"{number(np.ceil(10 * series.taken_back) / 10, 1)} points"
     if now == was:
         return f"The next cut cost {cost} even after retraining, so it was taken back."
     return f"{text} One more cut cost {cost}, so it was taken back."
+
+
+def so_far(original: State, state: State) -> str:
+    """For a pruned network that has been trained on, or has come in a link."""
+    sizes = f"{original.parameters:,} to {counted(state.parameters, 'parameter')}"
+    return f"Pruned from {sizes}: {_then_and_now(original, state)} Before/after shows both."
+
+
+def _then_and_now(start: State, end: State) -> str:
+    test = end.test is not None
+    was, now = (share(quality(state, test=test)) for state in (start, end))
+    return f"{'test' if test else 'training'} {measure(end)} was {was} and is {now}."
