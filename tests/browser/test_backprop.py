@@ -107,10 +107,18 @@ def test_lab_3_double_moon(student):
         student.type("Gap d", gap)
         student.press("Close")
 
+    def fifty_epochs():
+        """Presses that come at once are drawn once; Play would draw 1,000 points over and over."""
+        student.choose("Epoch")
+        step = student.page.get_by_role("button", name="Step", exact=True)
+        step.evaluate("button => { for (let n = 0; n < 50; n++) button.click(); }")
+        state = student.state()
+        assert state["status"] in {"stopped", "converged"}
+        return state
+
     student.preset("Double moon")
     student.press("More settings")
     student.press("Backprop")
-    student.type("Speed", "max")
     for name, value in (("Rate µ", 0.1), ("Anneal to", "1e-5"), ("Stop at epoch", 50)):
         student.type(name, value)
     expect(student.page.get_by_role("checkbox", name="Scale inputs")).to_be_checked()
@@ -119,13 +127,12 @@ def test_lab_3_double_moon(student):
     wrong = {}
     for gap in (1, -4):
         set_gap(gap)
-        state = run_to_the_stop(student)
+        state = fifty_epochs()
         assert (state["updates"], [len(layer) for layer in state["weights"]]) == (50_000, [20, 1])
         wrong["network", gap] = wrong_of_2000(student)
         student.press("Perceptron")
-        student.type("Speed", "max")
         student.type("Stop at epoch", 50)
-        run_to_the_stop(student)
+        fifty_epochs()
         wrong["perceptron", gap] = wrong_of_2000(student)
         student.press("Delta rule")
         student.press("Least squares")
