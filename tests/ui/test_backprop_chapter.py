@@ -8,6 +8,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from sklearn.metrics import r2_score
 
 from simulator.core.chain import Link
 from simulator.core.errors import InputError
@@ -227,3 +228,13 @@ def test_the_diagram_shows_the_changes_that_the_working_gives():
     shown = [float(text.replace("−", "-")) for text in tags if not text.startswith("Δb")]
     changes = frame.trace.change[~frame.problem.network.is_bias]
     assert shown == pytest.approx(changes, abs=0.0005)
+
+
+def test_numbers_to_fit_are_scored_by_r_squared():
+    screen = chapter(data_preset="slope", view_unit="epoch")
+    do(screen, "step")
+    do(screen, "tab", value="Accuracy")
+    state, data = screen.session.state, screen.session.data
+    answers = state.problem.predict(state.weights, data.inputs[data.held_out])
+    expected = r2_score(data.targets[data.held_out], answers)
+    assert f"Test R²{expected:.1%}" in screen.draw(screen.frame())["side"].overlay.striptags()

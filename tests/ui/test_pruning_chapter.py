@@ -298,3 +298,12 @@ def test_a_damaged_original_is_refused_by_name(page, spoil, message):
     spoil(document["earlier"][0])
     with pytest.raises(InputError, match=message):
         page.press("load", text=json.dumps(document))
+
+
+def test_a_pinned_run_is_named_by_its_score(page):
+    page.set("pruning.score", "random")
+    page.press("prune")
+    page.press("pin_run")
+    page.set("pruning.score", "nenecs")
+    page.press("prune")
+    assert "pinned (Random)" in page.read()["curve-legend"]

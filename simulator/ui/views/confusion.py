@@ -4,6 +4,7 @@ from markupsafe import Markup
 
 from simulator.core.diagnosis import confusion
 from simulator.core.problem import Examples
+from simulator.core.pruning.retraining import quality
 from simulator.session.frame import Frame
 from simulator.ui.drawing.palette import CLASSES, SHAPES
 from simulator.ui.drawing.picture import Key, Look, Picture
@@ -16,11 +17,22 @@ from simulator.ui.views.weights import sheet
 def accuracy(frame: Frame, _look: Look) -> Picture:
     problem = frame.problem
     if not frame.data.classes:
-        why = "These points have numbers to fit, not classes, so their loss is the only score."
-        return sheet("Accuracy", tag("p.note", why))
+        why = (
+            "These points have numbers to fit, so the score is R²: the share of their variance "
+            "that the network explains. Always answering their mean would score 0%."
+        )
+        fits = _fit(frame, "Training"), _fit(frame, "Test")
+        return sheet("Accuracy", tag("p.note", why), tag("div.confusions", fits))
     note = "A row for each true class, a column for each answer. Right answers are on the diagonal."
     matrices = _matrix(frame, "Training", problem.train), _matrix(frame, "Test", problem.test)
     return sheet("Accuracy", tag("p.note", note), tag("div.confusions", matrices))
+
+
+def _fit(frame: Frame, name: str) -> Content:
+    explained = quality(frame.state, test=name == "Test")
+    if explained is None:
+        return None
+    return tag("section", tag("h3", f"{name} R²"), tag("p.score", percent(explained)))
 
 
 def _matrix(frame: Frame, name: str, examples: Examples) -> Markup:

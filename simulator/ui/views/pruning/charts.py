@@ -9,6 +9,7 @@ from simulator.core.pruning.comparison import contenders, histograms, standing
 from simulator.core.pruning.ranking import obstacle
 from simulator.core.pruning.surgery import connections
 from simulator.core.state import State
+from simulator.core.timeline import Timeline
 from simulator.session.cuts import Comparison, Records, sizes_visited, unpruned
 from simulator.session.frame import Frame
 from simulator.ui.controls import button, segments
@@ -42,7 +43,7 @@ def size_curve(frame: Frame, look: Look, records: Records, hover: float | None) 
     picture.gestures = "hover"
     for rows, rival, colour in zip(rivals, frame.rivals, RIVALS, strict=False):
         picture.marks.append(Line(rows[:, 0], rows[:, column], colour, 1.6, dashed=column == 2))
-        picture.legend.append(Key(rival.label, colour))
+        picture.legend.append(Key(rival.label + _scores_used(rival.timeline, records), colour))
     lines = [(1, "training", theme.ink), (2, "test", NEGATIVE)][:column]
     for index, name, colour in lines:
         picture.marks.append(Line(own[:, 0], own[:, index], colour, 1.8, dashed=index == 2))
@@ -64,6 +65,13 @@ def size_curve(frame: Frame, look: Look, records: Records, hover: float | None) 
         place = state.parameters, picture.extent[2]
         picture.marks.append(Label(*place, words.summary(state, " · "), f"chip above {side}"))
     return picture
+
+
+def _scores_used(timeline: Timeline, records: Records) -> str:
+    """Two runs may differ in nothing else."""
+    cuts = filter(None, map(records.of, timeline.edits))
+    names = dict.fromkeys(record.settings.method.label for record in cuts)
+    return f" ({', '.join(names)})" if names else ""
 
 
 def _before_retraining(states: list[State], records: Records, *, test: bool) -> Matrix:
