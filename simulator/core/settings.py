@@ -18,7 +18,7 @@ PENALTIES = (0, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1)
 class Model:
     hidden: tuple[int, ...] = setting(
         (),
-        "Hidden layers",
+        "Layer sizes",
         "The neurons in each hidden layer, such as 8, 8.",
         bounds=(1, MOST_NEURONS),
         whole=True,

@@ -17,6 +17,7 @@ from simulator.scenario.document import Scenario, read_scenario
 from simulator.scenario.sections import setting_named, write_section
 from simulator.scenario.view import View
 from simulator.session import starts
+from simulator.session.cuts import earlier_sizes, timeline_of
 from simulator.session.frame import Frame
 from simulator.session.rivals import MOST_RIVALS, Rival
 from simulator.session.transport import Transport
@@ -91,7 +92,8 @@ class Session:
 
     def scenario(self) -> Scenario:
         points = self._points if self.view.chapter in _OWN_POINTS else self.data
-        return Scenario(self.state, self.recipe, self.options, points, self.transport.part)
+        part, earlier = self.transport.part, earlier_sizes(self.timeline)
+        return Scenario(self.state, self.recipe, self.options, points, part, earlier)
 
     def other_scenarios(self) -> list[Scenario]:
         """The runs of the chapters that are not open, unless other data has replaced theirs."""
@@ -102,6 +104,7 @@ class Session:
                 self.recipe,
                 self.options | {"view": replace(self.view, chapter=name)},
                 points if name in _OWN_POINTS else transport.timeline.state.problem.data,
+                earlier=earlier_sizes(transport.timeline),
             )
             for name, transport in self._transports.items()
             if name != self.view.chapter
@@ -110,7 +113,7 @@ class Session:
 
     def adopt(self, other: Scenario) -> None:
         """Take back one of `other_scenarios`."""
-        self._transports[other.view.chapter] = Transport(Timeline(other.state))
+        self._transports[other.view.chapter] = Transport(timeline_of(other))
         self._began_on[other.view.chapter] = self._dataset
 
     # The transport
@@ -215,7 +218,8 @@ class Session:
         """Start afresh on other data."""
         chapter, was, preset = self.view.chapter, self._preset, recipe.preset if recipe else None
         start = starts.on_other_data(chapter, self.start_again().problem, was, data, preset)
-        self.remember(undo)
+        if undo:
+            self.remember(undo)
         self.options = self.options | {"view": starts.rebased(self.view, chapter, was, preset)}
         self.recipe, self.job = recipe, None
         self.rivals = self.rivals | {self.view.chapter: ()}
@@ -306,7 +310,7 @@ class Session:
     def _open(self, scenario: Scenario) -> None:
         self.options, self.recipe, self.lesson = scenario.options, scenario.recipe, None
         chapter = self.view.chapter
-        self.transport = Transport(Timeline(scenario.state))
+        self.transport = Transport(timeline_of(scenario))
         self.transport.unfold(self.view.unit, scenario.part)
         self._transports = {chapter: self.transport}
         self._paces: dict[str, dict[str, Any]] = {}
