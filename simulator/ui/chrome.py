@@ -12,6 +12,7 @@ from simulator.ui.chapters.chapter import Chapter
 from simulator.ui.controls import button
 from simulator.ui.feature import Feature
 from simulator.ui.html import EMPTY, command, join, tag
+from simulator.ui.views.axis_choice import axis_choice
 
 
 def controls_regions(
@@ -22,7 +23,7 @@ def controls_regions(
     tabs = {name: name for name in chapter.tabs(frame)}
     display = controls.group(
         "Display",
-        controls.choices(frame, "view.axis"),
+        axis_choice(frame),
         controls.box(frame, "view.digits"),
         controls.switch(frame, "view.log_scale"),
         controls.switch(frame, "view.show_test") if frame.data.held_out.any() else None,

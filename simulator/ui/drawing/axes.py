@@ -1,6 +1,7 @@
 """From a picture's own units to its frame, which runs from 0 to 1 each way, and back."""
 
 import math
+import re
 from typing import Any
 
 import numpy as np
@@ -68,4 +69,5 @@ def _short(value: float, digits: int) -> str:
     for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if 1e12 > abs(value) >= max(size, 1e4) and value % (size / 10) == 0:
             return number(value / size, 1) + suffix
-    return number(value, digits).replace("1.0×", "")
+    text = re.sub(r"\.?0*×", "×", number(value, digits))
+    return re.sub(r"^(−?)1×", r"\1", text)

@@ -1,0 +1,29 @@
+import pytest
+
+from simulator.ui.drawing.axes import ticks
+from simulator.ui.drawing.picture import Picture
+from simulator.ui.numbers import number, weighted_sum
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (-0.25, "−0.25"),
+        (-1e-17, "0"),
+        (100, "100"),
+        (0.00234, "0.0023"),
+        (3.21e-7, "3.2×10⁻⁷"),
+        (float("nan"), "too large"),
+    ],
+)
+def test_numbers_read_as_a_teacher_writes_them(value, text):
+    assert number(value) == text
+
+
+def test_a_sum_folds_signs_into_its_operators():
+    assert weighted_sum([-0.5, -2, 3], [1, -1, 2]).split() == ["−0.5·1", "−", "2·(−1)", "+", "3·2"]
+
+
+def test_tiny_ticks_stay_short():
+    _, y = ticks(Picture((0, 1, 0, 3e-10)), (300, 150))
+    assert [text for _, text in y] == ["0", "10⁻¹⁰", "2×10⁻¹⁰", "3×10⁻¹⁰"]
