@@ -150,7 +150,7 @@ def test_lab_5_the_smallest_network_for_xor(student):
     student.type("Speed", "max")
     student.press("More settings")
     student.type("Stop at epoch", 300)
-    student.type("Hidden layers", 1)
+    student.type("Layer sizes", 1)
     assert run_to_the_stop(student)["train"]["accuracy"] < 1
 
     student.press("Add a neuron to layer 1")
@@ -177,7 +177,7 @@ def test_lab_5_a_textbooks_network_is_typed_in_and_every_delta_checked(student):
     student.select("Activation", "logistic")
     student.type("Rate µ", 0.1)
     student.press("More settings")
-    student.type("Hidden layers", 2)
+    student.type("Layer sizes", 2)
     student.select("Output", "logistic")
     student.type("Decimals", 4)
     student.press("Close settings")
@@ -213,7 +213,7 @@ def test_lab_6_overfitting_and_penalties(student):
     for l2, l1 in ((0, 0), (0.03, 0), (0.3, 0), (0, 0.01)):
         if runs:
             page.keyboard.press("Escape")
-            student.press("Compare")
+            page.get_by_role("button", name="Compare", exact=True).click()
             student.press("Pin this run")
             student.press("More settings")
             student.type("L2 penalty", l2)
@@ -251,6 +251,6 @@ def test_lab_6_shapes_from_two_neurons_to_four_layers(student, preset, epochs):
     losses = []
     for shape in ("2", "7, 7, 7, 7"):
         student.press("Reset")
-        student.type("Hidden layers", shape)
+        student.type("Layer sizes", shape)
         losses.append(run_to_the_stop(student)["train"]["loss"])
     assert losses[1] < 0.6 * losses[0]

@@ -72,7 +72,22 @@ def _brief(frame: Frame, phase: Phase, lines: Lines | None, links: bool) -> Mark
     title, rule = heading(frame.problem, phase)
     if links and lines and frame.shows(phase):
         title = tag("button.link", title, **_opens(phase, title))
-    return stage(frame, phase, title, rule, tag("p", _summary(lines, phase)) if lines else None)
+    summary = tag("p", _summary(lines, phase)) if lines else None
+    return stage(frame, phase, title, rule, summary, meaning=_meaning(frame.problem, phase))
+
+
+def _meaning(problem: Problem, phase: Phase) -> str:
+    """What a layer's phase does, in words that explain its formula's symbols."""
+    last = phase.layer == len(problem.model.hidden)
+    if phase.name == "forward":
+        if not phase.layer:
+            return "Inputs times weights w, plus a bias b, make a sum v."
+        return "The same again gives the answer y." if last else "The same, on the layer before."
+    if phase.name == "delta":
+        if last:
+            return "δ (delta) is its share of the blame; f′ is its slope."
+        return "The blame flows back through the weights."
+    return ""
 
 
 def _summary(lines: Lines, phase: Phase) -> Content:
