@@ -30,7 +30,8 @@ def races(chapter: str, state: State) -> dict[str, Race]:
     found = {}
     if chapter in {"perceptron", "delta"} and problem.data.classes:
         found["rules"] = _rules(state)
-    if chapter != "filter" and not (problem.on_surface or solves):
+    # These two chapters have no control that would switch the mode back.
+    if chapter not in {"filter", "optimisers"} and not (problem.on_surface or solves):
         found["modes"] = Race(
             "Batch against stochastic",
             "One update for each epoch, or one for each point.",

@@ -78,6 +78,7 @@ def _settings(run: State) -> dict[tuple[str, Setting], Any]:
         (name, setting): getattr(section, name)
         for section in sections
         for name, setting in declared(type(section)).items()
+        if not name.startswith("stop_")  # Where a run stops does not change its path.
     }
 
 

@@ -38,7 +38,8 @@ class PointTools(Part):
             for k in range(count)
         }
         if data.classes and count == data.classes < MOST_CLASSES:
-            classes[str(count)] = [icon("plus"), tag("span.unseen", "New class")]
+            mark = swatch(Key("", CLASSES[count], SHAPES[count]))
+            classes[str(count)] = [tag("span.unused-class", mark), tag("span.unseen", "New class")]
         tools: dict[str, Content] = {
             name: [icon(name if name != "add" else "plus"), tag("span.word", text)]
             for name, text in _TOOLS.items()

@@ -5,6 +5,7 @@ from markupsafe import Markup
 
 from simulator.core.bowl import bowl_of, is_linear, rate_limits
 from simulator.core.errors import InputError
+from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
 from simulator.ui import controls
 from simulator.ui.chapters.chapter import Draw
@@ -15,6 +16,8 @@ from simulator.ui.numbers import counted
 from simulator.ui.point_tools import PointTools
 from simulator.ui.views.derivation import LINES, derivation, least_squares_working
 from simulator.ui.views.rates import bound_text, rate_slider, stability
+
+_MINI_BATCHES = 5  # In an epoch, until the student types a size.
 
 
 class DeltaChapter(DescentChapter):
@@ -35,7 +38,7 @@ class DeltaChapter(DescentChapter):
             )
         else:
             last = None
-        return [controls.descent_mode(frame), rate_slider(frame), last]
+        return [_descent_modes(frame), rate_slider(frame), last]
 
     def more(self, frame: Frame) -> Content:
         problem, training = frame.problem, frame.problem.training
@@ -109,6 +112,17 @@ class DeltaChapter(DescentChapter):
         if self.session.state.problem.model.hidden:  # Nothing learned can carry over.
             self.session.reset()
         self.session.set({"training.rule": "delta", "model.output": "linear", "model.hidden": []})
+
+
+def _descent_modes(frame: Frame) -> Markup:
+    """Unlike other chapters, this one always offers mini-batches. The caption gives their size."""
+    key, batch = "training.batch", frame.problem.training.batch
+    mini = batch not in {1, "all"}
+    size = batch if mini else max(2, len(frame.problem.train) // _MINI_BATCHES)
+    options = {"1": "Stochastic", str(size): "Mini-batch", "all": "Batch"}
+    row = controls.segments("mode", "Descent", options, str(batch), command("set", key=key))
+    caption = f"Descent · {size:,} points at a time" if mini else "Descent"
+    return controls.field(key, caption, row, setting_named(key).help, "div")
 
 
 def _solved(frame: Frame) -> bool:

@@ -40,7 +40,7 @@ class DescentChapter(Chapter):
 
     def surface_note(self, frame: Frame) -> Content:
         """Beside the title of the large surface."""
-        return tag("span.note", "Click or drag to move the start")
+        return tag("span.note", "Click or drag to move the start", data_part="tools")
 
     def neuron_settings(self, frame: Frame, *first: Content) -> Content:
         residuals = tag(

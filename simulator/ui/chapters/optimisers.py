@@ -5,6 +5,7 @@ from markupsafe import Markup
 from simulator.core.errors import InputError
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.outlook import outlook
+from simulator.core.timeline import Timeline
 from simulator.scenario.defaults import defaults
 from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
@@ -13,8 +14,10 @@ from simulator.ui.chapters.chapter import Draw
 from simulator.ui.chapters.descent import NEURONS, DescentChapter
 from simulator.ui.drawing.palette import ACCENT
 from simulator.ui.drawing.picture import Dots, Look, Picture
+from simulator.ui.feature import Desk
 from simulator.ui.html import Content, command, tag
 from simulator.ui.numbers import number
+from simulator.ui.point_tools import PointTools
 from simulator.ui.views import sentences
 from simulator.ui.views.optimiser_working import last_step_sentence, optimiser_working
 from simulator.ui.views.race import profile, standings
@@ -27,6 +30,11 @@ RACE_STEPS = 40
 class OptimisersChapter(DescentChapter):
     units = ("epoch",)
     looks_ahead = True
+
+    def __init__(self, desk: Desk, tools: PointTools) -> None:
+        super().__init__(desk, tools)
+        self._racer: Timeline | None = None  # One of the last race that set its own finish.
+        self._was_racing = False
 
     def controls(self, frame: Frame) -> Content:
         training = frame.problem.training
@@ -65,6 +73,12 @@ class OptimisersChapter(DescentChapter):
         picture = super().plane(frame, look)
         picture.legend = [key for key in picture.legend if key.colour != ACCENT]
         picture.marks = [m for m in picture.marks if not (isinstance(m, Dots) and m.edge is ACCENT)]
+        return picture
+
+    def curve(self, frame: Frame, look: Look) -> Picture:
+        picture = super().curve(frame, look)
+        if picture.axes and frame.view.axis != "cost" and frame.problem.steps_per_epoch == 1:
+            picture.axes, picture.whole = ("step", picture.axes[1]), (True, picture.whole[1])
         return picture
 
     def own_tabs(self, frame: Frame) -> dict[str, Draw]:
@@ -107,6 +121,17 @@ class OptimisersChapter(DescentChapter):
             *(pair for pair in super().totals(frame) if "wrong" in pair[0]),
         ]
 
+    def refresh(self) -> None:
+        """The finish that a race set goes when the race does."""
+        racing = any(r.racing and r.timeline is self._racer for r in self.session.frame().rivals)
+        if not racing and self._stop_is_the_races:
+            self.session.set({"training.stop_epochs": None})
+        self._was_racing = racing
+
+    @property
+    def _stop_is_the_races(self) -> bool:
+        return self._was_racing and self.session.state.problem.training.stop_epochs == RACE_STEPS
+
     def do_pick_surface(self, value: str) -> None:
         """Each surface brings a rate that suits it. Runs on the last one are no rivals here."""
         changes: dict[str, object] = {"training.surface": value}
@@ -120,7 +145,8 @@ class OptimisersChapter(DescentChapter):
         problem = self.session.state.problem
         if problem.obstacle:
             raise InputError(problem.obstacle)
-        own, steps = problem.training.optimiser, problem.training.stop_epochs or RACE_STEPS
+        own = problem.training.optimiser
+        asked = None if self._stop_is_the_races else problem.training.stop_epochs
         others = {
             OPTIMISERS[name].label: {
                 "training.optimiser": name,
@@ -130,7 +156,10 @@ class OptimisersChapter(DescentChapter):
             for name in RACERS
             if name != own
         }
-        self.session.race({"training.batch": "all", "training.stop_epochs": steps}, others)
+        self.session.race(
+            {"training.batch": "all", "training.stop_epochs": asked or RACE_STEPS}, others
+        )
+        self._racer = None if asked else self.session.frame().rivals[0].timeline
         self.tab = "Standings" if self.surface_is_large else "Surface"
 
 

@@ -14,6 +14,7 @@ from simulator.ui.drawing.svg import swatch
 from simulator.ui.feature import Feature
 from simulator.ui.html import Content, command, tag
 from simulator.ui.icons import icon
+from simulator.ui.views.axis_choice import axis_choice
 
 
 class Compare(Feature):
@@ -54,9 +55,7 @@ class Compare(Feature):
                 "Race from the same start",
                 starts if offered else tag("p.note", "No race suits this run."),
             ),
-            controls.group(
-                "On the plots", controls.choices(frame, "view.axis"), _shown_rivals(frame)
-            ),
+            controls.group("On the plots", axis_choice(frame), _shown_rivals(frame)),
         )
 
     def shown(self, frame: Frame) -> Frame:

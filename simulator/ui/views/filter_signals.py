@@ -56,9 +56,7 @@ def _delay_line(frame: Frame, run: FilterRun, theme: Theme) -> list[Mark]:
 
     def value(name: str, values: Vector | None, reached: str) -> str:
         known = values is not None and frame.shows(Phase(reached))
-        return (
-            f"{name} = {number(values[0], 2, fixed=True)}" if known and values is not None else name
-        )
+        return f"{name} = {_hundredths(values[0])}" if known and values is not None else name
 
     marks: list[Mark] = [Segments(np.array([[xs[0], _BUS, 0.74, _BUS]]), lit("forward"))]
     for k, (x, sample, tap) in enumerate(zip(xs, held, taps, strict=True)):
@@ -67,7 +65,7 @@ def _delay_line(frame: Frame, run: FilterRun, theme: Theme) -> list[Mark]:
         marks += [
             _box(x, _CELLS, half, int(faded(lit("input"), 0.18))),
             Label(x, _CELLS + 0.026, name if count < 6 or not k else f"−{k}", "tiny muted above"),
-            Label(x, _CELLS, number(sample, 2, fixed=True), "tiny"),
+            Label(x, _CELLS, _hundredths(sample), "tiny"),
             Segments(np.array([[x, _CELLS - 0.024, x, _TAPS + 0.024]]), lit("forward")),
             Segments(np.array([[x, _TAPS - 0.024, x, _BUS]]), lit("forward")),
             _box(x, _TAPS, half, int(faded(ACCENT if phase == "update" else hue, 0.2))),
@@ -154,5 +152,10 @@ def _box(x: float, y: float, half: float, colour: int, height: float = 0.024) ->
     return Area(x + half * np.array([-1, 1, 1, -1]), y + height * np.array([-1, -1, 1, 1]), colour)
 
 
+def _hundredths(value: float) -> str:
+    """Rounded first, as the diagram has no room for a small number's power of ten."""
+    return number(round(float(value), 2), 2, fixed=True)
+
+
 def _short(value: float) -> str:
-    return number(value, 2, fixed=True) if abs(value) < 100 else "huge"
+    return _hundredths(value) if abs(value) < 100 else "huge"

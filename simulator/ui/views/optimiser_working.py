@@ -91,7 +91,7 @@ def _reason(trace: Trace, before: Outlook, *, rose: bool) -> str:
         if (least := before.eigenvalues[0]) + training.damping < 0:
             return (
                 f"H had a negative eigenvalue, so Newton aimed at a {before.shape}, not a minimum. "
-                f"Damping above {number(-least)} turns it downhill."
+                f"Damping above {number(-least)} would have sent it downhill."
             )
         if least == 0 and not training.damping:
             return "H was singular, so Newton took the shortest of the steps that fit."

@@ -8,6 +8,8 @@ from simulator.session.frame import Frame
 from simulator.session.parts import Phase
 from simulator.ui.numbers import counted, number, percent, vector
 
+_BLOWN_UP = 1e9  # Times the loss at the start.
+
 
 def sentence(frame: Frame) -> str:
     return trouble(frame) or ending(frame) or step_sentence(frame)
@@ -64,6 +66,8 @@ def step_sentence(frame: Frame) -> str:
     if frame.rushing and not has_settled(frame):
         return "Training. Pause to read a single step."
     if not trace:
+        if _has_blown_up(frame):
+            return "The weights have grown huge. Press Reset to try these settings from the start."
         if frame.state.progress.tick:
             return "Changed. The next step carries on from these weights."
         return "Press Step to show the first point, or Play. Click on the plane to add your own."
@@ -77,11 +81,12 @@ def step_sentence(frame: Frame) -> str:
     if has_settled(frame):
         return "Converged: the error has stopped falling, and more epochs will change little."
     if len(trace.rows) > 1:
+        whose = "" if len(trace.rows) == len(frame.problem.train) else " of this batch"
+        everyone = f"All {len(trace.rows):,} points{whose} are in"
+        if not trace.change.any():
+            return f"{everyone}. Their changes add up to nothing, so the weights stay."
         how = "mean" if frame.problem.training.reduction == "mean" else "sum"
-        return (
-            f"All {len(trace.rows):,} points are in, so the weights move once, "
-            f"by the {how} of their changes."
-        )
+        return f"{everyone}, so the weights move once, by the {how} of their changes."
     return _sample_sentence(frame, trace)
 
 
@@ -111,6 +116,11 @@ def totals(frame: Frame) -> list[tuple[str, str]]:
         elif score and name == "test":
             shown.append(("test loss", number(score.loss, 4, fixed=True)))
     return shown
+
+
+def _has_blown_up(frame: Frame) -> bool:
+    now, first = frame.state.train, frame.timeline.samples[0].train
+    return bool(now and first and now.loss > _BLOWN_UP * max(first.loss, 1))
 
 
 def _wrong(score: Score) -> str:
@@ -150,6 +160,6 @@ def _phase_sentence(frame: Frame, phase: Phase) -> str:
         "error": "The error is the target minus the output.",
         "delta": "The output's delta is its error, scaled by how much its sum can change it."
         if last
-        else f"{who} takes its share of the deltas above it, through the weights that join them.",
+        else f"{who} takes its share of the next layer's deltas, through the weights that join them.",
         "change": "Each change comes from an error and an input. Nothing moves yet.",
     }[phase.name]

@@ -1,0 +1,64 @@
+"""What a newcomer meets in the single-neuron chapters: the modes, the races and their words."""
+
+import pytest
+
+from simulator.session.races import races
+from simulator.session.rivals import own_label
+from simulator.ui.views.axis_choice import axis_choice
+from simulator.ui.views.filter_signals import signals
+from simulator.ui.views.sentences import step_sentence
+from tests.ui.test_surface_chapters import opened, shown
+
+ENDS_OF_A_RACE = [
+    ["clear_rivals"],
+    [{"do": "pick_surface", "value": "saddle"}],
+    ["step", "pin_run"],
+]
+
+
+def stop_of(screen):
+    return screen.session.state.problem.training.stop_epochs
+
+
+@pytest.mark.parametrize("end", ENDS_OF_A_RACE)
+@pytest.mark.parametrize("asked", [None, 40, 7])
+def test_a_race_takes_away_its_own_finish_and_leaves_the_students(end, asked):
+    screen = opened("optimisers", training_stop_epochs=asked)
+    shown(screen, "race_optimisers", "race_optimisers")
+    assert stop_of(screen) == (asked or 40)
+    assert "stop" not in own_label(screen.session.state, screen.frame().rivals)
+    shown(screen, *end)
+    assert stop_of(screen) == asked
+
+
+def test_no_race_leaves_the_optimisers_in_a_mode_they_cannot_switch_back():
+    assert list(races("optimisers", opened("optimisers").session.state)) == ["rates"]
+
+
+@pytest.mark.parametrize(("chapter", "name"), [("filter", "Samples"), ("optimisers", "Steps")])
+def test_one_axis_is_not_offered_under_two_names(chapter, name):
+    assert axis_choice(opened(chapter).frame()).striptags() == f"Horizontal axis{name}Cost"
+
+
+def test_a_mini_batch_is_not_called_all_the_points():
+    screen = opened("delta", training_batch=4)
+    shown(screen, "step")
+    assert step_sentence(screen.frame()).startswith("All 4 points of this batch are in")
+
+
+def test_small_taps_fit_their_boxes():
+    screen = opened("filter", view_unit="sample")
+    shown(screen, *["step"] * 3)
+    texts = [
+        getattr(mark, "text", "") for mark in signals(screen.frame(), screen.looks["main"]).marks
+    ]
+    assert "sum y = 0.00" in texts
+    assert not any("×" in text for text in texts)
+
+
+def test_lowering_the_rate_after_divergence_still_asks_for_a_reset():
+    screen = opened("delta", training_batch="all", training_rate=50)
+    screen.session.timeline.advance(200)
+    assert screen.session.state.progress.status == "diverged"
+    screen.session.set({"training.rate": 0.01})
+    assert "Press Reset" in screen.chapter.sentence(screen.frame())
