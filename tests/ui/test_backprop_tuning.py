@@ -81,3 +81,12 @@ def test_growing_on_the_diagram_switches_too_and_undo_switches_back():
 )
 def test_the_spiral_opens_whatever_was_chosen_before(move, expected):
     assert settings(after(move, "spiral")) == expected
+
+
+def test_the_step_on_show_keeps_the_optimiser_that_took_it():
+    screen = after("hills", ("view.unit", "epoch"))
+    screen.obey({"do": "step"})
+    screen.obey({"do": "set", "key": "training.optimiser", "value": "adam"})
+    regions = screen.regions(screen.frame())
+    assert regions["sentence"].startswith("Levenberg-Marquardt turned")
+    assert "JᵀJ" in regions["working"]

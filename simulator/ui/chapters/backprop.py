@@ -95,6 +95,7 @@ class BackpropChapter(Chapter):
 
     def working(self, frame: Frame) -> Markup:
         attention = self._attention(frame)
+        frame = _as_trained(frame)
         if attention.selected:
             return own_working(_with_numbers(frame), attention.selected)
         return network_working(frame, attention.phase, links=True)
@@ -108,6 +109,7 @@ class BackpropChapter(Chapter):
                 f"Overfitting since about epoch {best.epoch:,.0f}: the training loss has fallen, "
                 "but the test loss has risen. Try a penalty, or fewer neurons."
             )
+        frame = _as_trained(frame)
         if not frame.state.progress.tick and not frame.trace:
             return "Press Play to train, or Step. Click any neuron or weight to see its numbers."
         return sentences.ending(frame) or _optimiser_sentence(frame) or super().sentence(frame)
@@ -246,6 +248,14 @@ def _optimiser_sentence(frame: Frame) -> str | None:
         f"{OPTIMISERS[name].label} turned the gradient over {counted(len(trace.rows), 'point')} "
         "into a change for each weight."
     )
+
+
+def _as_trained(frame: Frame) -> Frame:
+    """The step on show is told with the optimiser that took it, though another is chosen now."""
+    trace = frame.trace
+    if not trace or trace.before.problem.training.optimiser == frame.problem.training.optimiser:
+        return frame
+    return replace(frame, state=trace.after)
 
 
 def _moment(frame: Frame) -> object:
