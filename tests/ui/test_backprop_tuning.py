@@ -87,6 +87,7 @@ def test_the_step_on_show_keeps_the_optimiser_that_took_it():
     screen = after("hills", ("view.unit", "epoch"))
     screen.obey({"do": "step"})
     screen.obey({"do": "set", "key": "training.optimiser", "value": "adam"})
+    screen.draw(screen.frame())
     regions = screen.regions(screen.frame())
     assert regions["sentence"].startswith("Levenberg-Marquardt turned")
     assert "JᵀJ" in regions["working"]
