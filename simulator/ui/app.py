@@ -16,22 +16,27 @@ from simulator.scenario.report import report
 from simulator.session.frame import Frame
 from simulator.ui.chrome import notice
 from simulator.ui.drawing.canvas import Canvas
-from simulator.ui.screen import Screen
+from simulator.ui.drawing.layers import Columns, layers
+from simulator.ui.screen import Detail, Screen
 
 _TURN = 0.0145  # Seconds: with the messages, just under a frame at 60 a second.
 _MOST_WORK = 0.04
-_LOG = logging.getLogger(__name__)
+_CROWD, _DOTS = 150, ("dots", "top_dots")
+logger = logging.getLogger(__name__)
 _OUR_FAULT = "through a fault of ours."
-_READING_TIME = 0.2  # Nobody can read the working faster than this while steps rush by.
+# The plots are drawn for every frame, but nobody reads text more often than this, in seconds.
+_INTERVALS = {Detail.CAPTIONS: 0.07, Detail.WORKING: 0.2, Detail.CONTROLS: 0.4}
 
 
 class App:
     def __init__(self) -> None:
         self.screen = Screen()
         self._canvases = {name: Canvas() for name in self.screen.looks}
+        self._canvases["crowd"] = Canvas(_DOTS)
         self.figures = {name: canvas.plot for name, canvas in self._canvases.items()}
         self._sent: dict[str, Markup] = {}
-        self._drawing_took = self._text_drawn_at = 0.0
+        self._due = dict.fromkeys(_INTERVALS, 0.0)
+        self._drawing_took = 0.0
 
     def turn(self, request: str) -> str:
         commands = json.loads(request)
@@ -45,10 +50,10 @@ class App:
         try:
             frame = self.screen.frame()
             for name, picture in self.screen.draw(frame).items():
-                self._canvases[name].draw(picture, self.screen.looks[name])
+                self._draw(name, layers(picture, self.screen.looks[name]))
             regions = self._changed_regions(frame, commanded=bool(commands))
         except Exception:
-            _LOG.exception("Drawing failed")
+            logger.exception("Drawing failed")
             frame, wait, self._sent = self.screen.session.frame(), None, {}
             regions = {"notice": notice(f"This cannot be drawn, {_OUR_FAULT} Try Undo or Reset.")}
         effects, self.screen.desk.effects = self.screen.desk.effects, []
@@ -75,7 +80,7 @@ class App:
         except InputError as error:
             desk.notice = str(error)
         except Exception:
-            _LOG.exception("The command %s failed", command["do"])
+            logger.exception("The command %s failed", command["do"])
             desk.notice = f"That did not work, {_OUR_FAULT} Your work is as it was."
         else:
             return None
@@ -90,15 +95,30 @@ class App:
             self.screen.desk.notice = str(error)
             return None
 
+    def _draw(self, plot: str, drawn: dict[str, Columns]) -> None:
+        if plot == "main":
+            # Many points get a canvas of their own, which is painted only when they change.
+            many = len(drawn.get("dots", {}).get("x", ())) > _CROWD
+            self._canvases["crowd"].draw({n: drawn.pop(n) for n in _DOTS if many and n in drawn})
+        self._canvases[plot].draw(drawn)
+
     def _changed_regions(self, frame: Frame, *, commanded: bool) -> dict[str, Markup]:
-        session, now = self.screen.session, perf_counter()
-        hurried = frame.rushing or session.job is not None
-        due = now > self._text_drawn_at + _READING_TIME
-        text = commanded or due or not hurried
-        controls = commanded or not frame.playing or due
-        if due:
-            self._text_drawn_at = now
-        regions = self.screen.regions(frame, controls=controls and text, text=text)
+        if commanded or not (frame.playing or self.screen.session.job):
+            detail = Detail.CONTROLS
+        else:
+            least = (
+                Detail.AXES
+                if frame.rushing
+                else Detail.WORKING
+                if frame.playing
+                else Detail.CAPTIONS
+            )
+            overdue = (kind for kind, due in self._due.items() if perf_counter() > due)
+            detail = max([least, *overdue])
+        for kind, interval in _INTERVALS.items():
+            if kind <= detail:
+                self._due[kind] = perf_counter() + interval
+        regions = self.screen.regions(frame, detail)
         changed = {name: html for name, html in regions.items() if self._sent.get(name) != html}
         self._sent |= changed
         return changed

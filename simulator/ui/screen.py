@@ -1,5 +1,6 @@
 """One visitor's screen: takes commands, and says what each plot and region should now show."""
 
+from enum import IntEnum
 from typing import Any
 
 from markupsafe import Markup
@@ -10,7 +11,7 @@ from simulator.session.session import Session
 from simulator.ui import chrome
 from simulator.ui.chapters import CHAPTER_VIEWS
 from simulator.ui.chapters.chapter import Chapter
-from simulator.ui.drawing.furniture import furniture
+from simulator.ui.drawing.furniture import axes_of, captions
 from simulator.ui.drawing.palette import THEMES
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk, Feature
@@ -18,6 +19,15 @@ from simulator.ui.features import FEATURES
 from simulator.ui.html import EMPTY, join
 from simulator.ui.point_tools import PointTools
 from simulator.ui.pointer import Pointer
+
+
+class Detail(IntEnum):
+    """How much of the page to write again. Each includes those before it."""
+
+    AXES = 0
+    CAPTIONS = 1
+    WORKING = 2
+    CONTROLS = 3
 
 
 class Screen:
@@ -87,16 +97,17 @@ class Screen:
         }
         return self.pictures
 
-    def regions(
-        self, frame: Frame, *, controls: bool = True, text: bool = True
-    ) -> dict[str, Markup]:
-        """HTML by element id, for the pictures last drawn. Unchanging kinds can be left out."""
+    def regions(self, frame: Frame, detail: Detail = Detail.CONTROLS) -> dict[str, Markup]:
+        """HTML by element id, for the pictures last drawn."""
         chapter = self.chapter
         regions = {"transport": chrome.transport(frame), "job": chrome.job(self.session.job)}
         for name, picture in self.pictures.items():
-            regions |= furniture(name, picture, self.looks[name])
-        regions["totals"] = chrome.totals(chapter.totals(frame))
-        if text:
+            regions[f"{name}-axes"] = axes_of(picture, self.looks[name])
+        if detail >= Detail.CAPTIONS:
+            for name, picture in self.pictures.items():
+                regions |= captions(name, picture)
+            regions["totals"] = chrome.totals(chapter.totals(frame))
+        if detail >= Detail.WORKING:
             regions |= {
                 "curve-title": join(self.pictures["curve"].title),
                 "working-head": chrome.heading(*chapter.heading(frame)),
@@ -104,14 +115,14 @@ class Screen:
                 "sentence": join(chapter.sentence(frame)),
                 "banner": EMPTY,
             }
-        if controls:
+        if detail >= Detail.CONTROLS:
             dialog = self._dialog()
             regions |= chrome.controls_regions(frame, chapter, self._features) | {
                 "notice": chrome.notice(self.desk.notice),
                 "dialog-title": join(dialog.title if dialog else None),
                 "dialog-body": join(dialog.dialog(frame) if dialog else None),
             }
-        if text:
+        if detail >= Detail.WORKING:
             for feature in self._features:
                 regions |= feature.regions(frame)
         return regions

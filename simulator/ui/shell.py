@@ -49,6 +49,7 @@ def opening_body() -> str:
             region("div.axes", f"{name}-axes", aria_hidden="true"),
             tag("div.stand-in", stand_ins[name], aria_hidden="true"),
             tag("div.canvas", id=f"plot-{name}"),
+            tag("div.canvas", id="plot-crowd") if name == "main" else None,
             region("div.labels", f"{name}-labels"),
             region("div.overlay", f"{name}-overlay"),
             _cursor(name) if keyed else None,

@@ -13,4 +13,5 @@ def test_each_command_has_one_owner(chapter):
     parts = (Screen, chapter, PointTools, *FEATURES)
     names = Counter(name for part in parts for name in dir(part) if name.startswith("do_"))
     shared = {name for name, owners in names.items() if owners > 1}
-    assert shared <= {"do_play", "do_step"}  # A chapter may have its own transport.
+    # A chapter may have its own transport, and settings that follow from a choice.
+    assert shared <= {"do_play", "do_step", "do_set", "do_preset"}

@@ -16,6 +16,8 @@ export async function loadBokeh(url) {
     document.head.append(script);
   });
   Bokeh.logger.set_level("warn");
+  // Each paint would ask for CSS variables that we never set, making the page restyle at once.
+  Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => "";
 }
 
 /** Draw each root in the element that has its name, in place of an earlier connection's. */

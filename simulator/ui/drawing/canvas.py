@@ -4,6 +4,7 @@ A canvas is one bare plot with a fixed stack of glyphs on the unit square, share
 Only its data sources ever change, since anything else makes Bokeh lay the plot out again.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -12,15 +13,14 @@ from bokeh.models.glyph import Glyph
 from bokeh.models.glyphs import ImageRGBA, MultiLine, Patches, Scatter, Segment
 from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 
-from simulator.ui.drawing.layers import LAYERS, Columns, layers
+from simulator.ui.drawing.layers import LAYERS, Columns
 from simulator.ui.drawing.palette import SHAPES
-from simulator.ui.drawing.picture import Look, Picture
 
 
 class Canvas:
-    def __init__(self) -> None:
-        self._sources = {name: ColumnDataSource(_empty(name)) for name in LAYERS}
-        self._sent: dict[str, dict[str, Any]] = {name: {} for name in LAYERS}
+    def __init__(self, layers: Iterable[str] = LAYERS) -> None:
+        self._sources = {name: ColumnDataSource(_empty(name)) for name in layers}
+        self._sent: dict[str, dict[str, Any]] = {name: {} for name in self._sources}
         self.plot = Plot(
             renderers=[
                 GlyphRenderer(data_source=source, glyph=_glyph(name))
@@ -37,9 +37,8 @@ class Canvas:
             outline_line_color=None,
         )
 
-    def draw(self, picture: Picture, look: Look) -> None:
+    def draw(self, drawn: dict[str, Columns]) -> None:
         """Send the columns that differ from those on screen."""
-        drawn = layers(picture, look)
         for name, source in self._sources.items():
             columns, sent = drawn.get(name, {}), self._sent[name]
             prints = {key: _fingerprint(column) for key, column in columns.items()}

@@ -12,14 +12,16 @@ from simulator.ui.drawing.svg import swatch
 from simulator.ui.html import EMPTY, join, tag
 
 
-def furniture(plot: str, picture: Picture, look: Look) -> dict[str, Markup]:
-    """The page regions that go with a plot, by element id."""
-    axes = picture.axes and _axes(
-        picture.extent, picture.axes, picture.log_y, picture.whole, look.size
-    )
+def axes_of(picture: Picture, look: Look) -> Markup:
+    if not picture.axes:
+        return EMPTY
+    return _axes(picture.extent, picture.axes, picture.log_y, picture.whole, look.size)
+
+
+def captions(plot: str, picture: Picture) -> dict[str, Markup]:
+    """The labels, overlay and legend of a plot, by element id."""
     gestures = tag("i", data_gestures=picture.gestures) if picture.gestures else EMPTY
     return {
-        f"{plot}-axes": axes or EMPTY,
         f"{plot}-labels": _labels(picture),
         f"{plot}-overlay": picture.overlay + gestures,
         f"{plot}-legend": _legend(tuple(picture.legend)),
