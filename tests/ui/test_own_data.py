@@ -216,3 +216,14 @@ def test_hostile_names_are_never_markup_in_any_view_or_tooltip(chapter):
     pages += [visit.do("open", name=dialog) for dialog in ("points", "share")]
     assert "&lt;img" in "".join(pages)
     assert "<img" not in "".join(pages)
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_one_undo_takes_back_an_import_and_any_change_of_chapter(chapter):
+    visit = Visit(chapter)
+    visit.do("step")
+    before = scenario_text(visit.session.scenario())
+    visit.use("x,y\n" + "\n".join(f"{k},{1.5 * k}" for k in range(20)))
+    visit.do("undo")
+    assert visit.session.view.chapter == chapter
+    assert scenario_text(visit.session.scenario()) == before

@@ -60,9 +60,9 @@ class Keeper(Feature):
         self.do_snapshot()
 
     def do_snapshot(self) -> None:
+        """A line for the open chapter, then one for each other's run, unless it is large."""
         if self.session.lesson:  # It must not overwrite the student's own work.
             return
-        """A line for the open chapter, then one for each other's run, unless it is large."""
         self._kept = self.session.scenario()
         others = (other for other in self.session.other_scenarios() if _size(other) <= _MODEST)
         self._others = {

@@ -152,16 +152,17 @@ class TableImport(Feature):
         if not data.held_out.any():
             data = Recipe(test_share=self._test_share).split(data)
         session, left = self.session, self.session.view.chapter
+        session.remember("import")
         if left == "filter" or (left == "perceptron" and not data.classes):
             session.open_chapter("perceptron" if data.classes else "delta")
         session.pause()
-        session.replace_points(data, None, "import")
+        session.replace_points(data, None, "")
         news = [f"{counted(chosen.rows_used, 'row')} used, {chosen.rows_skipped:,} skipped."]
         if session.state.problem.model.scaling:
             news.append("“Scale inputs” is now on, so that the usual rates suit these numbers.")
         if left != session.view.chapter:
             rule = "perceptron" if data.classes else "delta rule"
-            news.append(f"They are open in the {rule} chapter, which can learn them.")
+            news.append(f"The points are open in the {rule} chapter, which can learn them.")
         if draft.sample:
             news.append(view.credit(draft.sample))
         self.desk.dialog, self.desk.notice = "", " ".join(news)

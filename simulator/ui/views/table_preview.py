@@ -83,7 +83,7 @@ def invitation(arriving: str) -> Content:
 
 
 def source(name: str, sample: Sample | None) -> Content:
-    another = button("Another table", command("forget_table"), style="quiet end")
+    another = button("Another table", command("forget_table"), style="end")
     return [
         tag("div.row.source", tag("h3", name), another),
         tag("p.note", credit(sample)) if sample else None,
@@ -163,8 +163,8 @@ def tally(chosen: Selection, data: Dataset) -> Content:
     used = f"{counted(chosen.rows_used, 'row')} used, {chosen.rows_skipped:,} skipped"
     counts = np.bincount(data.labels) if data.classes else ()
     classes = (
-        tag("span", swatch(Key("", CLASSES[k], SHAPES[k])), f"{_short(name)}: {count:,}")
-        for k, (name, count) in enumerate(zip(data.class_names, counts, strict=True))
+        tag("span", swatch(Key("", CLASSES[k], SHAPES[k])), f"{_short(name)}: {counted(n, 'row')}")
+        for k, (name, n) in enumerate(zip(data.class_names, counts, strict=True))
     )
     remarks = [*map(str, chosen.skipped), *chosen.notes]
     if marked := int(data.held_out.sum()):
