@@ -81,3 +81,24 @@ def test_the_tabs_that_a_lesson_opens_exist(name):
         learner.do("open_lesson", name=name, step=number)
         chapter = learner.screen.chapter
         assert chapter.tab in {"", *chapter.tabs(learner.session.frame())}
+
+
+def test_the_controls_that_a_step_names_are_on_show():
+    parts = {
+        "Start boxes": "start",
+        "More settings": "more",
+        "Reset": "reset",
+        "Play": "play",
+        "Step": "step",
+        "Compare": "compare",
+        "the curve to see": "curve",
+    }
+    missing = [
+        (name, words)
+        for name in lesson_names()
+        for step in lesson_named(name).steps
+        for words, part in parts.items()
+        if re.search(rf"\b{words}\b", f"{step.text} {step.goal} {step.result}")
+        and part in step.hidden
+    ]
+    assert missing == []

@@ -51,7 +51,7 @@ def lesson_list(
     )
     progress = f"{len(done & lessons.keys())} of {len(lessons)} done."
     return [
-        tag("p.note", f"A few minutes each. Your own work is kept until you exit. {progress}"),
+        tag("p.note", f"A few minutes each. Your own work comes back when you exit. {progress}"),
         tag("div.lesson-choices.two", entries),
         (tag("p.note", fault) for fault in faults),
     ]
