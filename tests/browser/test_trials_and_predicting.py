@@ -18,7 +18,7 @@ def test_lab_one_averages_a_thousand_runs_and_stop_keeps_what_is_done(page):
     student.press("Run trials")
     page.get_by_text("1,000 of 1,000 runs done.").wait_for(timeout=120_000)
     with page.expect_download() as saved:
-        student.press("Download CSV")
+        student.press("Save the runs as CSV")
     rows = list(csv.DictReader(saved.value.path().read_text().splitlines()))
     mean = statistics.mean(int(row["updates"]) for row in rows)
     assert (len(rows), 8 < mean < 13) == (1000, True)  # Learning From Data: about 10.

@@ -9,6 +9,7 @@ from simulator.core.errors import InputError
 from simulator.scenario.document import read_scenario, write_scenario
 from simulator.session.session import Session
 from simulator.session.trials import read_values
+from simulator.ui.drawing.picture import Area
 from simulator.ui.screen import Screen
 
 RANDOM_LINE = {
@@ -110,7 +111,7 @@ def test_stop_keeps_the_runs_done_and_the_students_own_run():
     before = write_scenario(screen.session.scenario())
     screen.obey({"do": "plan_trials", "key": "runs", "value": "10000"})
     screen.obey({"do": "run_trials"})
-    while "Download CSV" not in dialog(screen):
+    while "Save the runs as CSV" not in dialog(screen):
         screen.session.work(0)
     screen.obey({"do": "pause"})
     screen.obey({"do": "download_trials"})
@@ -145,3 +146,33 @@ def test_every_result_can_be_shown(document, key):
         text = dialog(screen).striptags()
         assert ("How they ended" in text, "nan" in text.lower().split()) == (True, False)
         assert np.isfinite(screen.pictures["dialog"].extent).all()
+
+
+def tried(runs):
+    screen = opened({})
+    screen.obey({"do": "plan_trials", "key": "runs", "value": str(runs)})
+    screen.obey({"do": "run_trials"})
+    screen.session.work(60)
+    dialog(screen)
+    return screen
+
+
+def test_a_bar_stands_over_the_count_that_it_shows_and_no_count_is_negative():
+    screen = tried(20)
+    screen.obey({"do": "download_trials"})
+    rows = csv.DictReader(screen.desk.effects[-1]["text"].splitlines())
+    values, counts = np.unique([int(row["updates"]) for row in rows], return_counts=True)
+    picture = screen.pictures["dialog"]
+    bars = [mark for mark in picture.marks if isinstance(mark, Area)]
+    assert [np.mean(bar.x) for bar in bars] == pytest.approx(values)
+    assert [max(bar.y) for bar in bars] == counts.tolist()
+    assert -1 < picture.extent[0] < bars[0].x[0]
+
+
+def test_the_chart_is_saved_as_a_picture_with_its_title():
+    screen = tried(3)
+    assert "Save the chart as SVG" in dialog(screen)
+    screen.obey({"do": "save_picture", "plot": "dialog", "kind": "svg"})
+    saved = screen.desk.effects[-1]
+    assert saved["name"] == "updates-in-3-runs.svg"
+    assert "<title>Updates, in 3 runs</title>" in saved["text"]

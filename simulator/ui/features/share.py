@@ -19,7 +19,7 @@ from simulator.ui.drawing.figure import figure
 from simulator.ui.drawing.picture import Line, Look, Picture
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.html import Content, command, tag
-from simulator.ui.views.data_parts import file_button
+from simulator.ui.views.data_parts import file_button, picture_buttons
 
 _PLOTS = {"main": "Plane", "side": "Side view", "curve": "Curve", "dialog": "Chart"}
 _REPORT_WIDTH, _CHART = 480, (600, 280)
@@ -40,7 +40,7 @@ class Share(Feature):
         if shown["side"].title == shown["curve"].title:
             shown["side"] = replace(shown["side"], title=f"{shown['side'].title}, upper chart")
         pictures = (
-            _export(_title(plot, picture), "", _save_picture(plot, picture))
+            _export(_title(plot, picture), "", picture_buttons(plot, _title(plot, picture)))
             for plot, picture in shown.items()
             if picture.marks
         )
@@ -188,15 +188,3 @@ def _download(what: str, kind: str, subject: str, **arguments: str) -> Markup:
 def _lines_export(plot: str, picture: Picture) -> Markup:
     title = _title(plot, picture)
     return _export(title, "its lines", _download("lines", "CSV", f"lines of {title}", plot=plot))
-
-
-def _save_picture(plot: str, picture: Picture) -> Content:
-    return [
-        button(
-            kind.upper(),
-            command("save_picture", plot=plot, kind=kind),
-            symbol="download",
-            aria_label=f"Save {_title(plot, picture)} as {kind.upper()}",
-        )
-        for kind in ("png", "svg")
-    ]

@@ -19,6 +19,7 @@ from simulator.ui.controls import button, field, segments
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.html import Content, command, tag
+from simulator.ui.views.data_parts import picture_buttons
 from simulator.ui.views.trials import chart, offered, summary
 
 _WORK_A_TURN = 0.1  # Seconds. Nothing is animated, so most of the time can go to training.
@@ -116,7 +117,7 @@ class Trials(Feature):
         running = job is not None and self.session.job is job
         do = command("pause" if running else "run_trials")
         go = button("Stop" if running else "Run trials", do, style="primary")
-        words = "Each run starts afresh with today's settings. Your own run stays as it is."
+        words = "Each run starts afresh with the present settings. Your own run stays as it is."
         bar = None
         if results:
             done = len(results.runs)
@@ -141,8 +142,11 @@ class Trials(Feature):
             return None
         shown = self._showing(results)
         menu = _menu("Show", offered(results), shown, command("show_trials")) if shown else None
-        save = button("Download CSV", command("download_trials"), symbol="download", style="end")
-        return [tag("div.fields.trials-head", menu, save), summary(results, shown or "updates")]
+        save = button(
+            "CSV", command("download_trials"), symbol="download", aria_label="Save the runs as CSV"
+        )
+        saves = tag("div.row.end", picture_buttons("dialog", "the chart") if shown else None, save)
+        return [tag("div.fields.trials-head", menu, saves), summary(results, shown or "updates")]
 
     def _showing(self, results: trials.Trials) -> str:
         choices = offered(results)

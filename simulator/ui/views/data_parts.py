@@ -58,3 +58,15 @@ def share_box(share: float, do: str) -> Markup:
         data_send=do,
     )
     return controls.field("data.test_share", setting.label, menu, setting.help)
+
+
+def picture_buttons(plot: str, title: str) -> list[Markup]:
+    return [
+        controls.button(
+            kind.upper(),
+            command("save_picture", plot=plot, kind=kind),
+            symbol="download",
+            aria_label=f"Save {title} as {kind.upper()}",
+        )
+        for kind in ("png", "svg")
+    ]

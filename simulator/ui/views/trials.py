@@ -76,6 +76,12 @@ def summary(trials: Trials, shown: str) -> Markup:
 
 
 def chart(trials: Trials, shown: str, look: Look) -> Picture:
+    picture = _chart(trials, shown, look)
+    picture.title = f"{offered(trials)[shown]}, in {counted(len(trials.runs), 'run')}"
+    return picture
+
+
+def _chart(trials: Trials, shown: str, look: Look) -> Picture:
     if shown in CURVES:
         return _bands(trials, shown)
     columns = [trials.column(shown, group) for group in range(len(trials.values))]
@@ -96,14 +102,16 @@ def _histogram(values: Vector, name: str, look: Look) -> Picture:
     first = math.floor(least / width)
     bars = math.floor(top / width) - first + 1
     places = np.minimum(np.floor(values / width) - first, bars).astype(np.intp)
-    counts, left = np.bincount(places), first * width
+    counts, start = np.bincount(places), first * width
+    left = start - 0.5 * whole  # A bar stands over the whole numbers that it counts.
     right, height = (
         left + len(counts) * width,
         round_up(1.15 * counts.max(), (1, 1.5, 2, 3, 4, 5, 6, 8, 10)),
     )
-    margin = width * max((12 - len(counts)) / 2, 0.5)
+    room = width * max(12 - len(counts), 1)
+    before = min(room / 2, max(left, 0) + 0.2 * width) if least >= 0 else room / 2
     picture = Picture(
-        (left - margin, right + margin, 0, height), axes=(name, "runs"), whole=(whole, True)
+        (left - before, right + room - before, 0, height), axes=(name, "runs"), whole=(whole, True)
     )
     picture.legend.append(Key("runs", _COLOURS[0], "area"))
     for place in np.flatnonzero(counts):
@@ -111,7 +119,7 @@ def _histogram(values: Vector, name: str, look: Look) -> Picture:
         colour = look.theme.muted if place == bars else _COLOURS[0]
         picture.marks.append(Area([a, a, b, b], [0, counts[place], counts[place], 0], colour))
     if len(counts) > bars:
-        tail = f"{number(right - width)} and above"
+        tail = f"{number(start + bars * width)} and above"
         picture.legend.append(Key(tail, look.theme.muted, "area"))
     mean = float(values.mean())
     picture.marks.append(Segments(np.array([[mean, 0, mean, 0.97 * height]]), ACCENT, 2))
