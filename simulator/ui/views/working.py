@@ -24,13 +24,15 @@ _MEANINGS = {
 }
 
 
-def stage(frame: Frame, phase: Phase, title: str, rule: Content, *numbers: Content) -> Markup:
+def stage(
+    frame: Frame, phase: Phase, title: str, rule: Content, *numbers: Content, meaning: str = ""
+) -> Markup:
     """One line of the working: its name, its formula and, once it is reached, its numbers."""
     reached = frame.trace is not None and frame.shows(phase)
     return tag(
         "section.stage" + ".now" * (frame.phase == phase) + ".waiting" * (not reached),
         tag("h3", title, tag("span.rule", rule)),
-        tag("div.numbers", numbers if reached else _MEANINGS[phase.name]),
+        tag("div.numbers", numbers if reached else meaning or _MEANINGS[phase.name]),
         data_phase=f"{phase.name}-{phase.layer}",
     )
 
