@@ -125,6 +125,17 @@ def test_messages_drive_it_and_report_a_lesson_to_the_host_alone(page, open_cour
     assert "ready" in news
     assert (news["lesson"]["lesson"], news["lesson"]["done"]) == ("weights", False)
 
+    [lab] = [frame for frame in host.frames if "#embed" in frame.url]
+    student = Student(lab)
+    student.type("Answer", 2.5)
+    student.press("Next")
+    student.type("bias of y", -2.5)
+    student.press("Next")
+    student.press("Negate")
+    host.wait_for_function("heard.some((news) => news.done)")
+    met = [(news["step"], news["done"]) for news in host.evaluate("heard") if news.get("met")]
+    assert met == [(1, False), (2, False), (3, True)]
+
     assert ask(host, "load", scenario={"format": 1} | SCENARIO)["state"]["points"] == 3
     stranger.evaluate("parent.frames[0].postMessage({perceptronLab: 'step', id: 7}, '*')")
     assert ask(host, "step")["state"]["steps"] == 1

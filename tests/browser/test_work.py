@@ -180,6 +180,7 @@ def test_work_outlives_python_even_without_storage(open_page, site_url, wait_unt
 
 def test_a_frame_neither_reads_nor_writes_kept_work(page):
     student, stored = Student(page), "JSON.stringify([{...localStorage}, {...sessionStorage}])"
+    page.evaluate("localStorage.clear()")  # The page is shared, and may hold a lesson's tick.
     student.click(0.3, 0.8)
     page.wait_for_function("localStorage.length > 0")
     kept = page.evaluate(stored)
