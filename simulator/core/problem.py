@@ -91,7 +91,7 @@ class Problem:
     def obstacle(self) -> str | None:
         """Why no step can be taken, if none can."""
         if not len(self.train):
-            return "There are no training points. Click on the plane to add some."
+            return "There are no training points. Choose Add and click on the plane, or pick Data."
         if self.training.rule == "perceptron" and not self.data.classes:
             return "These points have numbers to fit, not classes. Use the delta rule for them."
         return None

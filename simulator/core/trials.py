@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from simulator.core.analysis.separability import max_margin
 from simulator.core.arrays import Matrix, Vector
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.problem import Problem
-from simulator.core.separability import max_margin
 from simulator.core.state import State
 from simulator.core.training import Trainer
 

@@ -19,7 +19,9 @@ PACKAGE = Path(__file__).parents[1]
 SCRIPTS = Path(__file__).parent / "in_pyodide"
 
 # The parts of the package that never run in the browser.
-HOST_ONLY = re.compile(r"(site|web|commands|api)/|(__main__|cli|notebook|ui/hosts/(page|server))\.py$")
+HOST_ONLY = re.compile(
+    r"(site|web|commands|api)/|(__main__|cli|notebook|ui/hosts/(page|server))\.py$"
+)
 
 # Libraries import these inside functions, which a trace of start-up does not see.
 ALWAYS_KEPT = re.compile(

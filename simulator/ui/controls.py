@@ -15,6 +15,8 @@ from simulator.session.frame import Frame
 from simulator.ui.html import Content, command, tag
 from simulator.ui.icons import icon
 
+_MINI_BATCHES = 5  # In an epoch, until the student types a size.
+
 
 def button(
     label: str, do: str, *, symbol: str = "", style: str = "", hint: str = "", **attributes: Any
@@ -97,15 +99,16 @@ def switch(frame: Frame, key: str) -> Markup:
     return tag("label.switch", check, setting.label, title=setting.help, data_part=key)
 
 
-def descent_mode(frame: Frame) -> Markup:
-    """Stochastic or batch, and mini-batch while a size between is set."""
-    batch = frame.problem.training.batch
-    options = {"1": "Stochastic", "all": "Batch"}
-    if str(batch) not in options:
-        options = {"1": "Stochastic", str(batch): f"Mini-batch {batch}", "all": "Batch"}
-    key = "training.batch"
+def descent_mode(frame: Frame, *, offers_mini: bool = False) -> Markup:
+    """Stochastic or batch; and mini-batch, if it is offered or a size between is set."""
+    key, batch = "training.batch", frame.problem.training.batch
+    mini = batch not in {1, "all"}
+    size = batch if mini else max(2, len(frame.problem.train) // _MINI_BATCHES)
+    between = {str(size): "Mini-batch"} if mini or offers_mini else {}
+    options = {"1": "Stochastic"} | between | {"all": "Batch"}
     row = segments("mode", "Descent", options, str(batch), command("set", key=key))
-    return field(key, "Descent", row, setting_named(key).help, "div")
+    caption = f"Descent · {size:,} points at a time" if mini else "Descent"
+    return field(key, caption, row, setting_named(key).help, "div")
 
 
 def field(

@@ -17,8 +17,8 @@ from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.features import FEATURES
 from simulator.ui.html import EMPTY, join
-from simulator.ui.point_tools import PointTools
 from simulator.ui.pointer import Pointer
+from simulator.ui.tools.points import PointTools
 
 
 class Detail(IntEnum):

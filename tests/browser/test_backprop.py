@@ -57,7 +57,7 @@ def test_mazurs_numbers_are_read_phase_by_phase(student):
         ("Present", 2, [0.05, 0.1, 0.01, 0.99]),
         ("Forward: hidden layer", 2, [0.593269992, 0.596884378]),
         ("Forward: output", 2, [0.75136507, 0.772928465]),
-        ("Compare", 2, [-0.74136507, 0.217071535, 0.298371109, 0.298371109]),
+        ("Error", 2, [-0.74136507, 0.217071535, 0.298371109, 0.298371109]),
         ("Back: output", 2, [-0.138498562, 0.038098237]),
         ("Back: hidden layer", 2, [-0.036350306 * 0.241300709, (0.24975114 - 0.25) / 0.025]),
         ("Change", 0, [after - before for before, after in zip(old, new, strict=True)]),

@@ -5,17 +5,17 @@ from itertools import product
 import numpy as np
 import pytest
 
-from simulator.core.bowl import bowl_of, in_own_units, rate_limits
+from simulator.core.analysis.bowl import bowl_of, in_own_units, rate_limits
+from simulator.core.analysis.contours import conics, contour, grid
+from simulator.core.analysis.outlook import Outlook
+from simulator.core.analysis.relief import relief
+from simulator.core.analysis.standings import arrivals
 from simulator.core.changes import with_settings
-from simulator.core.contours import conics, contour, grid
 from simulator.core.data import Dataset
 from simulator.core.landscape import Landscape
-from simulator.core.outlook import Outlook
 from simulator.core.presets import Recipe
 from simulator.core.problem import Problem
-from simulator.core.relief import relief
 from simulator.core.settings import Model, Training
-from simulator.core.standings import arrivals
 from simulator.core.state import State
 from simulator.core.training import trained
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 from sklearn.linear_model import Perceptron
 
+from simulator.core.analysis.convergence import conditions, verdict_on
 from simulator.core.changes import suited, with_data, with_settings
-from simulator.core.convergence import conditions, verdict_on
 from simulator.core.data import PLANE, Dataset
 from simulator.core.line import crossing, in_data_units, through, turned
 from simulator.core.presets import Recipe

@@ -3,8 +3,8 @@ import pytest
 from scipy.optimize import linprog, minimize
 from scipy.spatial import ConvexHull
 
-from simulator.core.hull import convex_hull
-from simulator.core.separability import judge, max_margin, separable, witness
+from simulator.core.analysis.hull import convex_hull
+from simulator.core.analysis.separability import judge, max_margin, separable, witness
 
 SQUARE = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 FORMS = ["cloud", "lattice", "collinear", "repeated"]

@@ -5,7 +5,7 @@ import pytest
 from simulator.session.races import races
 from simulator.session.rivals import own_label
 from simulator.ui.views.axis_choice import axis_choice
-from simulator.ui.views.filter_signals import signals
+from simulator.ui.views.filter.signals import signals
 from simulator.ui.views.sentences import step_sentence
 from tests.ui.test_surface_chapters import opened, shown
 

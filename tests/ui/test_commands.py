@@ -4,8 +4,8 @@ import pytest
 
 from simulator.ui.chapters import CHAPTER_VIEWS
 from simulator.ui.features import FEATURES
-from simulator.ui.point_tools import PointTools
 from simulator.ui.screen import Screen
+from simulator.ui.tools.points import PointTools
 
 
 @pytest.mark.parametrize("chapter", CHAPTER_VIEWS.values())

@@ -6,9 +6,9 @@ from typing import Any
 
 from markupsafe import Markup
 
-from simulator.core.chain import Link, Neuron
+from simulator.core.analysis.chain import Link, Neuron
+from simulator.core.analysis.diagnosis import overfitted_since
 from simulator.core.declaration import LARGEST_SEED
-from simulator.core.diagnosis import overfitted_since
 from simulator.core.errors import InputError
 from simulator.core.features import FEATURES
 from simulator.core.optimisers import LARGEST_SOLVE, OPTIMISERS
@@ -27,16 +27,16 @@ from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk
 from simulator.ui.html import Content, command
 from simulator.ui.numbers import counted, number
-from simulator.ui.point_tools import PointTools
 from simulator.ui.pointer import Pointer
+from simulator.ui.tools.points import PointTools
 from simulator.ui.views import sentences
-from simulator.ui.views.confusion import accuracy
-from simulator.ui.views.health import gradients
-from simulator.ui.views.hidden_space import hidden_space
-from simulator.ui.views.network_editor import Attention, enlarged, link_under, network_editor
-from simulator.ui.views.network_settings import network_controls, network_settings
-from simulator.ui.views.network_working import network_working
-from simulator.ui.views.own_working import own_title, own_working
+from simulator.ui.views.backprop.confusion import accuracy
+from simulator.ui.views.backprop.editor import Attention, enlarged, link_under, network_editor
+from simulator.ui.views.backprop.health import gradients
+from simulator.ui.views.backprop.hidden_space import hidden_space
+from simulator.ui.views.backprop.own_working import own_title, own_working
+from simulator.ui.views.backprop.settings import network_controls, network_settings
+from simulator.ui.views.backprop.working import network_working
 from simulator.ui.views.working import where_we_are
 
 _FIRST_LAYER = 4  # Neurons, where there is no layer to copy.

@@ -11,11 +11,11 @@ from simulator.ui import controls
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk, Part
 from simulator.ui.html import Content
-from simulator.ui.point_tools import PointTools
 from simulator.ui.pointer import Pointer
+from simulator.ui.tools.points import PointTools
 from simulator.ui.views import sentences
 from simulator.ui.views.curve import curve_of, learning_curve
-from simulator.ui.views.diagram import diagram
+from simulator.ui.views.network.diagram import diagram
 from simulator.ui.views.plane import plane
 from simulator.ui.views.weights import weights_sheet
 from simulator.ui.views.working import neuron_working, where_we_are

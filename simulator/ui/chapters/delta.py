@@ -3,9 +3,8 @@
 import numpy as np
 from markupsafe import Markup
 
-from simulator.core.bowl import bowl_of, is_linear, rate_limits
+from simulator.core.analysis.bowl import bowl_of, is_linear, rate_limits
 from simulator.core.errors import InputError
-from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
 from simulator.ui import controls
 from simulator.ui.chapters.chapter import Draw
@@ -13,11 +12,9 @@ from simulator.ui.chapters.descent import NEURONS, DescentChapter
 from simulator.ui.feature import Desk
 from simulator.ui.html import Content, command
 from simulator.ui.numbers import counted
-from simulator.ui.point_tools import PointTools
-from simulator.ui.views.derivation import LINES, derivation, least_squares_working
-from simulator.ui.views.rates import bound_text, rate_slider, stability
-
-_MINI_BATCHES = 5  # In an epoch, until the student types a size.
+from simulator.ui.tools.points import PointTools
+from simulator.ui.views.descent.derivation import LINES, derivation, least_squares_working
+from simulator.ui.views.descent.rates import bound_text, rate_slider, stability
 
 
 class DeltaChapter(DescentChapter):
@@ -38,7 +35,7 @@ class DeltaChapter(DescentChapter):
             )
         else:
             last = None
-        return [_descent_modes(frame), rate_slider(frame), last]
+        return [controls.descent_mode(frame, offers_mini=True), rate_slider(frame), last]
 
     def more(self, frame: Frame) -> Content:
         problem, training = frame.problem, frame.problem.training
@@ -87,8 +84,8 @@ class DeltaChapter(DescentChapter):
         if limits and limits.regime(rate) == 2:
             if state.progress.status == "diverged":
                 return (
-                    f"The weights grew without limit: the rate is above {bound_text(limits)}. "
-                    "Lower it, then press Reset."
+                    f"The weights grew without limit: µ is above {bound_text(limits)}. "
+                    "Lower the rate, then press Reset."
                 )
             if limits.mode == "batch" and not frame.part and state.progress.status == "running":
                 return (
@@ -112,17 +109,6 @@ class DeltaChapter(DescentChapter):
         if self.session.state.problem.model.hidden:  # Nothing learned can carry over.
             self.session.reset()
         self.session.set({"training.rule": "delta", "model.output": "linear", "model.hidden": []})
-
-
-def _descent_modes(frame: Frame) -> Markup:
-    """Unlike other chapters, this one always offers mini-batches. The caption gives their size."""
-    key, batch = "training.batch", frame.problem.training.batch
-    mini = batch not in {1, "all"}
-    size = batch if mini else max(2, len(frame.problem.train) // _MINI_BATCHES)
-    options = {"1": "Stochastic", str(size): "Mini-batch", "all": "Batch"}
-    row = controls.segments("mode", "Descent", options, str(batch), command("set", key=key))
-    caption = f"Descent · {size:,} points at a time" if mini else "Descent"
-    return controls.field(key, caption, row, setting_named(key).help, "div")
 
 
 def _solved(frame: Frame) -> bool:

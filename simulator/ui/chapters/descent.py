@@ -10,10 +10,10 @@ from simulator.ui.chapters.chapter import Chapter, Draw
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk
 from simulator.ui.html import Content, command, tag
-from simulator.ui.point_tools import PointTools
 from simulator.ui.pointer import Pointer
-from simulator.ui.surface_tools import SurfaceTools
-from simulator.ui.views.residuals import add_residuals
+from simulator.ui.tools.points import PointTools
+from simulator.ui.tools.surface import SurfaceTools
+from simulator.ui.views.descent.residuals import add_residuals
 
 NEURONS = ("linear", "tanh", "logistic")
 _START = Setting(0.0, "", "", bounds=(-(10**9), 10**9))

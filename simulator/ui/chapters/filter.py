@@ -20,9 +20,9 @@ from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.html import Content, command, tag
 from simulator.ui.numbers import number
 from simulator.ui.pointer import Pointer
-from simulator.ui.views import filter_charts, filter_working
-from simulator.ui.views.filter_run import FilterRun
-from simulator.ui.views.filter_signals import signals
+from simulator.ui.views.filter import charts, working
+from simulator.ui.views.filter.run import FilterRun
+from simulator.ui.views.filter.signals import signals
 
 
 class FilterChapter(Chapter):
@@ -66,20 +66,20 @@ class FilterChapter(Chapter):
         return signals(frame, look)
 
     def tabs(self, frame: Frame) -> dict[str, Draw]:
-        return {"Taps": filter_charts.taps, "Eigenvalues": filter_charts.eigenvalues}
+        return {"Taps": charts.taps, "Eigenvalues": charts.eigenvalues}
 
     def curve(self, frame: Frame, look: Look) -> Picture:
-        return filter_charts.averaged_curve(frame, look, self._hover)
+        return charts.averaged_curve(frame, look, self._hover)
 
     def heading(self, frame: Frame) -> tuple[str, str]:
         title, where = super().heading(frame)
         return title, where.replace("point", "sample")
 
     def working(self, frame: Frame) -> Markup:
-        return filter_working.working(frame)
+        return working.working(frame)
 
     def sentence(self, frame: Frame) -> str:
-        return filter_working.sentence(frame)
+        return working.sentence(frame)
 
     def totals(self, frame: Frame) -> list[tuple[str, str]]:
         run = FilterRun(frame.timeline)
@@ -124,7 +124,7 @@ class FilterChapter(Chapter):
         x, _ = pointer.place
         self._hover = x if pointer.action == "hover" else None
         if pointer.action not in {"hover", "leave"}:
-            places = filter_charts.positions(self.session.frame(), self._run)
+            places = charts.positions(self.session.frame(), self._run)
             furthest = self.session.timeline.furthest.progress.tick
             self.session.scrub(min(int(np.searchsorted(places, x, side="right")), furthest))
 

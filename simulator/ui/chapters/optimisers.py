@@ -2,9 +2,9 @@
 
 from markupsafe import Markup
 
+from simulator.core.analysis.outlook import outlook
 from simulator.core.errors import InputError
 from simulator.core.optimisers import OPTIMISERS
-from simulator.core.outlook import outlook
 from simulator.core.timeline import Timeline
 from simulator.scenario.defaults import defaults
 from simulator.scenario.sections import setting_named
@@ -17,11 +17,11 @@ from simulator.ui.drawing.picture import Dots, Look, Picture
 from simulator.ui.feature import Desk
 from simulator.ui.html import Content, command, tag
 from simulator.ui.numbers import number
-from simulator.ui.point_tools import PointTools
+from simulator.ui.tools.points import PointTools
 from simulator.ui.views import sentences
-from simulator.ui.views.optimiser_working import last_step_sentence, optimiser_working
-from simulator.ui.views.race import profile, standings
-from simulator.ui.views.rates import rate_slider
+from simulator.ui.views.descent.optimiser_working import last_step_sentence, optimiser_working
+from simulator.ui.views.descent.race import profile, standings
+from simulator.ui.views.descent.rates import rate_slider
 
 RACERS = ("descent", "newton", "gauss-newton", "levenberg-marquardt")
 RACE_STEPS = 40

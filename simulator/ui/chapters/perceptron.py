@@ -12,13 +12,14 @@ from simulator.ui.drawing.palette import ACCENT, CLEAR
 from simulator.ui.drawing.picture import Dots, Label, Look, Picture
 from simulator.ui.feature import Desk
 from simulator.ui.html import Content, command, tag
-from simulator.ui.line_tool import LineTool
-from simulator.ui.point_tools import PointTools
 from simulator.ui.pointer import Pointer
-from simulator.ui.views import evidence, sentences
+from simulator.ui.tools.line import LineTool
+from simulator.ui.tools.points import PointTools
+from simulator.ui.views import sentences
+from simulator.ui.views.perceptron import evidence
+from simulator.ui.views.perceptron.theorem import fewest_mistakes, theorem, why_inseparable
+from simulator.ui.views.perceptron.weight_arrows import add_arrows
 from simulator.ui.views.plane import point_size
-from simulator.ui.views.theorem import fewest_mistakes, theorem, why_inseparable
-from simulator.ui.views.weight_arrows import add_arrows
 from simulator.ui.views.weights import weights_sheet
 
 _SCALINGS = {"Double": 2.0, "Halve": 0.5, "Negate": -1.0}

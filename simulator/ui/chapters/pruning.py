@@ -17,8 +17,8 @@ from simulator.ui.chapters.chapter import Chapter, Draw
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk
 from simulator.ui.html import Content, command
-from simulator.ui.point_tools import PointTools
 from simulator.ui.pointer import Pointer
+from simulator.ui.tools.points import PointTools
 from simulator.ui.views import sentences
 from simulator.ui.views.pruning import charts, network, words, working
 from simulator.ui.views.pruning.closing import closing_up

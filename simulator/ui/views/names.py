@@ -1,6 +1,6 @@
 """What inputs, neurons and weights are called, the same in every view."""
 
-from simulator.core.chain import Link
+from simulator.core.analysis.chain import Link
 from simulator.core.features import FEATURES, RAW
 from simulator.core.problem import Problem
 from simulator.ui.numbers import subscript

@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from simulator.core.activations import THRESHOLDS
+from simulator.core.analysis.field import Field
 from simulator.core.arrays import Array
 from simulator.core.data import Dataset
-from simulator.core.field import Field
 from simulator.core.state import State
 from simulator.session.frame import Frame
 from simulator.ui.drawing.palette import (

@@ -160,6 +160,6 @@ def _phase_sentence(frame: Frame, phase: Phase) -> str:
         "error": "The error is the target minus the output.",
         "delta": "The output's delta is its error, scaled by how much its sum can change it."
         if last
-        else f"{who} takes its share of the next layer's deltas, through the weights that join them.",
+        else f"{who} takes its share of the next layer's deltas, through its outgoing weights.",
         "change": "Each change comes from an error and an input. Nothing moves yet.",
     }[phase.name]

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from simulator.core.chain import Link
+from simulator.core.analysis.chain import Link
 from simulator.session.frame import Frame
 from simulator.ui.controls import button
 from simulator.ui.drawing.picture import Look, Picture

@@ -12,7 +12,6 @@ from simulator.ui.html import Content, join, table, tag
 from simulator.ui.numbers import factor, number, vector, weighted_sum
 from simulator.ui.views.names import neuron_name, weight_names
 
-
 # Shown in place of the numbers until a step reaches them.
 _MEANINGS = {
     "input": "x is one point; d is the answer we want.",
@@ -78,7 +77,7 @@ def _rules(frame: Frame) -> dict[str, tuple[str, str]]:
     return {
         "input": ("Present", "x = (1, inputs), target d"),
         "forward": ("Respond", f"v = w·x,  {squash}"),
-        "error": ("Compare", "e = d − y"),
+        "error": ("Error", "e = d − y"),
         "change": (
             "Change",
             f"Δw = {change}" if training.optimiser == "descent" else optimiser.formula,

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from simulator.core.analysis.field import Field
 from simulator.core.arrays import Matrix
-from simulator.core.field import Field
 from simulator.core.pruning.neuron_scores import Evidence
 from simulator.core.pruning.ranking import Ranking
 from simulator.core.pruning.settings import Pruning

@@ -16,8 +16,8 @@ from simulator.ui.drawing.palette import ACCENT
 from simulator.ui.drawing.picture import Key, Label, Look, Mark, Picture, Segments
 from simulator.ui.html import Content, command, join, tag
 from simulator.ui.pointer import Pointer
-from simulator.ui.views.diagram import Layout, diagram, layout_of, tile_style
 from simulator.ui.views.names import neuron_name
+from simulator.ui.views.network.diagram import Layout, diagram, layout_of, tile_style
 from simulator.ui.views.pruning.focus import Focus
 from simulator.ui.views.pruning.words import item_name, noun, score_text
 

@@ -1,0 +1,216 @@
+"""Start-up, download, frames and epochs a second, beside any peers, in one run of one browser.
+
+python -m benchmarks.browser [--playground URL] [--playground-nn URL] [--convnetjs URL]
+"""
+
+import argparse
+import json
+from collections.abc import Sequence
+from statistics import median, quantiles
+from typing import Any
+
+from playwright.sync_api import Browser, Page
+
+from benchmarks import peers
+from benchmarks.stage import Files, chromium, print_header, print_row, static_site, visit
+
+SHAPES = {"2-4-2-1": [4, 2], "six layers of 8": [8] * 6}
+EXTREMES = {"2-1-1": [1], "six layers of 32": [32] * 6}
+SPIRAL_LIMIT = 60
+
+# A frame counts only if the browser has had a chance to paint since the one before it.
+_PLAY = """async (seconds) => {
+    const until = async (end) => {
+        let [frames, last] = [0, -1];
+        while (performance.now() < end) {
+            await new Promise(requestAnimationFrame);
+            frames += perceptronLab.state().frames !== last;
+            last = perceptronLab.state().frames;
+        }
+        return frames;
+    };
+    await perceptronLab.send({do: "play"});
+    await until(performance.now() + 1000);
+    const [first, began] = [perceptronLab.state().epochs, performance.now()];
+    const frames = await until(began + 1000 * seconds), took = (performance.now() - began) / 1000;
+    const epochs = perceptronLab.state().epochs - first;
+    await perceptronLab.send({do: "pause"});
+    return [epochs / took, frames / took];
+}"""
+_UNTIL_LEARNED = """async (limit) => {
+    const began = performance.now(), seconds = () => (performance.now() - began) / 1000;
+    await perceptronLab.send({do: "play"});
+    while (perceptronLab.state().test.loss >= 0.05 && seconds() < limit)
+        await new Promise(requestAnimationFrame);
+    const took = seconds();
+    await perceptronLab.send({do: "pause"});
+    return took;
+}"""
+_ANSWER_TIMES = """async (command) => {
+    const times = [];
+    for (let n = 0; n < 30; n++) {
+        await perceptronLab.send({do: "play"});
+        await new Promise((done) => setTimeout(done, 60 + 40 * Math.random()));
+        const began = performance.now();
+        await perceptronLab.send({do: command});
+        times.push(performance.now() - began);
+    }
+    return times;
+}"""
+_LOOP = """
+import json, time
+from simulator.core.training import Trainer
+from simulator.scenario.document import read_scenario
+
+def fastest(state):
+    trainer, rates = Trainer(state), []
+    for _ in range(3):
+        began, first = time.perf_counter(), trainer.progress.epochs
+        while time.perf_counter() - began < 0.4:
+            trainer.advance(500)
+        rates.append((trainer.progress.epochs - first) / (time.perf_counter() - began))
+    return max(rates)
+"""
+_MARK = "name => performance.getEntriesByName(name)[0].startTime / 1000"
+_PAINTED = """() => new Promise((done) => requestAnimationFrame(() => {
+    const [load] = performance.getEntriesByType("navigation");
+    const [paint] = performance.getEntriesByName("first-contentful-paint");
+    done(Math.max(load.domContentLoadedEventEnd, paint?.startTime ?? 0) / 1000);
+}))"""
+
+
+def scenario(hidden: Sequence[int], batch: int) -> dict[str, Any]:
+    """Playground's opening experiment."""
+    return {
+        "format": 1,
+        "data": {"preset": "circles", "size": 500, "test_share": 0.5},
+        "model": {"hidden": list(hidden), "activation": "tanh", "output": "tanh"},
+        "training": {"rule": "backprop", "optimiser": "descent", "loss": "squared"}
+        | {"rate": 0.03, "batch": batch},
+        "view": {"speed": "max"},
+    }
+
+
+def load(page: Page, document: dict[str, Any]) -> None:
+    page.evaluate("scenario => perceptronLab.load(scenario)", document)
+
+
+def compare(
+    measure: str, ours: float, theirs: float | None, *, less_is_better: bool = False
+) -> None:
+    ratio = theirs and (theirs / ours if less_is_better else ours / theirs)
+    print_row([measure, float(ours), theirs, f"{ratio:.2f}x" if ratio else None])
+
+
+def on_screen(browser: Browser, site: str, arguments: argparse.Namespace) -> None:
+    runs = [(name, batch) for batch in (10, 1) for name in SHAPES] + [(n, 10) for n in EXTREMES]
+    for name, batch in runs:
+        hidden, theirs = (SHAPES | EXTREMES)[name], None
+        with visit(browser, site) as page:
+            load(page, scenario(hidden, batch))
+            epochs, frames = page.evaluate(_PLAY, arguments.seconds)
+        if arguments.playground and max(hidden) <= 8:
+            address = peers.playground_address(arguments.playground, hidden, batchSize=batch)
+            with visit(browser, address, ours=False) as page:
+                theirs = peers.playground_epochs(page, arguments.seconds)
+        compare(f"Epochs a second on screen, {name}, batch {batch}", epochs, theirs)
+        compare(f"Frames a second, {name}, batch {batch}", frames, theirs)
+
+
+def loop(browser: Browser, site: str, arguments: argparse.Namespace) -> None:
+    scripts = {"playground": arguments.playground_nn, "convnetjs": arguments.convnetjs}
+    with visit(browser, site) as page:
+        for name, batch in ((name, batch) for batch in (250, 10, 1) for name in SHAPES):
+            text = json.dumps(scenario(SHAPES[name], batch))
+            code = f"{_LOOP}fastest(read_scenario(json.loads({text!r})).state)"
+            ours = page.workers[-1].evaluate("code => pyodide.runPython(code)", code)
+            theirs = [
+                peers.loop_epochs(browser, peer, script, SHAPES[name], batch)
+                for peer, script in scripts.items()
+                if script
+            ]
+            label = f"Epochs a second, loop alone, {name}, batch {batch}"
+            compare(label, ours, max(theirs, default=None))
+
+
+def spiral(browser: Browser, site: str, arguments: argparse.Namespace) -> None:
+    ours, theirs = [], []
+    with visit(browser, site) as page:
+        for seed in range(101, 111):
+            data, model = {"preset": "spiral", "seed": seed}, {"hidden": [8, 8], "seed": seed}
+            load(page, {"format": 1, "data": data, "model": model})
+            ours.append(page.evaluate(_UNTIL_LEARNED, SPIRAL_LIMIT))
+    for seed in range(1, 6 if arguments.playground else 1):
+        settings = {"dataset": "spiral", "seed": f"0.{seed}"}
+        address = peers.playground_address(arguments.playground, [8, 8], **settings)
+        with visit(browser, address, ours=False) as page:
+            theirs.append(peers.playground_seconds_to_learn(page, SPIRAL_LIMIT))
+    usual = median(theirs) if theirs else None
+    compare("Seconds to learn the spiral, median", median(ours), usual, less_is_better=True)
+    compare("The same, our ninth of ten seeds", sorted(ours)[8], usual, less_is_better=True)
+    print_row(["Each seed", *(", ".join(f"{t:.1f}" for t in sorted(ts)) for ts in (ours, theirs))])
+
+
+def answers(browser: Browser, site: str, _: argparse.Namespace) -> None:
+    with visit(browser, site) as page:
+        for name, command in ((name, command) for name in SHAPES for command in ("pause", "step")):
+            load(page, scenario(SHAPES[name], 10))
+            slow = quantiles(page.evaluate(_ANSWER_TIMES, command), n=20)[-1]
+            compare(f"Frames to answer {command} in play, {name}, 95th centile", slow * 0.06, None)
+
+
+def start_up(browser: Browser, site: str, arguments: argparse.Namespace) -> None:
+    def times(url: str, repeats: int = 3) -> list[float]:
+        found = []
+        for _ in range(repeats):
+            with visit(browser, url) as page:
+                picture = max(page.evaluate(_MARK, "first-picture"), page.evaluate(_PAINTED))
+                found.append((picture, page.evaluate(_MARK, "python-ready")))
+        return [median(column) for column in zip(*found, strict=True)]
+
+    def playground_picture() -> float:
+        with visit(browser, arguments.playground, ours=False) as page:
+            return float(page.evaluate(_PAINTED))
+
+    picture, ready = times(site)
+    theirs = median(playground_picture() for _ in range(3)) if arguments.playground else None
+    compare("Seconds to the first picture", picture, theirs, less_is_better=True)
+    with static_site(plain=True) as plain:
+        compare(
+            "Seconds to Python ready (peer: built plainly)",
+            ready,
+            times(plain)[1],
+            less_is_better=True,
+        )
+    Files.bits_a_second = 10e6
+    for label, seconds in zip(("the first picture", "Python ready"), times(site, 1), strict=True):
+        compare(f"Seconds to {label} at 10 Mbit/s", seconds, None)
+    Files.bits_a_second, Files.sent = None, 0
+    with visit(browser, site) as page:
+        page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+        compare("MB on the first visit", Files.sent / 1e6, None)
+        Files.sent = 0
+        page.reload()
+        page.evaluate("perceptronLab.ready")
+        compare("MB on the second visit", Files.sent / 1e6, None)
+
+
+PARTS = {part.__name__: part for part in (on_screen, loop, spiral, answers, start_up)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--playground", help="the address of a running TensorFlow Playground")
+    parser.add_argument("--playground-nn", help="that of its network code, defining the global nn")
+    parser.add_argument("--convnetjs", help="that of convnet.js")
+    parser.add_argument("--seconds", type=float, default=4, help="how long each run plays")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    arguments = parser.parse_args()
+    with chromium() as browser, static_site() as site:
+        print_header("Measure", "Perceptron Lab", "Peer", "Times better")
+        for name in arguments.only:
+            PARTS[name](browser, site, arguments)
+
+
+if __name__ == "__main__":
+    main()

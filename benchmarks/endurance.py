@@ -1,0 +1,96 @@
+"""Memory over a long play, the cost of an idle page, and a room of visitors on one server.
+
+python -m benchmarks.endurance [--minutes 10]
+"""
+
+import argparse
+import time
+from statistics import median, quantiles
+
+from playwright.sync_api import Browser
+
+from benchmarks.browser import load, scenario
+from benchmarks.stage import chromium, panel_server, print_header, print_row, static_site, visit
+
+VISITORS, PLAYERS = 30, 10
+_STEP = """async () => {
+    const began = performance.now();
+    await perceptronLab.send({do: "step"});
+    return performance.now() - began;
+}"""
+_OBJECTS = "import gc; gc.collect(); len(gc.get_objects())"
+
+
+def long_play(browser: Browser, minutes: float) -> None:
+    print_header("Minutes", "Epochs", "Page heap, MB", "Worker memory, MB", "Python objects")
+    with static_site() as site, visit(browser, site) as page:
+        tools, worker = page.context.new_cdp_session(page), page.workers[-1]
+        load(page, scenario([4, 2], 10))
+        page.evaluate("perceptronLab.send({do: 'play'})")
+        for share in (0.1, 0.4, 0.5):
+            page.wait_for_timeout(60_000 * minutes * share)
+            tools.send("HeapProfiler.collectGarbage")
+            print_row(
+                [
+                    page.evaluate("performance.now() / 60000"),
+                    page.evaluate("perceptronLab.state().epochs"),
+                    tools.send("Runtime.getHeapUsage")["usedSize"] / 1e6,
+                    worker.evaluate("pyodide._module.HEAPU8.length") / 1e6,
+                    worker.evaluate("code => pyodide.runPython(code)", _OBJECTS),
+                ]
+            )
+        began = time.perf_counter()
+        page.evaluate("perceptronLab.send({do: 'back'})")
+        print(f"\nBack, after that: {1000 * (time.perf_counter() - began):.0f} ms")
+        page.wait_for_timeout(3000)
+        tools.send("Performance.enable")
+
+        def busy() -> tuple[float, int]:
+            metrics = {
+                m["name"]: m["value"] for m in tools.send("Performance.getMetrics")["metrics"]
+            }
+            return metrics["TaskDuration"], page.evaluate("perceptronLab.state().frames")
+
+        seconds, frames = busy()
+        page.wait_for_timeout(5000)
+        after = busy()
+        print(
+            f"Paused for 5 s: {1000 * (after[0] - seconds):.0f} ms busy, {after[1] - frames} turns"
+        )
+
+
+def room(browser: Browser) -> None:
+    with (
+        panel_server() as url,
+        browser.new_context(viewport={"width": 700, "height": 500}) as seats,
+    ):
+        pages = [seats.new_page() for _ in range(VISITORS)]
+        for page in pages:
+            page.goto(url)
+            page.evaluate("perceptronLab.ready")
+            load(page, scenario([4, 2], 10))
+        for page in pages[:PLAYERS]:
+            page.evaluate("perceptronLab.send({do: 'play'})")
+        began = time.perf_counter()
+        waits = [page.evaluate(_STEP) for _ in range(3) for page in pages[PLAYERS:]]
+        epochs = [page.evaluate("perceptronLab.state().epochs") for page in pages[:PLAYERS]]
+        slowest = min(epochs) / (time.perf_counter() - began)
+    print(
+        f"\n{VISITORS} visitors, {PLAYERS} playing at full speed: a Step is answered in"
+        f" {median(waits):.0f} ms (95th centile {quantiles(waits, n=20)[-1]:.0f} ms),"
+        f" and the slowest player gets {slowest:.0f} epochs a second"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=10, help="of play; 0 leaves it out")
+    minutes = parser.parse_args().minutes
+    with chromium() as browser:
+        room(browser)
+        if minutes:
+            long_play(browser, minutes)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+"""The perceptron convergence theorem: its verdict on a problem, and whether it covers a run."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from simulator.core.analysis.separability import Verdict, judge, max_margin
+from simulator.core.arrays import Matrix
+from simulator.core.problem import Problem
+from simulator.core.state import State
+from simulator.core.timeline import Timeline
+
+_MOST_WORK, _MOST_WEIGHTS = 10_000_000, 48  # Rows × weights², past which judging would stall.
+
+
+def verdict_on(state: State) -> Verdict | None:
+    """For the inputs as the neuron sees them; None without classes, or for too large a table."""
+    problem = state.problem
+    frozen = problem.model.bias == "frozen"
+    return _verdict(problem, tuple(state.layers[0][:, 0].tolist()) if frozen else ())
+
+
+def conditions(timeline: Timeline) -> dict[str, bool]:
+    """What the theorem asks of a run, beside a margin, and whether this one has kept to each."""
+    now = timeline.state
+    edits = [edit for edit in timeline.edits if edit.progress.tick <= timeline.tick]
+    start = next((edit for edit in reversed(edits) if not edit.progress.updates), None)
+    later = [edit for edit in edits if edit.progress.updates]
+    problems = [state.problem for state in (now, start, *later) if state]
+    return {
+        "zero": start is not None and not start.weights.any(),
+        "single": all(problem.batch_size == 1 for problem in problems),
+        "steady": all(
+            problem.training.rate == now.problem.training.rate
+            and problem.training.rate > 0
+            and problem.training.final_rate is None
+            for problem in problems
+        ),
+        # An edit to the points, the model or the weights empties the pocket.
+        "untouched": all(edit.best is not None for edit in later),
+    }
+
+
+@lru_cache(maxsize=4)
+def _verdict(problem: Problem, frozen: tuple[float, ...]) -> Verdict | None:
+    train, units, size = problem.train, problem.network.sizes[-1], problem.network.size
+    work = len(train) * max(units - 1, 1) * size**2
+    if not problem.data.classes or size > _MOST_WEIGHTS or work > _MOST_WORK:
+        return None
+    if not len(train):
+        return Verdict(separable=True)
+    learned = problem.model.bias == "learned"
+    if units == 1:
+        return judge(train.inputs[:, 1:], train.labels, "learned" if learned else sum(frozen))
+    rows = _kesler_rows(problem)
+    biases = problem.network.is_bias
+    if any(frozen):  # The weights can be scaled, so the biases count only as one positive input.
+        rows = np.column_stack([rows[:, biases] @ frozen, rows[:, ~biases]])
+        return Verdict(max_margin(np.vstack([rows, np.eye(1, rows.shape[1])])) is not None)
+    margin = max_margin(rows if learned else rows[:, ~biases])
+    return Verdict(margin is not None, margin)
+
+
+def _kesler_rows(problem: Problem) -> Matrix:
+    """Several units as one: per point and wrong class, +x for its own unit and −x for that."""
+    train, units = problem.train, np.eye(problem.network.sizes[-1])
+    points, others = np.nonzero(units[train.labels] == 0)
+    signs = units[train.labels[points]] - units[others]
+    rows: Matrix = (signs[:, :, None] * train.inputs[points, None, :]).reshape(len(points), -1)
+    return rows

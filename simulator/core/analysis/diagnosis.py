@@ -1,0 +1,75 @@
+"""How a network is doing, beyond its loss: layer by layer, and class by class."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from simulator.core.analysis.chain import activation_of
+from simulator.core.arrays import Array, Indices, Matrix
+from simulator.core.problem import Examples
+from simulator.core.state import State
+
+MOST_EXAMINED = 1000  # Training points. More are thinned evenly.
+FLAT, NEARLY_ALL = 0.05, 0.95  # Saturated: under this share of the steepest slope, this often.
+_RECENT = 5  # Samples of a run that must agree, since any one may be a blip.
+_STEEPEST = {"tanh": 1.0, "logistic": 0.25}
+
+
+@dataclass(frozen=True)
+class LayerHealth:
+    gradient: float  # The root mean square of ∂E/∂w over the layer's weights and the points.
+    saturated: tuple[int, ...] = ()
+    dead: tuple[int, ...] = ()
+
+
+def examined(examples: Examples) -> Indices:
+    count = min(len(examples), MOST_EXAMINED)
+    return np.linspace(0, len(examples) - 1, count).round().astype(np.intp)
+
+
+def health(state: State) -> list[LayerHealth]:
+    """One entry for each layer of weights. There must be training points."""
+    problem, rows = state.problem, examined(state.problem.train)
+    network, inputs = problem.network, problem.train.inputs[rows].T
+    sweep = problem.sweep(state.weights, len(rows))
+    with np.errstate(all="ignore"):
+        sweep.learn(inputs, problem.train.targets[rows].T, np.empty_like(sweep.outputs))
+        # Squared point by point, since the mean gradient of a trained network is zero everywhere.
+        sizes = [
+            float(np.sqrt(((delta**2).mean(axis=0) * (signal**2).mean(axis=0)).mean()))
+            for delta, signal in zip(sweep.deltas, [inputs, *sweep.signals], strict=True)
+        ]
+    layers = []
+    for layer, signal in enumerate(sweep.signals):
+        slopes = np.empty_like(signal[1:])
+        activation_of(network, layer).slope(signal[1:], slopes)
+        flat = slopes < FLAT * _STEEPEST.get(network.activation, 0)
+        dead = (slopes.max(axis=1) == 0) & (network.activation == "relu")
+        layers.append(
+            LayerHealth(sizes[layer], _which(flat.mean(axis=1) >= NEARLY_ALL), _which(dead))
+        )
+    return [*layers, LayerHealth(sizes[-1])]
+
+
+def confusion(state: State, examples: Examples) -> Matrix:
+    """Counts, with a row for each true class and a column for each answer."""
+    classes = state.problem.data.classes
+    pairs = examples.labels * classes + state.guesses(examples)
+    return np.bincount(pairs, minlength=classes**2).reshape(classes, classes).astype(float)
+
+
+def overfitted_since(run: list[State]) -> State | None:
+    """The state with the lowest test loss, if since then training alone has clearly improved."""
+    scored = [
+        (state.test.loss, state.train.loss, state) for state in run if state.test and state.train
+    ]
+    if len(scored) < 2 * _RECENT:
+        return None
+    test, train, best = min(scored, key=lambda scores: scores[0])
+    worse = max(1.15 * test, test + 0.05 * scored[0][0])
+    apart = all(later > worse and fit < 0.9 * train for later, fit, _ in scored[-_RECENT:])
+    return best if apart else None
+
+
+def _which(flags: Array) -> tuple[int, ...]:
+    return tuple(np.flatnonzero(flags).tolist())

@@ -1,0 +1,1 @@
+"""What a press or a drag on a plot does."""

@@ -1,0 +1,1 @@
+"""The Backprop chapter's own views."""

@@ -1,0 +1,66 @@
+"""The controls of a network and its training."""
+
+from simulator.core.activations import OUTPUT, THRESHOLDS
+from simulator.core.optimisers import OPTIMISERS
+from simulator.session.frame import Frame
+from simulator.ui import controls
+from simulator.ui.html import Content, command
+
+_OPTIMISERS = ("descent", "momentum", "adam", "levenberg-marquardt")
+
+
+def network_controls(frame: Frame) -> Content:
+    solves = OPTIMISERS[frame.problem.training.optimiser].solves
+    return [
+        controls.menu(frame, "model.activation") if frame.problem.model.hidden else None,
+        controls.menu(frame, "training.optimiser", _OPTIMISERS)
+        if solves
+        else controls.descent_mode(frame, offers_mini=True),
+        None if solves else controls.slider(frame, "training.rate"),
+    ]
+
+
+def network_settings(frame: Frame) -> Content:
+    problem, training = frame.problem, frame.problem.training
+    solves, classes = OPTIMISERS[training.optimiser].solves, frame.data.classes
+    outputs = [name for name in OUTPUT if name not in THRESHOLDS and (classes or name != "softmax")]
+    anneals = not solves and training.final_rate is not None
+    return [
+        controls.group(
+            "Network",
+            controls.box(frame, "model.hidden"),
+            controls.menu(frame, "model.output", outputs),
+            controls.menu(frame, "model.bias"),
+            controls.box(frame, "model.seed"),
+            controls.button(
+                "New start",
+                command("new_start"),
+                symbol="reset",
+                hint="Other starting weights, on the same points",
+                data_part="model.seed",
+            ),
+            controls.menu(frame, "model.start"),
+            controls.switch(frame, "model.scaling"),
+        ),
+        controls.group(
+            "Penalties",
+            controls.slider(frame, "training.l2"),
+            controls.slider(frame, "training.l1"),
+        ),
+        controls.group(
+            "Training",
+            controls.menu(frame, "training.optimiser", _OPTIMISERS),
+            controls.box(frame, "training.batch"),
+            controls.menu(frame, "training.loss") if classes else None,
+            controls.menu(frame, "training.order", ("listed", "shuffled"))
+            if problem.steps_per_epoch > 1
+            else None,
+            controls.menu(frame, "training.reduction") if problem.batch_size > 1 else None,
+            controls.box(frame, "training.momentum") if training.optimiser == "momentum" else None,
+            None if solves else controls.box(frame, "training.final_rate"),
+            controls.box(frame, "training.anneal_epochs") if anneals else None,
+            controls.box(frame, "training.stop_epochs"),
+            controls.box(frame, "training.stop_error"),
+        ),
+        controls.group("Plane", controls.choices(frame, "view.regions")) if classes else None,
+    ]

@@ -1,0 +1,129 @@
+"""From the error E to its gradient to Δw, a line at a time, with one step's numbers."""
+
+from collections.abc import Iterable
+
+from markupsafe import Markup
+
+from simulator.core.activations import OUTPUT
+from simulator.core.analysis.bowl import bowl_of, in_own_units
+from simulator.core.analysis.outlook import outlook
+from simulator.core.analysis.relief import why_no_relief
+from simulator.core.features import RAW
+from simulator.core.trace import Trace
+from simulator.session.frame import Frame
+from simulator.ui.controls import button
+from simulator.ui.drawing.picture import Picture
+from simulator.ui.html import Content, command, join, tag
+from simulator.ui.numbers import counted, factor, number, vector
+from simulator.ui.views.descent.surface import message
+from simulator.ui.views.working import result
+
+LINES = 5
+_TERMS = 2  # Of a sum, written out before the dots.
+
+
+def line(title: str, rule: str, *numbers: Content) -> Markup:
+    heading = tag("h3", title, tag("span.rule", rule))
+    return tag("section.stage", heading, tag("div.numbers", numbers))
+
+
+def derivation(frame: Frame, unfolded: int, output: int) -> Picture:
+    training = frame.problem.training
+    plain = training.optimiser == "descent" and training.rule == "delta"
+    if not plain or frame.problem.on_surface or training.l1 or training.l2:
+        return message("Derivation", "This derivation is of the delta rule, with no penalty.")
+    if why := why_no_relief(frame.problem):
+        return message("Derivation", why)
+    if frame.veiled:
+        return message("Derivation", "This is hidden while you predict the update.")
+    trace = frame.trace or outlook(frame.state).step
+    if not trace:
+        return message("Derivation", "There is no step to explain. Lower the rate and press Reset.")
+    which = "this step" if frame.trace else "the next step"
+    whose = f", for output {output + 1}" if len(trace.errors) > 1 else ""
+    bar = tag(
+        "div.row",
+        tag("p.note", f"The numbers are from {which}{whose}."),
+        button("Next line", command("unfold", lines=unfolded + 1), style="small")
+        if unfolded < LINES
+        else button("Fold up", command("unfold", lines=1), style="small"),
+    )
+    lines = _lines(trace, output, frame.view.digits)[:unfolded]
+    return Picture(title="Derivation", overlay=tag("div.sheet.derivation", bar, lines, tabindex=0))
+
+
+def least_squares_working(frame: Frame) -> Markup:
+    """For a state at the bottom of its bowl."""
+    state, problem, digits = frame.state, frame.problem, frame.view.digits
+    points, columns = len(problem.train), len(bowl_of(state).columns)
+    size = f"X has a row for each of {counted(points, 'point')}, and {counted(columns, 'column')}."
+    how = "X⁺ comes from the singular value decomposition. Of equal fits it picks the shortest."
+    lines = [
+        line("Stack the points", "y = Xw", tag("p", size)),
+        line("Level ground", "g = 0, so XᵀXw = Xᵀd", tag("p.note", how)),
+        line("Solve", "w = X⁺d", _rows(state.layers[0], digits)),
+        line(
+            "What is left", "e = d − Xw", "E = ", result(number(outlook(state).error, digits + 1))
+        ),
+    ]
+    if problem.input_scale and problem.model.features == RAW:
+        unscaled = _rows(in_own_units(problem, state.weights), digits)
+        lines.append(line("In the data's own units", "", unscaled))
+    return join(lines)
+
+
+def _rows(layer: Iterable[Iterable[float]], digits: int) -> Content:
+    return [tag("p", "w = ", result(vector(row, digits))) for row in layer]
+
+
+def _lines(trace: Trace, output: int, digits: int) -> list[Markup]:
+    problem, count = trace.before.problem, len(trace.rows)
+    errors, inputs = trace.errors[output], trace.inputs[0].T
+    slopes = trace.outputs[output].copy()
+    activation = OUTPUT[problem.model.output]
+    activation.slope(trace.outputs[output], slopes)
+    curved = problem.model.output != "linear"
+    slope = "f′(v) " if curved else ""
+    over = "" if count == 1 else "mean of " if trace.share < 1 else "sum of "
+    divided = f"/{count:,}" if trace.share < 1 else ""
+    free = problem.network.layers(trace.before.free)[0][output]
+    gradient, change, before, after = (
+        problem.network.layers(values)[0][output][free]
+        for values in (-trace.downhill, trace.change, trace.before.weights, trace.after.weights)
+    )
+
+    def x(k: int) -> str:
+        return (f"{number(slopes[k], digits)}·" if curved else "") + vector(inputs[k][free], digits)
+
+    def total(terms: list[str]) -> str:
+        text = " + ".join(terms) + " + …" * (count > len(terms))
+        return f"[{text}]{divided}" if count > 1 else text
+
+    squares = total([f"{factor(e, digits)}²" for e in errors[:_TERMS]])
+    pulls = total([f"{factor(errors[0], digits)}·{x(0)}"])
+    error = number(trace.share * errors.dot(errors) / 2, digits)
+    first = " at the first point" if count > 1 else ""
+    return [
+        line("1  The error", f"E = {over}½e²,  e = d − y", f"½·{squares} = ", result(error)),
+        line(
+            "2  How w moves e",
+            f"y = {'f(w·x)' if curved else 'w·x'}, so ∂e/∂w = −{slope}x",
+            result(f"−{x(0)}"),
+            first,
+        ),
+        line(
+            "3  The chain rule",
+            f"g = ∂E/∂w = {over}e·(−{slope}x)",
+            f"−{pulls} = ",
+            result(vector(gradient, digits)),
+        ),
+        line(
+            "4  Go downhill",
+            f"Δw = −µg = {over}µ e {slope}x",
+            f"−{number(trace.rate, 6)}·{vector(gradient, digits)} = ",
+            result(vector(change, digits)),
+        ),
+        line(
+            "5  Update", "w ← w + Δw", f"{vector(before, digits)} → ", result(vector(after, digits))
+        ),
+    ]

@@ -1,0 +1,148 @@
+"""An optimiser's next step, as g, H or J, and Δw; and in words, what its last step did."""
+
+import numpy as np
+from markupsafe import Markup
+
+from simulator.core.analysis.outlook import Outlook, outlook
+from simulator.core.analysis.relief import Axes
+from simulator.core.optimisers import OPTIMISERS
+from simulator.core.surfaces import SURFACES
+from simulator.core.trace import Trace
+from simulator.session.frame import Frame
+from simulator.ui.html import Content, join, tag
+from simulator.ui.numbers import counted, number, vector
+from simulator.ui.views.descent.derivation import line
+from simulator.ui.views.descent.matrices import MOST_COLUMNS, matrix
+from simulator.ui.views.descent.surface import weight_name
+from simulator.ui.views.working import result, update_table
+
+_SHAPES = {
+    "bowl": "all positive: a bowl",
+    "saddle": "mixed signs: a saddle",
+    "hill": "none positive: a hill",
+    "trough": "H is singular: a trough",
+    "plateau": "all but flat: a plateau",
+}
+_LEVEL_GROUND = {
+    "bowl": "A minimum: the gradient is zero and every eigenvalue of H is positive.",
+    "saddle": "A saddle point, not a minimum: the gradient is zero, but H has a negative "
+    "eigenvalue, so some way leads further down.",
+    "hill": "A maximum, not a minimum: the gradient is zero, but the surface curves down.",
+    "trough": "The floor of a trough: H is singular, so other weights fit just as well.",
+    "plateau": "A plateau: the neuron is saturated, so the surface gives no slope to follow.",
+}
+
+
+def optimiser_working(frame: Frame, axes: Axes) -> Markup:
+    ahead, digits = outlook(frame.state), frame.view.digits
+    training = frame.problem.training
+    optimiser, shown = OPTIMISERS[training.optimiser], _shown_weights(frame, axes)
+    partial = len(shown) < np.count_nonzero(frame.state.free)
+    names = ", ".join(weight_name(frame.problem, index) for index in shown)
+    slope = line(
+        "Gradient",
+        "g = Jᵀe" + _per_point(frame) if optimiser.needs_squares else "g = ∂E/∂w",
+        tag("p", "g = ", result(vector(ahead.gradient[shown], digits))),
+        tag("p.note", f"Only the entries for {names} are shown.") if partial else None,
+    )
+    if not ahead.is_quick:
+        return join(slope, tag("p.stage.note", "The matrices are too large to show at each step."))
+    formula = optimiser.formula.replace("JᵀJ", "JᵀJ" + _per_point(frame)).replace("Jᵀe", "g")
+    step = line("Step", formula, _step(frame, ahead, shown))
+    return join(slope, _curvature(frame, ahead, shown), step)
+
+
+def last_step_sentence(frame: Frame) -> str:
+    ahead, trace = outlook(frame.state), frame.trace
+    if frame.rushing:
+        return "Descending. Pause to read a single step."
+    if ahead.is_quick and ahead.is_level:
+        return _level_ground(frame, ahead)
+    if not trace:
+        return "Drag the start anywhere on the surface, then press Step, or Race to run all four."
+    before, digits = outlook(trace.before), frame.view.digits
+    rose = ahead.error > before.error
+    moved = f"from {number(before.error, digits + 1)} to {number(ahead.error, digits + 1)}"
+    return f"E {'rose' if rose else 'fell'} {moved}. {_reason(trace, before, rose=rose)}".strip()
+
+
+def _level_ground(frame: Frame, ahead: Outlook) -> str:
+    surface = SURFACES.get(frame.problem.training.surface)
+    if ahead.shape == "bowl" and surface and ahead.error > 1e-6:
+        return "A local minimum: every way leads up from here, yet the other basin is deeper."
+    if ahead.shape == "plateau" and ahead.error < 1e-4:
+        return "Every output has all but reached its target. Larger weights would gain very little."
+    return _LEVEL_GROUND[ahead.shape]
+
+
+def _reason(trace: Trace, before: Outlook, *, rose: bool) -> str:
+    training = trace.before.problem.training
+    if not OPTIMISERS[training.optimiser].solves:
+        if rose:
+            return "The step overshot the valley: lower the rate."
+        return "Only the slope guided this step; the curvature played no part."
+    if training.optimiser == "levenberg-marquardt":
+        memory = trace.after.memory
+        if not trace.change.any():
+            return "No damping gave a lower error, so the weights stay."
+        tries = counted(int(memory["attempts"]), "trial")
+        return f"δ = {number(memory['used'])} worked, after {tries}; the next step tries a tenth."
+    if training.optimiser == "newton" and before.is_quick:
+        if (least := before.eigenvalues[0]) + training.damping < 0:
+            return (
+                f"H had a negative eigenvalue, so Newton aimed at a {before.shape}, not a minimum. "
+                f"Damping above {number(-least)} would have sent it downhill."
+            )
+        if least == 0 and not training.damping:
+            return "H was singular, so Newton took the shortest of the steps that fit."
+    if training.surface == "saddle" and training.optimiser != "newton":
+        return "A saddle is no sum of squares, so JᵀJ misses its downward curve."
+    if rose:
+        return "The step went far beyond where the quadratic model holds. Damping shortens it."
+    return "The step went to the bottom of the quadratic model."
+
+
+def _shown_weights(frame: Frame, axes: Axes) -> list[int]:
+    free: list[int] = np.flatnonzero(frame.state.free).tolist()
+    return free if len(free) <= MOST_COLUMNS else list(axes)
+
+
+def _per_point(frame: Frame) -> str:
+    return "/N" * (frame.problem.training.reduction == "mean" and not frame.problem.on_surface)
+
+
+def _curvature(frame: Frame, ahead: Outlook, shown: list[int]) -> Markup:
+    problem, digits, block = frame.problem, frame.view.digits, np.ix_(shown, shown)
+    values = ahead.eigenvalues
+    listed = [number(value, digits) for value in values]
+    listed = listed if len(listed) <= MOST_COLUMNS else [listed[0], "…", listed[-1]]
+    verdict = tag(
+        "p", f"Eigenvalues of H: {', '.join(listed)}", tag("br"), result(_SHAPES[ahead.shape])
+    )
+    if not OPTIMISERS[problem.training.optimiser].needs_squares:
+        hessian = matrix("H", ahead.hessian[block], digits)
+        return line("Hessian", "H = ∂²E/∂w²", hessian, verdict)
+    rows = ahead.jacobian(2, shown[0] // problem.network.shapes[0][1])[:, shown]
+    return line(
+        "Jacobian",
+        "J = ∂e/∂w, a row per error",
+        matrix("J", rows, digits, more=len(problem.train) > 2),
+        matrix("JᵀJ" + _per_point(frame), ahead.gauss_newton_matrix[block], digits),
+    )
+
+
+def _step(frame: Frame, ahead: Outlook, shown: list[int]) -> Content:
+    if not ahead.step:
+        return tag("p", "No step can be taken: the weights would grow without limit.")
+    problem, digits = frame.problem, frame.view.digits
+    if OPTIMISERS[problem.training.optimiser].solves:
+        used = f"damping δ = {number(ahead.damping, 4)}"
+    else:
+        used = f"rate µ = {number(ahead.step.rate, 6)}"
+    if len(ahead.step.rows) < len(problem.train):
+        used += f", with g from a batch of {len(ahead.step.rows):,}"
+    if problem.model.hidden or len(frame.state.weights) > MOST_COLUMNS:
+        change: Content = tag("p", "Δw = ", result(vector(ahead.step.change[shown], digits)))
+    else:
+        change = update_table(frame, ahead.step)
+    return [tag("p.note", f"With {used}:"), change]

@@ -1,0 +1,124 @@
+"""Which learning rates are overdamped, underdamped and unstable for these points."""
+
+import math
+
+import numpy as np
+from markupsafe import Markup
+
+from simulator.core.analysis.bowl import RateLimits, bowl_of, hessian, rate_limits
+from simulator.core.analysis.outlook import outlook
+from simulator.core.settings import RATES
+from simulator.session.frame import Frame
+from simulator.ui import controls
+from simulator.ui.drawing.picture import Look, Picture
+from simulator.ui.html import Content, command, join, tag
+from simulator.ui.numbers import number, vector
+from simulator.ui.views.descent.matrices import MOST_COLUMNS, matrix
+from simulator.ui.views.descent.surface import message
+from simulator.ui.views.working import result
+
+_STIFFNESS = {"batch": "λmax", "stochastic": "max‖x‖²", "mini-batch": "s"}
+_WHY = {
+    "batch": "For batch descent these limits are exact.",
+    "stochastic": "One point at a time, 2/λmax is not safe. Below 2/max‖x‖² no step can make "
+    "its point's error grow; above it, training may still settle.",
+    "mini-batch": "For mini-batches 2/λmax is not safe. No batch of this size curves E more than "
+    "s, so below 2/s no step can make its batch's error grow; above it, training may still settle.",
+}
+
+
+def regime_names(limits: RateLimits) -> tuple[str, str, str]:
+    return "overdamped", "underdamped", "unstable" if limits.mode == "batch" else "may be unstable"
+
+
+def bound_text(limits: RateLimits) -> str:
+    return f"2/{_STIFFNESS[limits.mode]} = {_figures(limits.unstable)}"
+
+
+def rate_slider(frame: Frame) -> Markup:
+    """The rate control, marked with the three regimes where they are known."""
+    limits = rate_limits(frame.state)
+    if not limits:
+        return controls.slider(frame, "training.rate")
+    first, second = (_along_slider(rate) for rate in (limits.overshoots, limits.unstable))
+    regime = limits.regime(frame.problem.training.rate)
+    marks = join(
+        tag("i.regimes", style=f"--first:{first:.1%};--second:{second:.1%}"),
+        tag(
+            "span.regime",
+            tag(f"b.regime-{regime}", regime_names(limits)[regime]),
+            f" · {bound_text(limits)}",
+            title=_WHY[limits.mode],
+        ),
+    )
+    return controls.slider(frame, "training.rate", under=marks)
+
+
+def stability(frame: Frame, _look: Look) -> Picture:
+    state, digits = frame.state, frame.view.digits
+    limits = rate_limits(state)
+    if not limits:
+        return message(
+            "Stability",
+            "Fixed limits on the rate hold for steepest descent on a bowl: a linear neuron with "
+            "points to fit. They are worked out for all but very large tables.",
+        )
+    body: list[Content] = [_curvature(frame, limits), _regimes(frame, limits)]
+    body.append(tag("p.note", _WHY[limits.mode]))
+    if limits.mode == "batch":
+        rate = _figures(limits.fastest)
+        use = command("set", key="training.rate", value=f"{limits.fastest:.4g}")
+        body.append(
+            tag(
+                "div.row",
+                tag("p", "Fastest at 2/(λmin + λmax) = ", result(rate)),
+                controls.button("Use this rate", use, style="small", data_part="training.rate"),
+            )
+        )
+    if not frame.problem.on_surface and len(state.weights) <= 9:
+        best = bowl_of(state).bottom
+        least = number(outlook(state).error_at(best), digits + 1)
+        shown = result(vector(best[state.free], digits))
+        body.append(tag("p", "Least squares: w = ", shown, f", where E = {least}"))
+    return Picture(title="Stability", overlay=tag("div.sheet.stability", body, tabindex=0))
+
+
+def _curvature(frame: Frame, limits: RateLimits) -> Content:
+    values, digits, problem = limits.eigenvalues, frame.view.digits, frame.problem
+    lines = [
+        tag("p.note", "The eigenvalues of H, the curvature of E:"),
+        tag("p", "λmin = ", result(number(values[0], digits))),
+        tag("p", "λmax = ", result(number(values[-1], digits))),
+    ]
+    if len(values) > MOST_COLUMNS or problem.on_surface:
+        return tag("div", lines)
+    name = "H" if problem.training.l2 else "H = XᵀX" + "/N" * (problem.training.reduction == "mean")
+    return tag("div.beside", matrix(name, hessian(frame.state), digits), tag("div", lines))
+
+
+def _regimes(frame: Frame, limits: RateLimits) -> Markup:
+    symbol, now = _STIFFNESS[limits.mode], limits.regime(frame.problem.training.rate)
+    spans = (
+        f"µ up to 1/{symbol} = {_figures(limits.overshoots)}",
+        f"up to {bound_text(limits)}",
+        "beyond that",
+    )
+    effects = "creeps down", "overshoots", "grows" if limits.mode == "batch" else "can grow"
+    rows = (
+        tag(
+            "tr" + ".now" * (k == now),
+            tag("th", tag(f"b.regime-{k}", name)),
+            tag("td", spans[k]),
+            tag("td", effects[k]),
+        )
+        for k, name in enumerate(regime_names(limits))
+    )
+    return tag("table.regime-list", tag("tbody", rows))
+
+
+def _along_slider(rate: float) -> float:
+    return float(np.interp(math.log(rate), np.log(RATES), np.linspace(0, 1, len(RATES))))
+
+
+def _figures(rate: float) -> str:
+    return number(float(f"{rate:.4g}"), 4)

@@ -1,0 +1,1 @@
+"""The Filter chapter's own views."""

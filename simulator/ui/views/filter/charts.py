@@ -1,0 +1,127 @@
+"""The filter's taps against the true ones, its input's eigenvalues, and its learning curve."""
+
+import math
+
+import numpy as np
+
+from simulator.core.arrays import Vector
+from simulator.core.ensemble import RUNS
+from simulator.core.filters import SYSTEM_TAPS
+from simulator.session.frame import Frame
+from simulator.session.rivals import own_label
+from simulator.ui.drawing.axes import round_up
+from simulator.ui.drawing.palette import ACCENT, CLASSES, CLEAR, NEGATIVE, POSITIVE, RIVALS, faded
+from simulator.ui.drawing.picture import Area, Dots, Key, Label, Line, Look, Picture, Segments
+from simulator.ui.numbers import number
+from simulator.ui.views.filter.run import FilterRun
+
+_LOWEST, _HIGHEST = 1e-8, 1e4  # The mean square errors that the curve has room for.
+
+
+def taps(frame: Frame, look: Look) -> Picture:
+    run, theme, own = FilterRun(frame.timeline), look.theme, frame.state.weights[1:]
+    others = [rival.timeline.state.weights[1:] for rival in frame.rivals]
+    count = max(SYSTEM_TAPS, *map(len, (own, *others)))
+    top = max(round_up(abs(own).max()), 1.0)
+    picture = Picture(
+        (-0.6, count - 0.4, -top, top), title="Taps", axes=("delay k", "tap"), whole=(True, False)
+    )
+    picture.marks += [_bar(k, tap, POSITIVE if tap >= 0 else NEGATIVE) for k, tap in enumerate(own)]
+    truth, delays = np.pad(run.true_taps, (0, count - SYSTEM_TAPS)), np.arange(count)
+    levels = np.column_stack([delays - 0.36, truth, delays + 0.36, truth])
+    picture.marks.append(Segments(levels, theme.ink, 2.5))
+    picture.legend = [
+        Key("positive tap", int(faded(POSITIVE, 0.6)), "area"),
+        Key("negative", int(faded(NEGATIVE, 0.6)), "area"),
+        Key("true tap", theme.ink),
+    ]
+    if len(own) < SYSTEM_TAPS:
+        best = run.settings.wiener[0][run.system]
+        picture.marks.append(Dots(delays[: len(own)], best, CLEAR, 11, 0, theme.ink, 1.6))
+        picture.legend.append(Key("Wiener", theme.ink, "ring"))
+    for place, (theirs, colour) in enumerate(zip(others, RIVALS, strict=False)):
+        beside = delays[: len(theirs)] + 0.14 * (place - (len(others) - 1) / 2)
+        picture.marks.append(Dots(beside, theirs, colour, 10, edge=theme.paper))
+    picture.legend += [Key("other runs", RIVALS[0], "circle")] * bool(others)
+    return picture
+
+
+def eigenvalues(frame: Frame, look: Look) -> Picture:
+    settings, rate = FilterRun(frame.timeline).settings, frame.problem.training.rate
+    values = settings.eigenvalues
+    top = 1.45 * values[0]
+    picture = Picture(
+        (0.4, len(values) + 0.6, 0, top),
+        title="Eigenvalues",
+        axes=("mode", "eigenvalue λ"),
+        whole=(True, False),
+        legend=[Key("λ of the input's correlation matrix", int(faded(CLASSES[0], 0.6)), "area")],
+    )
+    for mode, value in enumerate(values, 1):
+        picture.marks += [
+            _bar(mode, value, CLASSES[0]),
+            Label(mode, value, number(value, 2), "above"),
+        ]
+    text = f"Spread λmax/λmin = {number(settings.spread, 1)}"
+    if 0 < rate * values[0] < 1:
+        text += f"\nSlowest mode: 1/(µλmin) ≈ {number(1 / (rate * values[-1]), 0)} samples"
+    picture.marks.append(Label(len(values) + 0.6, 0.98 * top, text, "left below"))
+    return picture
+
+
+def averaged_curve(frame: Frame, look: Look, hover: float | None) -> Picture:
+    run, theme = FilterRun(frame.timeline), look.theme
+    others = [FilterRun(rival.timeline) for rival in frame.rivals]
+    own, xs = run.ensemble.mean_square, positions(frame, run)
+    floor = np.maximum(run.settings.wiener[1][run.settings.system_of], _LOWEST)
+    heights = np.concatenate([floor, *(each.ensemble.mean_square for each in (run, *others))])
+    low, high = np.log10(np.clip([np.nanmin(heights), np.nanmax(heights)], _LOWEST, _HIGHEST))
+    picture = Picture(
+        (
+            0,
+            max(positions(frame, each)[-1] for each in (run, *others)),
+            10.0 ** (low - 0.4),
+            10.0 ** max(math.ceil(2 * high) / 2, low + 1),
+        ),
+        title="Learning curve",
+        axes=({"cost": "multiplications"}.get(frame.view.axis, "sample n"), "mean e²"),
+        log_y=True,
+        whole=(True, False),
+        gestures="hover",
+    )
+    name = own_label(frame.state, frame.rivals) if others else f"mean of {RUNS} runs"
+    picture.legend = [Key(name, theme.ink), Key("Wiener minimum", POSITIVE)]
+    for other, rival, colour in zip(others, frame.rivals, RIVALS, strict=False):
+        seen = slice(other.done)
+        picture.marks.append(
+            Line(positions(frame, other)[seen], other.ensemble.mean_square[seen], colour, 1.3)
+        )
+        picture.legend.append(Key(rival.label, colour))
+    done, furthest = run.done, run.samples_in(frame.timeline.furthest)
+    last = max(done - 1, 0)
+    picture.marks += [
+        Line(xs[last:furthest], own[last:furthest], int(faded(theme.muted, 0.5)), 1.3),
+        Line(xs[:done], own[:done], theme.ink, 1.3),
+        Line(xs, floor, POSITIVE, 2),
+        Dots(xs[last], own[last], ACCENT, 9, edge=theme.paper, top=True),
+    ]
+    if hover is not None and furthest:
+        n = min(int(np.searchsorted(xs, hover)), furthest - 1)
+        _, right, bottom, top = picture.extent
+        text = f"sample {n + 1:,} · mean e² {number(own[n], 4)}"
+        picture.marks += [
+            Segments(np.array([[xs[n], bottom, xs[n], top]]), theme.muted, 1),
+            Label(xs[n], top, text, "chip below " + ("left" if xs[n] > right / 2 else "right")),
+        ]
+    return picture
+
+
+def positions(frame: Frame, run: FilterRun) -> Vector:
+    """Where each sample lies along the curve. LMS costs 2M + 1 multiplications for M taps."""
+    each = 2 * run.settings.taps + 1 if frame.view.axis == "cost" else 1
+    return each * np.arange(1.0, run.settings.samples + 1)
+
+
+def _bar(x: float, height: float, colour: int) -> Area:
+    sides = x + 0.28 * np.array([-1, 1, 1, -1])
+    return Area(sides, np.array([0, 0, height, height]), int(faded(colour, 0.6)))

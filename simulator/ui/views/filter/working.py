@@ -1,0 +1,87 @@
+"""One sample of LMS in numbers and in words: first the filtering half, then the adapting half."""
+
+from markupsafe import Markup
+
+from simulator.session.frame import Frame
+from simulator.session.parts import Phase
+from simulator.ui.html import Content, join, table, tag
+from simulator.ui.numbers import factor, number, subscript, vector, weighted_sum
+from simulator.ui.views import sentences
+from simulator.ui.views.filter.run import FilterRun
+from simulator.ui.views.working import result, stage
+
+_STAGES = {
+    "input": ("Shift in", "x = (x(n), x(n−1), …)"),
+    "forward": ("Filter", "y = w·x"),
+    "error": ("Error", "e = d − y"),
+    "change": ("Change", "Δw = µ e x"),
+    "update": ("Update", "w ← w + Δw"),
+}
+_HALVES = {"input": "Filtering: the taps stay still", "change": "Adapting: the taps move"}
+_PHASES = {
+    "input": "Filtering: a new sample enters the delay line, and the others move along one place.",
+    "forward": "Filtering: each tap weighs its sample, and their sum is the output y.",
+    "error": "Filtering ends with the error e = d − y. No tap has moved yet.",
+    "change": "Adapting: each tap's change is the rate, times the error, times its own sample.",
+    "update": "Adapting: the taps take their changes, ready for the next sample.",
+}
+_LATELY = 60  # Samples for which a change of system is news.
+
+
+def working(frame: Frame) -> Markup:
+    numbers = _numbers(frame)
+    return join(
+        [
+            tag("p.half", _HALVES[name]) if name in _HALVES else None,
+            stage(frame, Phase(name), title, rule, numbers.get(name)),
+        ]
+        for name, (title, rule) in _STAGES.items()
+    )
+
+
+def sentence(frame: Frame) -> str:
+    run = FilterRun(frame.timeline)
+    settings, cancels = run.settings, run.settings.task == "cancel"
+    if trouble := sentences.trouble(frame):
+        return trouble
+    if frame.phase:
+        return _PHASES[frame.phase.name]
+    if run.done == settings.samples:
+        return "The signal has ended. Pin this run in Compare, colour the input, and play it again."
+    if any(0 <= run.done - change < _LATELY for change in settings.changes):
+        return "The system has changed, so the error jumps and the taps set off after the new ones."
+    if settings.colour:
+        return (
+            f"Coloured input spreads the eigenvalues by {number(settings.spread, 1)} to 1, "
+            "and the mode with the smallest is the slowest to be learned."
+        )
+    if cancels:
+        return "The filter learns to predict the noise in d from x. What is left, e, is the tone."
+    if not run.done:
+        return "An unknown system turns x into d. Press Play, and the filter learns to copy it."
+    return "Each error nudges the taps towards the system's own, so y comes to follow d."
+
+
+def _numbers(frame: Frame) -> dict[str, Content]:
+    trace, digits = frame.trace, frame.view.digits
+    if not trace:
+        return {}
+    x, old, new = trace.inputs[0][1:, 0], trace.before.weights[1:], trace.after.weights[1:]
+    d, y, e = trace.targets[0, 0], trace.outputs[0, 0], trace.errors[0, 0]
+    rows = [
+        [name, *(number(round(w, digits), digits, fixed=True, sign=name == "Δw") for w in values)]
+        for name, values in (("old", old), ("Δw", new - old), ("new", new))
+    ]
+    return {
+        "input": tag("p", f"x = {vector(x, digits)}"),
+        "forward": tag("p", f"{weighted_sum(old, x, digits)} = ", result(number(y, digits))),
+        "error": tag(
+            "p", f"{number(d, digits)} − {factor(y, digits)} = ", result(number(e, digits))
+        ),
+        "change": tag(
+            "p",
+            f"{number(trace.rate, 6)}·{factor(e, digits)}·x = ",
+            result(number(trace.rate * e, digits + 1) + "·x"),
+        ),
+        "update": table("sum", ["", *(f"w{subscript(k)}" for k in range(len(x)))], rows),
+    }

@@ -1,0 +1,1 @@
+"""The diagram of a network, which every chapter with one draws."""

@@ -1,0 +1,1 @@
+"""The Perceptron chapter's own views."""
