@@ -18,16 +18,19 @@ SHAPES = {"2-4-2-1": [4, 2], "six layers of 8": [8] * 6}
 EXTREMES = {"2-1-1": [1], "six layers of 32": [32] * 6}
 SPIRAL_LIMIT = 60
 
-# A frame counts only if the browser has had a chance to paint since the one before it.
+# A frame is a real paint of the plane by Bokeh, with a state that it has not painted before.
 _PLAY = """async (seconds) => {
+    const plane = Bokeh.index.roots.find((view) => view.model.name === "plot-main");
+    let [painted, last] = [0, -1];
+    plane.paint = () => {
+        painted += perceptronLab.state().steps !== last;
+        last = perceptronLab.state().steps;
+        Object.getPrototypeOf(plane).paint.call(plane);
+    };
     const until = async (end) => {
-        let [frames, last] = [0, -1];
-        while (performance.now() < end) {
-            await new Promise(requestAnimationFrame);
-            frames += perceptronLab.state().frames !== last;
-            last = perceptronLab.state().frames;
-        }
-        return frames;
+        painted = 0;
+        await new Promise((done) => setTimeout(done, end - performance.now()));
+        return painted;
     };
     await perceptronLab.send({do: "play"});
     await until(performance.now() + 1000);

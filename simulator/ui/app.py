@@ -17,15 +17,12 @@ from simulator.session.frame import Frame
 from simulator.ui.chrome import notice
 from simulator.ui.drawing.canvas import Canvas
 from simulator.ui.drawing.layers import Columns, layers
+from simulator.ui.pacer import Pacer
 from simulator.ui.screen import Detail, Screen
 
-_TURN = 0.0145  # Seconds: with the messages, just under a frame at 60 a second.
-_MOST_WORK = 0.04
 _CROWD, _DOTS = 150, ("dots", "top_dots")
 logger = logging.getLogger(__name__)
 _OUR_FAULT = "through a fault of ours."
-# The plots are drawn for every frame, but nobody reads text more often than this, in seconds.
-_INTERVALS = {Detail.CAPTIONS: 0.07, Detail.WORKING: 0.2, Detail.CONTROLS: 0.4}
 
 
 class App:
@@ -35,23 +32,23 @@ class App:
         self._canvases["crowd"] = Canvas(_DOTS)
         self.figures = {name: canvas.plot for name, canvas in self._canvases.items()}
         self._sent: dict[str, Markup] = {}
-        self._due = dict.fromkeys(_INTERVALS, 0.0)
-        self._drawing_took = 0.0
+        self._pacer = Pacer()
 
     def turn(self, request: str) -> str:
         commands = json.loads(request)
         if any(map(_is_deliberate, commands)):
             self.screen.desk.notice = ""
         refusals = [self._obey(command) for command in commands]
-        # Training fills what drawing leaves of a frame, and keeps its share when drawing is slow.
-        budget = min(max(_TURN - self._drawing_took, 0.8 * self._drawing_took), _MOST_WORK)
-        wait = self._work(budget / 4 if commands else budget)
+        detail = Detail.CONTROLS if commands else self._pacer.detail(self.screen.session)
+        wait = self._work(self._pacer.budget(detail) / (4 if commands else 1))
+        if wait is None:  # This frame will stay on screen, so all of it must be up to date.
+            detail = Detail.CONTROLS
         began = perf_counter()
         try:
             frame = self.screen.frame()
             for name, picture in self.screen.draw(frame).items():
                 self._draw(name, layers(picture, self.screen.looks[name]))
-            regions = self._changed_regions(frame, commanded=bool(commands))
+            regions = self._changed_regions(frame, detail)
         except Exception:
             logger.exception("Drawing failed")
             frame, wait, self._sent = self.screen.session.frame(), None, {}
@@ -65,7 +62,7 @@ class App:
             "dialog": self.screen.desk.dialog,
             "wait": wait,
         }
-        self._drawing_took += (perf_counter() - began - self._drawing_took) / 4
+        self._pacer.drew(detail, perf_counter() - began)
         return json.dumps(reply)
 
     def _obey(self, command: dict[str, Any]) -> str | None:
@@ -102,22 +99,7 @@ class App:
             self._canvases["crowd"].draw({n: drawn.pop(n) for n in _DOTS if many and n in drawn})
         self._canvases[plot].draw(drawn)
 
-    def _changed_regions(self, frame: Frame, *, commanded: bool) -> dict[str, Markup]:
-        if commanded or not (frame.playing or self.screen.session.job):
-            detail = Detail.CONTROLS
-        else:
-            least = (
-                Detail.AXES
-                if frame.rushing
-                else Detail.WORKING
-                if frame.playing
-                else Detail.CAPTIONS
-            )
-            overdue = (kind for kind, due in self._due.items() if perf_counter() > due)
-            detail = max([least, *overdue])
-        for kind, interval in _INTERVALS.items():
-            if kind <= detail:
-                self._due[kind] = perf_counter() + interval
+    def _changed_regions(self, frame: Frame, detail: Detail) -> dict[str, Markup]:
         regions = self.screen.regions(frame, detail)
         changed = {name: html for name, html in regions.items() if self._sent.get(name) != html}
         self._sent |= changed

@@ -30,9 +30,22 @@ export async function showFigures(doc) {
   const nowhere = document.createElement("div");
   const elements = doc.roots().map((root) => document.getElementById(root.name) ?? nowhere);
   await Bokeh.embed.add_document_standalone(doc, nowhere, elements);
-  for (const { canvas_view } of Bokeh.index.roots) {
-    if (canvas_view) smoothImages(canvas_view.primary.ctx);
+  for (const plot of Bokeh.index.roots.filter((view) => view.canvas_view)) {
+    smoothImages(plot.canvas_view.primary.ctx);
+    paintEveryFrame(plot);
+    plot.canvas_view.overlays.canvas.style.display = "none"; // Always empty, yet costly.
   }
+}
+
+// Bokeh waits on a timer between paints, which skips frames. The page does its own pacing.
+function paintEveryFrame(plot) {
+  let next = null;
+  const request = () =>
+    (next ??= new Promise(requestAnimationFrame).then(() => {
+      next = null;
+      if (!plot.is_destroyed) plot.repaint();
+    }));
+  plot.throttled_paint = Object.assign(request, { stop() {} });
 }
 
 // Bokeh draws images as hard squares and has no option for it. Ours sample smooth functions.
@@ -57,16 +70,13 @@ export class Turns {
 
   /** `block` is what simulator.ui.hosts.components.Channel.answer gives. */
   answer(block) {
-    const { resolve, reject } = this.#waiting.shift();
-    try {
-      const [reply, patch, ...arrays] = unframed(block);
+    const [reply, patch, ...arrays] = unframed(block);
+    const patchPlots = () => {
       const events = JSON.parse(utf8.decode(patch));
       const buffers = new Map(arrays.map((array, id) => [`${id}`, array]));
       if (events.length) this.doc.apply_json_patch({ events }, buffers);
-      resolve(utf8.decode(reply));
-    } catch (error) {
-      reject(error);
-    }
+    };
+    this.#waiting.shift().resolve({ text: utf8.decode(reply), patchPlots });
   }
 
   fail(message) {

@@ -1,12 +1,17 @@
 // The one ordered queue of commands, and the loop that trades it with Python for frames.
 // One turn is in flight at a time, so a click can never overtake the change before it.
 
+// Frames of Play wait their turn to be painted, which evens them out. Python stops once this many
+// are waiting, so a hidden tab, which paints nothing, rests.
+const MOST_HELD = 2;
+const held = [];
+
 let queue = [];
 let exchange = null;
 let draw = null;
-let inFlight = false;
+let inFlight = null; // The commands of the turn that Python is taking.
 let timer = 0;
-let framesAhead = 0;
+let unpainted = false;
 let wantsMore = false;
 
 /**
@@ -24,7 +29,7 @@ export function send(command, mergeAs) {
 
 /** Start trading with Python. `first` goes before anything that was queued while it loaded. */
 export function begin(newExchange, drawReply, first) {
-  [exchange, draw, inFlight] = [newExchange, drawReply, false];
+  [exchange, draw, inFlight] = [newExchange, drawReply, null];
   const waiting = queue;
   queue = [];
   const sent = first.map((command) => send(command));
@@ -34,49 +39,48 @@ export function begin(newExchange, drawReply, first) {
 
 export function halt() {
   exchange = null;
+  held.length = 0;
 }
 
 async function takeTurn() {
-  if (inFlight || !exchange || !(queue.length || wantsMore)) return;
+  if (inFlight || !exchange || !(queue.length || (wantsMore && held.length < MOST_HELD))) return;
   clearTimeout(timer);
   const [taken, via] = [queue, exchange];
-  [queue, inFlight, wantsMore] = [[], true, false];
-  let reply;
+  [queue, inFlight, wantsMore] = [[], taken, false];
   try {
-    reply = JSON.parse(await via(JSON.stringify(taken.map(({ command }) => command))));
+    const { text, patchPlots } = await via(JSON.stringify(taken.map(({ command }) => command)));
+    held.push({ reply: JSON.parse(text), patchPlots, taken });
   } catch (error) {
     for (const { resolve } of taken) resolve(error.message);
-    if (via === exchange) {
-      inFlight = false;
-      console.error(error);
-      takeTurn();
-    }
-    return;
+    if (via !== exchange) return;
+    console.error(error);
   }
-  inFlight = false;
-  const settled = !queue.length;
+  inFlight = null;
+  const wait = held.at(-1)?.reply.wait ?? null;
+  if (wait > 0.016) timer = setTimeout(askForMore, 1000 * wait);
+  else wantsMore = wait !== null;
   // Asking before drawing lets Python work on the next frame while the page paints this one.
-  if (settled) askAgain(reply.wait);
-  else takeTurn();
-  draw(reply, settled);
-  taken.forEach(({ resolve }, index) => resolve(reply.refusals[index]));
+  takeTurn();
+  if (taken.length || wait === null) while (held.length) show(held.shift());
+  else if (!unpainted) show(held.shift());
 }
 
-// Paced by painting: Python is never more than a frame ahead, and a hidden tab rests.
-function askAgain(wait) {
-  if (wait === null) return;
-  const ask = () => {
-    wantsMore = true;
-    takeTurn();
-  };
-  if (wait > 0.016) {
-    timer = setTimeout(() => requestAnimationFrame(ask), 1000 * wait - 8);
-    return;
-  }
-  const askNow = framesAhead++ === 0;
-  requestAnimationFrame(() => {
-    framesAhead--;
-    if (!askNow) ask();
-  });
-  if (askNow) ask();
+function askForMore() {
+  wantsMore = true;
+  takeTurn();
+}
+
+function show({ reply, patchPlots, taken }) {
+  patchPlots();
+  draw(reply, !queue.length && !inFlight?.length);
+  taken.forEach(({ resolve }, index) => resolve(reply.refusals[index]));
+  if (unpainted) return;
+  unpainted = true;
+  requestAnimationFrame(() => setTimeout(showNext));
+}
+
+function showNext() {
+  unpainted = false;
+  if (held.length) show(held.shift());
+  takeTurn();
 }
