@@ -101,7 +101,7 @@ def _compiled_libraries() -> Path:
             shutil.copytree(sources() / tree, folder / tree)
         write_files(folder / "packages", deferred)
         stdlib = runtime() / "python_stdlib.zip"
-        _in_pyodide("compile the libraries", stdlib, {"/work": folder}, "compile_tree.py")
+        _in_pyodide("compile the libraries", stdlib, {"/job": folder}, "compile_tree.py")
         (folder / "stdlib.zip").write_bytes(stored_zip(read_files(folder / "stdlib")))
 
     recipe = fingerprint(sources().name.encode(), deferred, read_files(SCRIPTS))
@@ -119,7 +119,7 @@ def _compile_and_trace(app: Files, libraries: Path, folder: Path) -> None:
     wanted = {"modules": module_names(app), "mentioned": sorted(mentioned)}
     write_files(folder / "app", app)
     (folder / "wanted.json").write_text(json.dumps(wanted))
-    mounts = {"/work": folder, "/packages": libraries / "packages"}
+    mounts = {"/job": folder, "/packages": libraries / "packages"}
     scripts = ("compile_tree.py", "trace_app.py")
     _in_pyodide("start the app in Pyodide", libraries / "stdlib.zip", mounts, *scripts)
 

@@ -31,7 +31,7 @@ def controls_regions(
     return {
         "chapters": join(_chapter_link(frame, name, label) for name, label in CHAPTERS.items()),
         "actions": _buttons(frame, features, "masthead"),
-        "pace": join(pace, controls.slider(frame, "view.speed")),
+        "pace": join(pace, controls.slider(frame, "view.speed", caption="Speed · Steps a second")),
         "controls": join(chapter.controls(frame)),
         "more": join(chapter.more(frame), display),
         "main-head": join(chapter.main_head(frame)),

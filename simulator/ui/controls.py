@@ -74,7 +74,7 @@ def box(frame: Frame, key: str) -> Markup:
     return field(key, setting.label, _typed(frame, key), setting.help)
 
 
-def slider(frame: Frame, key: str, under: Content = None) -> Markup:
+def slider(frame: Frame, key: str, under: Content = None, caption: str = "") -> Markup:
     """A slider over the setting's stops, and a box for any value between. `under` marks it."""
     setting = setting_named(key)
     track = tag(
@@ -88,7 +88,7 @@ def slider(frame: Frame, key: str, under: Content = None) -> Markup:
         aria_valuetext=_shown(frame.value(key)),
     )
     body = tag("div.slider", tag("div.track", track, under), _typed(frame, key))
-    return field(key, setting.label, body, setting.help, "div")
+    return field(key, caption or setting.label, body, setting.help, "div")
 
 
 def switch(frame: Frame, key: str) -> Markup:

@@ -253,3 +253,20 @@ def test_installed_from_a_git_url_it_runs_builds_and_serves(tmp_path, start_serv
         page = open_page(url)
         takes_a_click_and_trains(page)
         page.close()
+
+
+def test_points_clicked_before_python_is_ready_are_kept(site_url, open_page, wait_until_ready):
+    page = open_page("about:blank", ready=False)
+    held = []
+    page.context.route("**/assets/worker-*.js", lambda route: held.append(route))
+    page.goto(site_url)
+    page.get_by_role("radio", name="Class B").click()
+    for x in (60, 120, 180):
+        page.get_by_label("Data plane").click(position={"x": x, "y": 50})
+    expect(page.locator(".pending")).to_have_count(3)
+    expect(page.locator("#loader")).to_be_visible()
+    held[0].continue_()
+    wait_until_ready(page)
+    page.wait_for_function("perceptronLab.state().points === 23")
+    expect(page.get_by_role("radio", name="Class B")).to_be_checked()
+    expect(page.locator(".pending")).to_have_count(0)

@@ -1,4 +1,4 @@
-"""Replace each Python file in the trees under /work with bytecode that needs no source."""
+"""Replace each Python file in the trees under /job with bytecode that needs no source."""
 
 import py_compile
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 # Pyodide reads its own docstrings, and the simulator keeps its assertions.
 UNOPTIMISED = ("_pyodide/", "pyodide/", "simulator/")
 
-for tree in Path("/work").iterdir():
+for tree in Path("/job").iterdir():
     for source in list(tree.rglob("*.py")):
         name = source.relative_to(tree).as_posix()
         py_compile.compile(

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 gc.disable()
-sys.path += ["/packages", "/work/app"]
+sys.path += ["/packages", "/job/app"]
 opened: set[object] = set()
 sys.addaudithook(lambda event, details: opened.add(details[0]) if event == "open" else None)
 real_stat = os.stat
@@ -24,7 +24,7 @@ def noting_stat(path: Any, **options: Any) -> os.stat_result:
 
 
 os.stat = noting_stat
-wanted = json.loads(Path("/work/wanted.json").read_text())
+wanted = json.loads(Path("/job/wanted.json").read_text())
 
 importlib.import_module("simulator.ui.hosts.worker").Host().describe()
 for module in wanted["modules"]:
@@ -36,5 +36,5 @@ for name in wanted["mentioned"]:
 
 opened.update(getattr(module, "__file__", None) for module in list(sys.modules.values()))
 paths = {os.path.normpath(path) for path in opened if isinstance(path, str | os.PathLike)}
-used = sorted(path for path in paths if not path.startswith("/work/"))
-Path("/work/used.json").write_text(json.dumps(used))
+used = sorted(path for path in paths if not path.startswith("/job/"))
+Path("/job/used.json").write_text(json.dumps(used))
