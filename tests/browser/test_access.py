@@ -226,3 +226,21 @@ def test_theme_and_projector_mode_fit_the_screen_and_are_remembered(open_page):
     page.reload()
     expect(page.locator("body")).to_have_css("background-color", "rgb(15, 19, 27)")
     expect(page.locator("html")).to_have_css("font-size", "25.6px")
+
+
+@pytest.mark.parametrize("size", [(390, 844), (700, 500), (1100, 700), (1366, 768)])
+def test_no_control_lies_over_another(page, size):
+    overlapping = """() => {
+        const inside = "#toolbar, .card > .head, #masthead";
+        const controls = [...document.querySelectorAll(`:is(${inside}) :is(button, input, select)`)]
+            .map((control) => [control, control.getBoundingClientRect()])
+            .filter(([, box]) => box.width > 1);
+        const cross = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+            && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+        return controls.flatMap(([one, a], n) => controls.slice(0, n)
+            .filter(([, b]) => cross(a, b)).map(([other]) => [one.outerHTML, other.outerHTML]));
+    }"""
+    page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+    for chapter in CHAPTERS:
+        command(page, "set", key="view.chapter", value=chapter)
+        assert page.evaluate(overlapping) == [], chapter

@@ -42,7 +42,7 @@ def round_up(value: float, steps: tuple[float, ...] = (1, 2, 5, 10)) -> float:
 
 def ticks(picture: Picture, size: Size) -> tuple[list[Tick], list[Tick]]:
     left, right, bottom, top = picture.extent
-    x = _linear(left, right, size[0] / 62, whole=picture.whole[0])
+    x = _linear(left, right, size[0] / (48 if size[0] < 300 else 62), whole=picture.whole[0])
     if not picture.log_y:
         return x, _linear(
             bottom, top, size[1] / (26 if size[1] < 200 else 48), whole=picture.whole[1]
