@@ -139,7 +139,13 @@ _ROOMY = _DEEP | {"training.optimiser": "adam", "view.speed": 10000.0}  # Learns
 _FEW_AND_NOISY = {"training.l2": 0.03}  # With no penalty, a long run learns the noise.
 _STRAIGHT = _FEW_AND_NOISY | {"model.activation": "relu", "training.rate": 0.02}
 PRESETS = {
-    "separable": Preset("Separable clouds", _clouds((-1.2, -0.6), (1, 1.1), reach=1.8), 20, 0.3),
+    "separable": Preset(
+        "Separable clouds",
+        _clouds((-1.2, -0.6), (1, 1.1), reach=1.8),
+        20,
+        0.3,
+        backprop={"model.seed": 16},  # Starts with a boundary across the middle.
+    ),
     "overlapping": Preset(
         "Overlapping clouds", _clouds((-0.7, -0.5), (0.7, 0.5)), 40, 0.4, backprop=_FEW_AND_NOISY
     ),

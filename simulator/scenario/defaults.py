@@ -34,7 +34,7 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         "training.rate": 0.3,
         "view.unit": "epoch",
     },
-    "backprop": _NETWORK | {"model.hidden": (6,), "model.seed": 16},  # Starts across the middle.
+    "backprop": _NETWORK | {"model.hidden": (6,)},
     "pruning": _NETWORK
     | {
         "model.hidden": (16,),

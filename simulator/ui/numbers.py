@@ -14,7 +14,7 @@ def number(value: Any, digits: int = 3, *, fixed: bool = False, sign: bool = Fal
     if not math.isfinite(value):
         return "too large"
     size = abs(value)
-    if size >= 1e6 or 1e-14 < size < 10.0 ** -min(digits, 4):
+    if size >= 1e6 or 1e-14 < size < (1e-4 if digits > 3 else 1e-3):
         mantissa, exponent = f"{size:.{max(digits - 2, 1)}e}".split("e")
         text = f"{mantissa}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
     else:
@@ -46,7 +46,9 @@ def weighted_sum(weights: Iterable[Any], inputs: Iterable[Any], digits: int = 3)
 
 
 def percent(share: float) -> str:
-    return f"{number(100 * share, 1, fixed=0 < share < 1)}%"
+    """With more decimals where one would round a few in thousands to none, or to all."""
+    digits = 3 if 0 < min(share, 1 - share) < 0.001 else 1
+    return f"{number(100 * share, digits, fixed=0 < share < 1 and digits == 1)}%"
 
 
 def counted(count: int, noun: str) -> str:

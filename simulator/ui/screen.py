@@ -41,9 +41,7 @@ class Screen:
         self.looks = self.desk.looks
         self._drawn_for: object = None
         self._tools = PointTools(self.desk)
-        self._chapters = {
-            name: kind(self.desk, self._tools) for name, kind in CHAPTER_VIEWS.items()
-        }
+        self._chapters = self._fresh_chapters()
         self._features = [kind(self.desk) for kind in FEATURES]
 
     @property
@@ -62,6 +60,8 @@ class Screen:
         # A click on a chapter's control can arrive just after the chapter has been left.
         if handler := next((getattr(part, name) for part in parts if hasattr(part, name)), None):
             handler(**arguments)
+            if name in {"do_load", "do_open_link"}:  # Tabs and zooms belonged to the old work.
+                self._chapters = self._fresh_chapters()
         elif not any(hasattr(other, name) for other in self._chapters.values()):
             raise InputError(f"There is no command {name[3:43]!r}.")
         self.chapter.refresh()
@@ -126,6 +126,9 @@ class Screen:
             for feature in self._features:
                 regions |= feature.regions(frame)
         return regions
+
+    def _fresh_chapters(self) -> dict[str, Chapter]:
+        return {name: kind(self.desk, self._tools) for name, kind in CHAPTER_VIEWS.items()}
 
     def _picture(self, plot: str, frame: Frame, look: Look) -> Picture:
         if plot != "dialog":

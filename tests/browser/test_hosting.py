@@ -258,7 +258,7 @@ def test_installed_from_a_git_url_it_runs_builds_and_serves(tmp_path, start_serv
 def test_points_clicked_before_python_is_ready_are_kept(site_url, open_page, wait_until_ready):
     page = open_page("about:blank", ready=False)
     held = []
-    page.context.route("**/assets/worker-*.js", lambda route: held.append(route))
+    page.context.route("**/assets/worker-*.js", lambda route, _: held.append(route))
     page.goto(site_url)
     page.get_by_role("radio", name="Class B").click()
     for x in (60, 120, 180):

@@ -74,6 +74,7 @@ def test_afterwards_plot_formula_and_state_agree(open_page, seed):
 
     student.load({"data": {"preset": "overlapping"}, "training": {"rule": "delta"}})
     student.choose("Class A")
+    student.choose("Add")
     student.choose("Network")
     if page.locator('[data-part="predict"] [aria-pressed="true"]').count():
         page.locator('[data-part="predict"] button').click()

@@ -2,7 +2,7 @@ import pytest
 
 from simulator.ui.drawing.axes import ticks
 from simulator.ui.drawing.picture import Picture
-from simulator.ui.numbers import number, weighted_sum
+from simulator.ui.numbers import number, percent, weighted_sum
 
 
 @pytest.mark.parametrize(
@@ -18,6 +18,14 @@ from simulator.ui.numbers import number, weighted_sum
 )
 def test_numbers_read_as_a_teacher_writes_them(value, text):
     assert number(value) == text
+
+
+@pytest.mark.parametrize(
+    ("share", "text"),
+    [(0, "0%"), (1 / 2000, "0.05%"), (0.5, "50.0%"), (1 - 1 / 5000, "99.98%"), (1, "100%")],
+)
+def test_one_in_thousands_is_neither_lost_nor_a_power_of_ten(share, text):
+    assert percent(share) == text
 
 
 def test_a_sum_folds_signs_into_its_operators():
