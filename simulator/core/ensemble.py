@@ -8,6 +8,8 @@ import numpy as np
 
 from simulator.core.arrays import Vector
 from simulator.core.filters import Filter
+from simulator.core.network import Network
+from simulator.core.propagation import Sweep
 from simulator.core.state import LARGEST_WEIGHT, State
 
 RUNS = 50
@@ -26,16 +28,23 @@ def ensemble(settings: Filter, edits: Sequence[State]) -> Ensemble:
     """Every run follows the rates of a timeline's `edits`; the first is that timeline's own."""
     lines, desired = _realise(settings, RUNS)
     first, edited_at = edits[0], {edit.progress.steps: edit for edit in edits}
-    weights = np.zeros((RUNS, settings.taps))
+    # One layer holds all the runs: neuron r is run r's filter, and learns from column r alone.
+    network = Network((settings.taps, RUNS), "linear", "linear")
+    sweep = Sweep(network, np.zeros(network.size), RUNS, "squared")
+    [filters], inputs = sweep.layers, np.zeros((1 + settings.taps, RUNS))  # With no bias input.
+    deltas = np.zeros((RUNS, RUNS))
     errors = np.empty((settings.samples, RUNS))
     rate = first.problem.training.rate
     with np.errstate(all="ignore"):
         for n, (x, d) in enumerate(zip(lines.swapaxes(0, 1), desired.T, strict=True)):
             if edit := edited_at.get(n):
                 rate = edit.problem.training.rate
-                weights[: 1 if n else RUNS] = edit.weights[1:]
-            e = errors[n] = d - (weights * x).sum(axis=1)
-            weights += (rate * e)[:, None] * x
+                filters[: 1 if n else RUNS] = edit.weights
+            inputs[1:] = x.T
+            errors[n] = d - sweep.forward(inputs).diagonal()
+            np.fill_diagonal(deltas, errors[n])
+            sweep.backward(inputs, deltas)
+            sweep.weights += rate * sweep.pull
         errors[~(abs(errors) < LARGEST_WEIGHT)] = np.nan
     own = errors[:, 0].copy()
     own[: first.progress.steps] = np.nan

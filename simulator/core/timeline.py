@@ -195,7 +195,10 @@ class Timeline:
         if len(self.samples) > 1.25 * count:
             thinned = self.samples[:1]
             for sample in self.samples[1:]:
-                apart = _tick(sample) - _tick(thinned[-1]) >= spacing
+                # A single neuron's path is drawn, and most of it is covered in the first steps.
+                early = (_tick(sample) - self.first_tick) // 8
+                least = spacing if sample.problem.model.hidden else min(spacing, early)
+                apart = _tick(sample) - _tick(thinned[-1]) >= least
                 if apart or sample is state or sample.progress.cuts != thinned[-1].progress.cuts:
                     thinned.append(sample)
             self.samples = thinned

@@ -20,6 +20,8 @@ from simulator.ui.html import EMPTY, join
 from simulator.ui.pointer import Pointer
 from simulator.ui.tools.points import PointTools
 
+_ROOMY_PLANE = 400  # Pixels.
+
 
 class Detail(IntEnum):
     """How much of the page to write again. Each includes those before it."""
@@ -69,7 +71,10 @@ class Screen:
     def do_look(self, sizes: dict[str, list[float]], theme: str, zoom: float = 1) -> None:
         for name, look in self.looks.items():
             width, height = sizes.get(name, look.size)
-            self.looks[name] = Look((max(width, 40), max(height, 40)), THEMES[theme], zoom)
+            size = max(width, 40), max(height, 40)
+            # Points of the usual size would hide one another on a small plane.
+            shrink = min(size[0] / _ROOMY_PLANE, 1) ** 0.5 if name == "main" else 1
+            self.looks[name] = Look(size, THEMES[theme], zoom * shrink)
 
     def do_point(self, plot: str, action: str, u: float, v: float, reach: float = 12) -> None:
         if self._drawn_for != (self.chapter, self.session.data.extent):  # A queued click.

@@ -108,3 +108,11 @@ def test_memory_stays_flat_over_a_million_updates():
 
     early = held_after(125_000)
     assert held_after(1_000_000) < 1.3 * early < 5e6
+
+
+def test_a_long_run_keeps_the_start_of_its_path():
+    timeline = Timeline(start({"rule": "delta"}))
+    timeline.advance(30_000)
+    ticks = [sample.progress.tick for sample in timeline.samples]
+    assert ticks[:12] == list(range(12))
+    assert len(ticks) < 700

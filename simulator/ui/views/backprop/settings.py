@@ -6,7 +6,8 @@ from simulator.session.frame import Frame
 from simulator.ui import controls
 from simulator.ui.html import Content, command
 
-_OPTIMISERS = ("descent", "momentum", "adam", "levenberg-marquardt")
+# Undamped, these two throw a network's weights far away.
+_OPTIMISERS = tuple(name for name in OPTIMISERS if name not in {"newton", "gauss-newton"})
 
 
 def network_controls(frame: Frame) -> Content:

@@ -62,7 +62,10 @@ def last_step_sentence(frame: Frame) -> str:
         return "Drag the start anywhere on the surface, then press Step, or Race to run all four."
     before, digits = outlook(trace.before), frame.view.digits
     rose = ahead.error > before.error
-    moved = f"from {number(before.error, digits + 1)} to {number(ahead.error, digits + 1)}"
+    was, now = number(before.error, digits + 1), number(ahead.error, digits + 1)
+    if was == now and not rose and trace.before.problem.training.optimiser == "descent":
+        return f"E stays at about {now}: this step changed it too little to show."
+    moved = f"from {was} to {now}"
     return f"E {'rose' if rose else 'fell'} {moved}. {_reason(trace, before, rose=rose)}".strip()
 
 
