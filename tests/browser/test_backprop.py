@@ -125,7 +125,7 @@ def test_lab_3_double_moon(student):
     expect(student.page.get_by_role("textbox", name="Over epochs")).to_have_value("50")
 
     wrong = {}
-    for gap in (1, -4):
+    for gap in (1, 0, -4):
         set_gap(gap)
         state = fifty_epochs()
         assert (state["updates"], [len(layer) for layer in state["weights"]]) == (50_000, [20, 1])
@@ -138,7 +138,7 @@ def test_lab_3_double_moon(student):
         student.press("Least squares")
         wrong["least squares", gap] = wrong_of_2000(student)
         student.press("Backprop")
-    assert max(wrong["network", gap] for gap in (1, -4)) <= 4
+    assert max(wrong["network", gap] for gap in (1, 0, -4)) <= 4
     assert wrong["perceptron", 1] <= 4 < wrong["least squares", 1]
     assert 140 < wrong["least squares", -4] < 240  # Haykin reports 9.5%.
     assert wrong["perceptron", -4] > 120
