@@ -8,6 +8,7 @@ import numpy as np
 from simulator.core.activations import OUTPUT, PROBABILITIES
 from simulator.core.arrays import Mask, Vector
 from simulator.core.data import Dataset
+from simulator.core.declaration import within_section
 from simulator.core.features import RAW
 from simulator.core.optimisers import LARGEST_SOLVE, OPTIMISERS
 from simulator.core.problem import Problem
@@ -54,8 +55,8 @@ def with_settings(state: State, changes: dict[str, Any]) -> State:
     old = state.problem
     changes = _consequences(old, changes) | changes
     model, training = (
-        replace(old.model, **_section("model", changes)),
-        replace(old.training, **_section("training", changes)),
+        replace(old.model, **within_section("model", changes)),
+        replace(old.training, **within_section("training", changes)),
     )
     data = coded_for(model, old.data) if model.output != old.model.output else old.data
     if model.scaling != old.model.scaling or (model.scaling and model.output != old.model.output):
@@ -69,11 +70,6 @@ def too_large_to_solve(problem: Problem, model: Model) -> bool:
         return False
     plain = replace(problem.training, optimiser="descent")
     return replace(problem, model=model, training=plain).network.size > LARGEST_SOLVE
-
-
-def _section(name: str, changes: dict[str, Any]) -> dict[str, Any]:
-    prefix = name + "."
-    return {key.removeprefix(prefix): v for key, v in changes.items() if key.startswith(prefix)}
 
 
 def _consequences(problem: Problem, changes: dict[str, Any]) -> dict[str, Any]:

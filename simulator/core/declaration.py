@@ -91,6 +91,12 @@ def declared(section: type) -> Mapping[str, Setting]:
     return {item.name: item.metadata["setting"] for item in fields(section)}
 
 
+def within_section(name: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Of values keyed as `training.rate`, one section's, under their own names."""
+    prefix = name + "."
+    return {key.removeprefix(prefix): v for key, v in values.items() if key.startswith(prefix)}
+
+
 def is_number(value: Any) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from simulator.core.data import Dataset
+from simulator.core.declaration import within_section
 from simulator.core.presets import PRESETS
 
 _NETWORK = {
@@ -61,8 +62,7 @@ def defaults(chapter: str, section: str, preset: str | None = None) -> dict[str,
     values = DEFAULTS[chapter]
     if preset and chapter == "backprop":
         values = values | dict(PRESETS[preset].backprop)
-    prefix = section + "."
-    return {key.removeprefix(prefix): v for key, v in values.items() if key.startswith(prefix)}
+    return within_section(section, values)
 
 
 def needs_scaling(data: Dataset) -> bool:

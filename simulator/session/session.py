@@ -8,6 +8,7 @@ from typing import Any
 
 from simulator.core.changes import with_data, with_settings
 from simulator.core.data import Dataset
+from simulator.core.declaration import within_section
 from simulator.core.errors import InputError
 from simulator.core.presets import Recipe
 from simulator.core.state import State
@@ -81,7 +82,7 @@ class Session:
             self.transport.trace,
             self.transport.part,
             self.timeline,
-            self.rivals.get(self.view.chapter, ()),
+            self._own_rivals,
             self.recipe,
             self.options,
             self.playing,
@@ -159,7 +160,7 @@ class Session:
             self.job = None
         if not self.playing:
             return None
-        racers = sum(rival.racing for rival in self.rivals.get(self.view.chapter, ()))
+        racers = sum(rival.racing for rival in self._own_rivals)
         view, elapsed, self._played_at = self.view, now - self._played_at, now
         wait = self.transport.play(view.unit, view.speed, elapsed, budget / (1 + racers))
         self.playing = wait is not None
@@ -174,8 +175,7 @@ class Session:
         if "view.chapter" in changes:
             self.open_chapter(changes.pop("view.chapter"))
         of_run = {k: v for k, v in changes.items() if k.startswith(("model.", "training."))}
-        of_data = {k[5:]: v for k, v in changes.items() if k.startswith("data.")}
-        if of_data:
+        if of_data := within_section("data", changes):
             self._remake_points(of_data)
         if of_run:
             self._change_run(of_run)
@@ -222,7 +222,7 @@ class Session:
             self.remember(undo)
         self.options = self.options | {"view": starts.rebased(self.view, chapter, was, preset)}
         self.recipe, self.job = recipe, None
-        self.rivals = self.rivals | {self.view.chapter: ()}
+        self.clear_rivals()
         self._dataset = self._began_on[self.view.chapter] = object()
         self.restart(start)
 
@@ -283,7 +283,7 @@ class Session:
         self.play()
 
     def clear_rivals(self) -> None:
-        self.rivals = self.rivals | {self.view.chapter: ()}
+        self._own_rivals = ()
 
     # Undo
 
@@ -369,18 +369,23 @@ class Session:
         self.transport.settle()
         self.timeline.edit(with_data(self.state, data))
 
+    @property
+    def _own_rivals(self) -> tuple[Rival, ...]:
+        return self.rivals.get(self.view.chapter, ())
+
+    @_own_rivals.setter
+    def _own_rivals(self, rivals: tuple[Rival, ...]) -> None:
+        # A new dictionary, since Undo holds the old one.
+        self.rivals = self.rivals | {self.view.chapter: rivals}
+
     def _add_rivals(self, new: list[Rival]) -> None:
         self._stop_racing()
-        rivals = (*self.rivals.get(self.view.chapter, ()), *new)
-        self.rivals = self.rivals | {self.view.chapter: rivals[-MOST_RIVALS:]}
+        self._own_rivals = (*self._own_rivals, *new)[-MOST_RIVALS:]
 
     def _stop_racing(self) -> None:
-        rivals = self.rivals.get(self.view.chapter, ())
-        self.rivals = self.rivals | {
-            self.view.chapter: tuple(replace(rival, racing=False) for rival in rivals)
-        }
+        self._own_rivals = tuple(replace(rival, racing=False) for rival in self._own_rivals)
 
     def _race_on(self) -> None:
-        for rival in self.rivals.get(self.view.chapter, ()):
+        for rival in self._own_rivals:
             if rival.racing:
                 rival.keep_up(self.state)

@@ -48,22 +48,28 @@ def run_tool(task: str, program: str, *arguments: str | Path, cwd: Path | None =
         raise BuildError(f"Cannot {task}:\n{output[-3000:]}")
 
 
-def runtime() -> Path:
-    """The folder of Pyodide's files."""
+def npm_package(package: str, pinned_hash: str) -> Path:
+    """A folder with the files of `name@version`, side by side, checked against their hash."""
+    name = package.partition("@")[0]
 
     def fetch(folder: Path) -> None:
-        print(f"Downloading {PYODIDE}", file=sys.stderr)
-        run_tool("download Pyodide", "npm", "pack", PYODIDE, cwd=folder)
+        print(f"Downloading {package}", file=sys.stderr)
+        run_tool(f"download {name.capitalize()}", "npm", "pack", package, cwd=folder)
         [archive] = folder.glob("*.tgz")
-        if integrity(archive.read_bytes(), "sha512") != PYODIDE_INTEGRITY:
-            raise BuildError(f"The download of {PYODIDE} does not have the pinned hash.")
+        if integrity(archive.read_bytes(), "sha512") != pinned_hash:
+            raise BuildError(f"The download of {package} does not have the pinned hash.")
         with tarfile.open(archive) as reader:
             for member in reader:
                 if content := reader.extractfile(member):
                     (folder / Path(member.name).name).write_bytes(content.read())
         archive.unlink()
 
-    return cached(f"pyodide-{fingerprint(PYODIDE_INTEGRITY.encode())}", fetch)
+    return cached(f"{name}-{fingerprint(pinned_hash.encode())}", fetch)
+
+
+def runtime() -> Path:
+    """The folder of Pyodide's files."""
+    return npm_package(PYODIDE, PYODIDE_INTEGRITY)
 
 
 def sources() -> Path:

@@ -19,7 +19,13 @@ _MINI_BATCHES = 5  # In an epoch, until the student types a size.
 
 
 def button(
-    label: str, do: str, *, symbol: str = "", style: str = "", hint: str = "", **attributes: Any
+    label: str,
+    do: str | None = None,
+    *,
+    symbol: str = "",
+    style: str = "",
+    hint: str = "",
+    **attributes: Any,
 ) -> Markup:
     """`do` comes from `command`. Styles: primary, quiet, small, and bare for the symbol alone."""
     return tag(
@@ -48,6 +54,12 @@ def segments(name: str, label: str, options: Mapping[str, Content], chosen: str,
     return tag("div.segments", radios, role="radiogroup", aria_label=label)
 
 
+def dropdown(label: str, options: Mapping[Any, str], chosen: Any, do: str) -> Markup:
+    """A menu that sends `do` with the `value` chosen."""
+    items = (tag("option", text, value=v, selected=v == chosen) for v, text in options.items())
+    return tag("select", items, data_send=do, aria_label=label)
+
+
 def choices(frame: Frame, key: str, only: Iterable[str] = ()) -> Markup:
     """A setting with a few values, all in view."""
     setting = setting_named(key)
@@ -59,12 +71,8 @@ def choices(frame: Frame, key: str, only: Iterable[str] = ()) -> Markup:
 def menu(frame: Frame, key: str, only: Iterable[str] = ()) -> Markup:
     """A setting with many values."""
     setting, chosen = setting_named(key), frame.value(key)
-    options = (
-        tag("option", setting.choices[value], value=value, selected=value == chosen)
-        for value in setting.choices
-        if not only or value in only or value == chosen
-    )
-    select = tag("select", options, data_send=command("set", key=key), aria_label=setting.label)
+    options = {v: text for v, text in setting.choices.items() if not only or v in {*only, chosen}}
+    select = dropdown(setting.label, options, chosen, command("set", key=key))
     return field(key, setting.label, select, setting.help)
 
 

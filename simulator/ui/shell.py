@@ -64,17 +64,16 @@ def opening_body() -> str:
     def card(name: str, *contents: Content) -> Markup:
         return tag("section.card", contents, id=f"{name}-card", data_part=name)
 
-    more = tag(
-        "button.quiet",
-        icon("settings"),
-        tag("span", "More settings"),
-        type="button",
+    more = button(
+        "More settings",
+        symbol="settings",
+        style="quiet",
         popovertarget="drawer",
         data_part="more",
         id="more-button",
     )
-    close_drawer = tag(
-        "button.bare.quiet", icon("close"), tag("span", "Close settings"), popovertarget="drawer"
+    close_drawer = button(
+        "Close settings", symbol="close", style="bare quiet", popovertarget="drawer"
     )
     open_whole = tag(
         "a.button", icon("away"), "Open in a new tab", href="", target="_blank", id="open-whole"

@@ -1,10 +1,6 @@
 """axe-core, the accessibility checker, fetched once through npm."""
 
-import tarfile
-
-from simulator.site.archives import integrity
-from simulator.site.cache import cached, fingerprint
-from simulator.site.components import run_tool
+from simulator.site.components import npm_package
 
 AXE = "axe-core@4.14.1"
 AXE_INTEGRITY = (
@@ -22,16 +18,5 @@ _RUN = """async (within) => {
 def violations(page, within="html"):
     """The serious and critical ones, a line each."""
     if not page.evaluate("'axe' in window"):
-        page.add_script_tag(path=_script())
+        page.add_script_tag(path=npm_package(AXE, AXE_INTEGRITY) / "axe.min.js")
     return page.evaluate(_RUN, within)
-
-
-def _script():
-    def fetch(folder):
-        run_tool("download axe-core", "npm", "pack", AXE, cwd=folder)
-        [archive] = folder.glob("*.tgz")
-        assert integrity(archive.read_bytes(), "sha512") == AXE_INTEGRITY
-        with tarfile.open(archive) as reader:
-            (folder / "axe.js").write_bytes(reader.extractfile("package/axe.min.js").read())
-
-    return cached(f"axe-{fingerprint(AXE_INTEGRITY.encode())}", fetch) / "axe.js"

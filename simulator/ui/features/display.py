@@ -7,13 +7,12 @@ import numpy as np
 from markupsafe import Markup
 
 from simulator.session.frame import Frame
-from simulator.ui.controls import field, segments
+from simulator.ui.controls import button, field, segments
 from simulator.ui.drawing.axes import across, up
 from simulator.ui.drawing.palette import ACCENT
 from simulator.ui.drawing.picture import Dots
 from simulator.ui.feature import Feature
 from simulator.ui.html import Content, tag
-from simulator.ui.icons import icon
 from simulator.ui.numbers import number, vector
 from simulator.ui.pointer import Pointer
 
@@ -43,14 +42,7 @@ class Display(Feature):
 
     def action(self, frame: Frame) -> Content:
         label = "Display and keyboard"
-        return tag(
-            "button.bare",
-            icon("contrast"),
-            tag("span", label),
-            type="button",
-            title=label,
-            popovertarget="display",
-        )
+        return button(label, symbol="contrast", style="bare", popovertarget="display")
 
     def do_cursor(self, plot: str, u: float, v: float, action: str = "") -> None:
         """Say what is under the keyboard’s cursor. The `action` "hover" keeps a notice on show."""
@@ -105,13 +97,7 @@ class Display(Feature):
 
 
 def display_panel() -> Markup:
-    close = tag(
-        "button.bare.quiet",
-        icon("close"),
-        tag("span", "Close display"),
-        type="button",
-        popovertarget="display",
-    )
+    close = button("Close display", symbol="close", style="bare quiet", popovertarget="display")
     return tag(
         "aside",
         tag("div.head", tag("h2", "Display"), close),

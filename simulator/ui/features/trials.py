@@ -15,7 +15,7 @@ from simulator.session import trials
 from simulator.session.frame import Frame
 from simulator.session.session import Job
 from simulator.session.trials import PLAN, Plan, comparable, point_source, value_text
-from simulator.ui.controls import button, field, segments
+from simulator.ui.controls import button, dropdown, field, segments
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.html import Content, command, tag
@@ -202,6 +202,5 @@ def _box(key: str, label: str, value: str, hint: str) -> Markup:
 
 
 def _menu(label: str, options: Mapping[str, str], chosen: str, do: str) -> Markup:
-    items = (tag("option", text, value=v, selected=v == chosen) for v, text in options.items())
-    select = tag("select", items, data_send=do, aria_label=label)
+    select = dropdown(label, options, chosen, do)
     return field(f"trials.{label.lower()}", label, select)

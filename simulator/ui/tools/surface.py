@@ -191,8 +191,7 @@ class SurfaceTools(Part):
 
 
 def _menu(name: str, label: str, options: list[str], chosen: int) -> Markup:
-    items = (tag("option", text, value=k, selected=k == chosen) for k, text in enumerate(options))
-    select = tag("select", items, data_send=command("slice", name=name), aria_label=label)
+    select = controls.dropdown(label, dict(enumerate(options)), chosen, command("slice", name=name))
     return controls.field("slice", label, select)
 
 

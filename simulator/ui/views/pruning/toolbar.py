@@ -76,6 +76,5 @@ def _repairs(settings: Pruning) -> Markup:
 
 def _menu(key: str, options: Mapping[str, str], chosen: str) -> Markup:
     setting = setting_named(key)
-    items = (tag("option", text, value=v, selected=v == chosen) for v, text in options.items())
-    select = tag("select", items, data_send=command("set", key=key), aria_label=setting.label)
+    select = controls.dropdown(setting.label, options, chosen, command("set", key=key))
     return controls.field(key, setting.label, select, setting.help)
