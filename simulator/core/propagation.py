@@ -9,25 +9,17 @@ Every rule changes a weight by rate × delta × input. They differ only in the d
 Stochastic descent passes one column and batch descent passes them all.
 """
 
-from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from simulator.core.activations import HIDDEN, OUTPUT
 from simulator.core.arrays import Array, Matrix
+from simulator.core.kernels import product_for, quickest
 from simulator.core.network import Network
 
 TIE = 1e-12  # A sum this small beside its own terms is zero but for rounding.
-
-
-def _times(matrix: Array, examples: int) -> Callable[[Array, Array], Array]:
-    """Multiplies by the matrix, into its second argument.
-
-    Without BLAS, as in the browser, `dot` is the cheaper to call and `matmul` the quicker to run.
-    """
-    return matrix.dot if examples < 32 else partial(np.matmul, matrix)
 
 
 class Sweep:
@@ -42,48 +34,52 @@ class Sweep:
         self.layers = network.layers(weights)
         self._activation, self._output = HIDDEN[network.activation], OUTPUT[network.output]
         self._delta_is_error = loss == "cross-entropy" or self._output.apply is np.positive
-        self.sums = [np.empty((size, examples), weights.dtype) for size in network.sizes[1:]]
-        self.outputs = np.empty_like(self.sums[-1])
-        # All hidden layers share one block, so that one call finds all their slopes.
-        hidden = network.sizes[1:-1]
-        self._hidden = np.empty((sum(hidden) + len(hidden), examples), weights.dtype)
-        self.signals = self._by_layer(self._hidden)  # Each layer's outputs, under a row of ones.
-        for signal in self.signals:
+        sizes = network.sizes[1:]
+        self.sums = [np.empty((size, examples), weights.dtype) for size in sizes]
+        self._values = np.empty((sum(sizes) + len(sizes), examples), weights.dtype)
+        signals = self._by_layer(self._values)  # Each layer's outputs, under a row of ones.
+        for signal in signals:
             signal[0] = 1
+        self.signals, self.outputs = signals[:-1], signals[-1][1:]
+        self._products = [product_for(examples)]
+        self._products += [product_for(examples, weights=layer.size) for layer in self.layers[1:]]
+        activations = [self._activation] * len(self.signals) + [self._output]
         self._forwards = [
-            (_times(layer, examples), sums, signal[1:], signal)
-            for layer, sums, signal in zip(self.layers, self.sums, self.signals, strict=False)
+            (times, layer, sums, quickest(activation.apply, sums), signal[1:], signal)
+            for times, layer, sums, activation, signal in zip(
+                self._products, self.layers, self.sums, activations, signals, strict=True
+            )
         ]
-        self._last_layer = _times(self.layers[-1], examples), self.sums[-1]
         self.pull = np.zeros_like(weights)
         self.deltas = [np.empty_like(sums) for sums in self.sums]
-        self._slopes = np.empty_like(self._hidden)
+        self._slopes = np.empty_like(self._values)
+        self._output_slopes = self._slopes[-len(self.outputs) :]
+        # One call finds the slopes of all the layers that have the hidden layers' activation.
+        self._all_alike = bool(self.signals) and self._output is self._activation
+        alike = slice(None if self._all_alike else -len(signals[-1]))
+        self._alike = self._values[alike], self._slopes[alike]
 
     def forward(self, inputs: Array) -> Array:
         """v = W x and y = f(v), layer after layer."""
-        activate = self._activation.apply
-        for weigh, sums, outputs, signal in self._forwards:
-            weigh(inputs, sums)
-            activate(sums, outputs)
+        for times, layer, sums, activate, outputs, signal in self._forwards:
+            activate(times(layer, inputs, sums), outputs)
             inputs = signal
-        weigh, sums = self._last_layer
-        self._output.apply(weigh(inputs, sums), self.outputs)
         return self.outputs
 
     def learn(self, inputs: Array, targets: Array, errors: Array) -> None:
         """Fill `errors` with d − y and `pull` with the way downhill."""
         np.subtract(targets, self.forward(inputs), errors)
+        if self.signals:
+            self._activation.slope(*self._alike)
         self.backward(inputs, errors if self._delta_is_error else self._through_output(errors))
 
     def backward(self, inputs: Array, delta: Array) -> None:
         """Carry the output deltas back, through the weights as they were before the update."""
         self.deltas[-1] = delta
         stages, first_pull = self._backwards
-        if stages:
-            self._activation.slope(self._hidden, self._slopes)
-        for signal, pull, weigh_back, slopes, hidden_delta in stages:
-            delta.dot(signal, pull)
-            delta = weigh_back(delta, hidden_delta)
+        for times, signal, pull, weights_back, slopes, hidden_delta in stages:
+            times(delta, signal, pull)
+            delta = times(weights_back, delta, hidden_delta)
             delta *= slopes
         delta.dot(inputs.T, first_pull)
 
@@ -103,6 +99,7 @@ class Sweep:
         """∂y/∂w for one output, a row per example. The errors' Jacobian is its negative."""
         unit = np.zeros_like(self.forward(inputs))
         unit[output] = 1
+        self._activation.slope(*self._alike)
         self.backward(inputs, self._through_output(unit))
         blocks = [
             (delta[:, None] * signal).reshape(-1, inputs.shape[1])
@@ -111,33 +108,32 @@ class Sweep:
         return np.concatenate(blocks).T
 
     def _through_output(self, errors: Array) -> Array:
-        outputs, delta = self.outputs, self._output_delta
+        outputs, delta = self.outputs, self._output_slopes
         if self.network.output == "softmax":  # Every output depends on every sum.
-            np.multiply(outputs, errors - (errors * outputs).sum(axis=0), delta)
-        else:
+            return np.multiply(outputs, errors - (errors * outputs).sum(axis=0), delta)
+        if not self._all_alike:
             self._output.slope(outputs, delta)
-            delta *= errors
+        delta *= errors
         return delta
-
-    @cached_property
-    def _output_delta(self) -> Array:
-        return np.empty_like(self.outputs)
 
     @cached_property
     def _backwards(self) -> tuple[list[tuple[Any, ...]], Array]:
         first_pull, *pulls = self.network.layers(self.pull)
-        slopes = self._by_layer(self._slopes)
+        slopes, above = (
+            self._by_layer(self._slopes),
+            zip(self._products[1:], self.layers[1:], pulls, strict=True),
+        )
         stages = [
-            (signal.T, pull, _times(layer[:, 1:].T, signal.shape[1]), slope[1:], delta)
-            for signal, pull, layer, slope, delta in zip(
-                self.signals, pulls, self.layers[1:], slopes, self.deltas, strict=False
+            (times, signal.T, pull, layer[:, 1:].T, slope[1:], delta)
+            for (times, layer, pull), signal, slope, delta in zip(
+                above, self.signals, slopes, self.deltas, strict=False
             )
         ]
         return stages[::-1], first_pull
 
     def _by_layer(self, block: Array) -> list[Array]:
         views, start = [], 0
-        for size in self.network.sizes[1:-1]:
+        for size in self.network.sizes[1:]:
             views.append(block[start : start + size + 1])
             start += size + 1
         return views

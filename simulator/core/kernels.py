@@ -1,0 +1,42 @@
+"""Which NumPy call is quickest for a job. The mathematics is the same whichever is chosen.
+
+In the browser NumPy has no BLAS and no vector instructions, so its quickest calls are not the usual
+ones. The thresholds were measured there; docs/performance.md has the figures.
+"""
+
+import math
+import sys
+from collections.abc import Callable
+
+import numpy as np
+from numpy._core.multiarray import c_einsum  # type: ignore[attr-defined]
+
+from simulator.core.arrays import Array
+
+Product = Callable[[Array, Array, Array], Array]  # (a, b, out) writes the matrix product ab.
+IN_BROWSER = sys.platform == "emscripten"
+_ONE, _TWO, _EXPONENT = np.array(1.0), np.array(2.0), np.array(-2 / math.log(2))
+
+
+def product_for(examples: int, *, weights: int = 0) -> Product:
+    """Give `weights` only if each neuron's values lie side by side in memory, as einsum needs."""
+    if IN_BROWSER and examples >= 128 and weights * examples >= 2000:
+        return _einsum
+    return np.ndarray.dot if examples < 32 else np.matmul
+
+
+def quickest(function: Callable[[Array, Array], object], values: Array) -> Callable[..., object]:
+    """A function that does what `function` does to arrays like `values`."""
+    is_bulk = IN_BROWSER and values.size >= 1500 and values.dtype == float
+    return _tanh_by_exponential if is_bulk and function is np.tanh else function
+
+
+def _einsum(a: Array, b: Array, out: Array) -> Array:
+    c_einsum("ij,jk", a, b, out=out)  # np.einsum's checks would cost what this saves.
+    return out
+
+
+def _tanh_by_exponential(v: Array, out: Array) -> None:
+    """tanh v = 2 / (1 + exp(−2v)) − 1, to within 1e-15."""
+    np.exp2(np.multiply(v, _EXPONENT, out), out)
+    np.subtract(np.divide(_TWO, np.add(out, _ONE, out), out), _ONE, out)
