@@ -17,7 +17,7 @@ from simulator.session.frame import Frame
 from simulator.ui.chrome import notice
 from simulator.ui.drawing.canvas import Canvas
 from simulator.ui.drawing.layers import Columns, layers
-from simulator.ui.pacer import Pacer
+from simulator.ui.pacer import QUICK_TURN, Pacer
 from simulator.ui.screen import Detail, Screen
 
 _CROWD, _DOTS = 150, ("dots", "top_dots")
@@ -35,7 +35,7 @@ class App:
         self._pacer = Pacer()
 
     def turn(self, request: str) -> str:
-        commands = json.loads(request)
+        asked, commands = perf_counter(), json.loads(request)
         if any(map(_is_deliberate, commands)):
             self.screen.desk.notice = ""
         refusals = [self._obey(command) for command in commands]
@@ -61,6 +61,7 @@ class App:
             "effects": effects,
             "dialog": self.screen.desk.dialog,
             "wait": wait,
+            "quick": wait == 0 and perf_counter() - asked < QUICK_TURN,
         }
         self._pacer.drew(detail, perf_counter() - began)
         return json.dumps(reply)

@@ -1,6 +1,7 @@
 """The HTML around the plots: chapters, the transport, card headings and the running totals."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from markupsafe import Markup
 
@@ -43,15 +44,16 @@ def controls_regions(
     }
 
 
-def transport(frame: Frame) -> Markup:
-    play = "pause" if frame.playing else "play"
+@cache
+def transport(*, playing: bool, can_go_back: bool) -> Markup:
+    play = "pause" if playing else "play"
     return join(
         button("Reset", command("reset"), symbol="reset", style="quiet", data_part="reset"),
         button(
             "Back",
             command("back"),
             symbol="back",
-            aria_disabled=None if frame.can_go_back else "true",
+            aria_disabled=None if can_go_back else "true",
             data_part="back",
         ),
         button(play.title(), command(play), symbol=play, style="primary", data_part="play"),

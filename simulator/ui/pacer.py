@@ -5,7 +5,8 @@ from time import perf_counter
 from simulator.session.session import Session
 from simulator.ui.screen import Detail
 
-_TURN = 0.0148  # Seconds: with the messages, just under a frame at 60 a second.
+_TURN = 0.0142  # Seconds: with the usual overruns, just under a frame at 60 a second.
+QUICK_TURN = 0.022  # After longer turns, one more in hand would keep Pause waiting too long.
 _LEAST_WORK, _MOST_WORK = 0.003, 0.04
 # The plots are drawn for every frame, but nobody reads text more often than this, in seconds.
 _INTERVALS = {Detail.CAPTIONS: 0.07, Detail.WORKING: 0.2, Detail.CONTROLS: 0.5}

@@ -105,7 +105,10 @@ class Screen:
     def regions(self, frame: Frame, detail: Detail = Detail.CONTROLS) -> dict[str, Markup]:
         """HTML by element id, for the pictures last drawn."""
         chapter = self.chapter
-        regions = {"transport": chrome.transport(frame), "job": chrome.job(self.session.job)}
+        regions = {
+            "transport": chrome.transport(playing=frame.playing, can_go_back=frame.can_go_back),
+            "job": chrome.job(self.session.job),
+        }
         for name, picture in self.pictures.items():
             regions[f"{name}-axes"] = axes_of(picture, self.looks[name])
         if detail >= Detail.CAPTIONS:

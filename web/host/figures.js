@@ -1,5 +1,7 @@
 // What both connectors do with BokehJS: load it, show a document's figures, patch them.
 
+import { tuneBokeh, tunePlot } from "host/tuning.js";
+
 const utf8 = new TextDecoder();
 let shown = null;
 
@@ -16,8 +18,7 @@ export async function loadBokeh(url) {
     document.head.append(script);
   });
   Bokeh.logger.set_level("warn");
-  // Each paint would ask for CSS variables that we never set, making the page restyle at once.
-  Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => "";
+  tuneBokeh();
 }
 
 /** Draw each root in the element that has its name, in place of an earlier connection's. */
@@ -30,27 +31,7 @@ export async function showFigures(doc) {
   const nowhere = document.createElement("div");
   const elements = doc.roots().map((root) => document.getElementById(root.name) ?? nowhere);
   await Bokeh.embed.add_document_standalone(doc, nowhere, elements);
-  for (const plot of Bokeh.index.roots.filter((view) => view.canvas_view)) {
-    smoothImages(plot.canvas_view.primary.ctx);
-    paintEveryFrame(plot);
-    plot.canvas_view.overlays.canvas.style.display = "none"; // Always empty, yet costly.
-  }
-}
-
-// Bokeh waits on a timer between paints, which skips frames. The page does its own pacing.
-function paintEveryFrame(plot) {
-  let next = null;
-  const request = () =>
-    (next ??= new Promise(requestAnimationFrame).then(() => {
-      next = null;
-      if (!plot.is_destroyed) plot.repaint();
-    }));
-  plot.throttled_paint = Object.assign(request, { stop() {} });
-}
-
-// Bokeh draws images as hard squares and has no option for it. Ours sample smooth functions.
-function smoothImages(context) {
-  Object.defineProperty(context, "imageSmoothingEnabled", { set() {}, configurable: true });
+  Bokeh.index.roots.filter((view) => view.canvas_view).forEach(tunePlot);
 }
 
 /** Pairs each request with its answer. `send` passes a request to Python. */

@@ -1,18 +1,20 @@
 // The one ordered queue of commands, and the loop that trades it with Python for frames.
-// One turn is in flight at a time, so a click can never overtake the change before it.
+// Only one turn with commands is in flight at a time, so a drag's many moves merge while they wait.
 
-// Frames of Play wait their turn to be painted, which evens them out. Python stops once this many
-// are waiting, so a hidden tab, which paints nothing, rests.
-const MOST_HELD = 2;
+// Frames of Play wait their turn to be painted, which evens them out. Python stops once it is this
+// many ahead, so a hidden tab, which paints nothing, rests.
+const MOST_AHEAD = 4;
 const held = [];
 
 let queue = [];
 let exchange = null;
 let draw = null;
-let inFlight = null; // The commands of the turn that Python is taking.
+let inFlight = []; // The commands of each turn that Python has yet to answer, oldest first.
 let timer = 0;
 let unpainted = false;
 let wantsMore = false;
+// While turns are quick, a second waits behind the first, so that Python never waits for the page.
+let isQuick = false;
 
 /**
  * Queue a command. Resolves once its frame is on screen, with why it was refused or with null.
@@ -29,7 +31,7 @@ export function send(command, mergeAs) {
 
 /** Start trading with Python. `first` goes before anything that was queued while it loaded. */
 export function begin(newExchange, drawReply, first) {
-  [exchange, draw, inFlight] = [newExchange, drawReply, null];
+  [exchange, draw, inFlight] = [newExchange, drawReply, []];
   const waiting = queue;
   queue = [];
   const sent = first.map((command) => send(command));
@@ -38,27 +40,40 @@ export function begin(newExchange, drawReply, first) {
 }
 
 export function halt() {
-  exchange = null;
+  [exchange, wantsMore] = [null, false];
   held.length = 0;
 }
 
+function mayAsk() {
+  if (!exchange || hasCommandsInFlight()) return false;
+  if (queue.length) return true;
+  const isFree = inFlight.length < (isQuick ? 2 : 1);
+  return wantsMore && isFree && inFlight.length + held.length < MOST_AHEAD;
+}
+
+const hasCommandsInFlight = () => inFlight.some((taken) => taken.length);
+
 async function takeTurn() {
-  if (inFlight || !exchange || !(queue.length || (wantsMore && held.length < MOST_HELD))) return;
+  if (!mayAsk()) return;
   clearTimeout(timer);
   const [taken, via] = [queue, exchange];
-  [queue, inFlight, wantsMore] = [[], taken, false];
+  queue = [];
+  inFlight.push(taken);
+  const answer = via(JSON.stringify(taken.map(({ command }) => command)));
+  takeTurn();
   try {
-    const { text, patchPlots } = await via(JSON.stringify(taken.map(({ command }) => command)));
+    const { text, patchPlots } = await answer;
     held.push({ reply: JSON.parse(text), patchPlots, taken });
   } catch (error) {
     for (const { resolve } of taken) resolve(error.message);
     if (via !== exchange) return;
     console.error(error);
   }
-  inFlight = null;
-  const wait = held.at(-1)?.reply.wait ?? null;
+  inFlight.shift();
+  const { wait = null, quick = false } = held.at(-1)?.reply ?? {};
+  clearTimeout(timer);
   if (wait > 0.016) timer = setTimeout(askForMore, 1000 * wait);
-  else wantsMore = wait !== null;
+  [wantsMore, isQuick] = [wait !== null && wait <= 0.016, quick];
   // Asking before drawing lets Python work on the next frame while the page paints this one.
   takeTurn();
   if (taken.length || wait === null) while (held.length) show(held.shift());
@@ -72,7 +87,7 @@ function askForMore() {
 
 function show({ reply, patchPlots, taken }) {
   patchPlots();
-  draw(reply, !queue.length && !inFlight?.length);
+  draw(reply, !queue.length && !hasCommandsInFlight());
   taken.forEach(({ resolve }, index) => resolve(reply.refusals[index]));
   if (unpainted) return;
   unpainted = true;

@@ -24,7 +24,7 @@ def page_template() -> Template:
 def page_variables(connector: str) -> dict[str, str]:
     """The page's parts. `connector` names the module in web/host/ that reaches Python."""
     modules = {f"lab/{path.name}": path for path in sorted(WEB.glob("page/*.js"))}
-    modules["host/figures.js"] = WEB / "host" / "figures.js"
+    modules |= {f"host/{name}": WEB / "host" / name for name in ("figures.js", "tuning.js")}
     modules["host/connect.js"] = WEB / "host" / connector
     imports = {name: _inline_module(name, _text(path)) for name, path in modules.items()}
     return {

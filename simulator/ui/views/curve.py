@@ -1,8 +1,9 @@
 """The learning curve, which is also the timeline."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -47,8 +48,9 @@ def counts_mistakes(frame: Frame) -> bool:
 
 def curve_of(frame: Frame, timeline: Timeline) -> Curve:
     last = timeline.furthest
-    states = timeline.samples + [last] * (last is not timeline.samples[-1])
-    return Curve(states, _values(frame, states))
+    latest, reading = [last] * (last is not timeline.samples[-1]), _reading(frame)
+    values = [_sample_values(tuple(timeline.samples), *reading), _values(latest, *reading)]
+    return Curve(timeline.samples + latest, np.concatenate(values))
 
 
 def learning_curve(frame: Frame, look: Look, hover: float | None = None) -> Picture:
@@ -65,7 +67,7 @@ def learning_curve(frame: Frame, look: Look, hover: float | None = None) -> Pict
         whole=(frame.view.axis != "epochs", mistakes),
         gestures="hover",
     )
-    [(now, height, _)] = _values(frame, [frame.state])
+    [(now, height, _)] = _values([frame.state], *_reading(frame))
     x, train, test = own.values.T
     past = np.array([state.progress.tick <= frame.timeline.tick for state in own.states])
     has_test = len(frame.problem.test) > 0
@@ -95,14 +97,22 @@ def learning_curve(frame: Frame, look: Look, hover: float | None = None) -> Pict
     return picture
 
 
-def _values(frame: Frame, states: list[State]) -> Matrix:
-    along, mistakes = AXES[frame.view.axis][1], counts_mistakes(frame)
+def _reading(frame: Frame) -> tuple[str, bool]:
+    return frame.view.axis, counts_mistakes(frame)
+
+
+def _values(states: Sequence[State], axis: str, mistakes: bool) -> Matrix:
+    along = AXES[axis][1]
 
     def height(score: Score | None) -> float:
         value = (score.mistakes if mistakes else score.loss) if score else None
         return math.nan if value is None else value
 
-    return np.array([(along(s), height(s.train), height(s.test)) for s in states], dtype=float)
+    rows = [(along(state), height(state.train), height(state.test)) for state in states]
+    return np.array(rows, dtype=float).reshape(-1, 3)
+
+
+_sample_values = lru_cache(maxsize=5)(_values)  # Most frames add no sample.
 
 
 def _extent(frame: Frame, values: Matrix, *, log: bool) -> tuple[float, float, float, float]:
