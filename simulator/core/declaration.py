@@ -10,7 +10,7 @@ from simulator.core.errors import InputError
 
 T = TypeVar("T")
 LARGEST_SEED = 2**31 - 1
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
+_THOUSANDS = re.compile(r"[-−+]?[1-9]\d{0,2}(,\d{3})+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,13 +47,7 @@ class Setting:
             return {"true": True, "false": False}.get(text, text)
         if text in self.choices:
             return text
-        if _THOUSANDS.fullmatch(text.strip()):
-            if not self.whole:
-                raise InputError(
-                    f"The comma in {quote(text)} is ambiguous: leave it out, or use a point."
-                )
-            text = text.replace(",", "")
-        number = read_number(text)
+        number = read_number(text, whole=self.whole)
         return text if number is None else number
 
     def _check_one(self, key: str, value: Any) -> Any:
@@ -101,10 +95,16 @@ def is_number(value: Any) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
-def read_number(text: str) -> float | None:
-    """A typed number, with either minus sign and either decimal mark; None if it is not one."""
+def read_number(text: str, *, whole: bool = False) -> float | None:
+    """A typed number, with either minus sign and either decimal mark; None if it is not one.
+
+    "1,000" is a thousand if the number must be `whole`, and is otherwise refused.
+    """
+    groups_thousands = _THOUSANDS.fullmatch(text.strip())
+    if groups_thousands and not whole:
+        raise InputError(f"The comma in {quote(text)} is ambiguous: leave it out, or use a point.")
     try:
-        number = float(text.replace("−", "-").replace(",", "."))
+        number = float(text.replace("−", "-").replace(",", "" if groups_thousands else "."))
     except ValueError:
         return None
     return number if math.isfinite(number) else None

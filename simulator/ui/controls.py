@@ -60,6 +60,25 @@ def dropdown(label: str, options: Mapping[Any, str], chosen: Any, do: str) -> Ma
     return tag("select", items, data_send=do, aria_label=label)
 
 
+def text_box(label: str, value: str = "", do: str | None = None, **attributes: Any) -> Markup:
+    """Sends `do` with the `value` typed; in a form, give it a `name` instead."""
+    typing = {"type": "text", "autocomplete": "off"}
+    return tag("input", **typing, value=value, data_send=do, aria_label=label, **attributes)
+
+
+def tick_box(
+    label: Content,
+    do: str | None = None,
+    *,
+    on: bool = False,
+    name: str | None = None,
+    **attributes: Any,
+) -> Markup:
+    """Sends `do` with the `value` "true" or "false". The other attributes are its label's."""
+    check = tag("input", type="checkbox", checked=on, data_send=do, name=name)
+    return tag("label.switch", check, label, **attributes)
+
+
 def choices(frame: Frame, key: str, only: Iterable[str] = ()) -> Markup:
     """A setting with a few values, all in view."""
     setting = setting_named(key)
@@ -101,10 +120,8 @@ def slider(frame: Frame, key: str, under: Content = None, caption: str = "") -> 
 
 def switch(frame: Frame, key: str) -> Markup:
     setting = setting_named(key)
-    check = tag(
-        "input", type="checkbox", checked=frame.value(key), data_send=command("set", key=key)
-    )
-    return tag("label.switch", check, setting.label, title=setting.help, data_part=key)
+    do = command("set", key=key)
+    return tick_box(setting.label, do, on=frame.value(key), title=setting.help, data_part=key)
 
 
 def descent_mode(frame: Frame, *, offers_mini: bool = False) -> Markup:
@@ -134,15 +151,8 @@ def group(title: str, *controls: Content) -> Markup:
 
 def _typed(frame: Frame, key: str) -> Markup:
     setting = setting_named(key)
-    return tag(
-        "input",
-        type="text",
-        value=_shown(frame.value(key)),
-        placeholder="off" if setting.default is None else None,
-        autocomplete="off",
-        data_send=command("set", key=key),
-        aria_label=setting.label,
-    )
+    do, empty = command("set", key=key), "off" if setting.default is None else None
+    return text_box(setting.label, _shown(frame.value(key)), do, placeholder=empty)
 
 
 def _shown(value: Any) -> str:

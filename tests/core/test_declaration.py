@@ -1,5 +1,6 @@
 import pytest
 
+from simulator.core.declaration import read_number
 from simulator.core.errors import InputError
 from simulator.scenario.sections import setting_named
 
@@ -35,3 +36,14 @@ def test_values_are_read_as_people_type_them(key, text, value):
 def test_other_values_are_refused_with_the_cause(key, text, cause):
     with pytest.raises(InputError, match=cause):
         parse(key, text)
+
+
+@pytest.mark.parametrize("text", ["1,000", "−1,250", " 12,500 "])
+def test_every_typed_number_refuses_a_comma_that_could_mean_either(text):
+    with pytest.raises(InputError, match="ambiguous"):
+        read_number(text)
+
+
+@pytest.mark.parametrize(("text", "value"), [("0,125", 0.125), ("−1,25", -1.25), ("1,2500", 1.25)])
+def test_a_comma_that_cannot_group_thousands_is_a_decimal_mark(text, value):
+    assert read_number(text) == value
