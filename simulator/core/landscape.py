@@ -3,6 +3,8 @@
 E is the mean or the sum of the examples' losses, as the batch change is, plus any penalty.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from simulator.core.arrays import Array, Mask, Matrix, Vector
@@ -52,14 +54,23 @@ class Landscape:
         """JᵀJ: the Hessian of the squared error without its terms in the residuals."""
         problem = self._problem
         matrix = np.zeros((len(weights), len(weights)))
-        for start in range(0, self._examples, _CHUNK):
-            inputs = self._inputs[:, start : start + _CHUNK]
-            sweep = problem.sweep(weights, inputs.shape[1])
-            for output in range(len(self._targets)):
-                jacobian = sweep.jacobian(inputs, output)
-                matrix += jacobian.T.dot(jacobian)
+        for _, jacobian in jacobians(problem, weights, self._inputs, _CHUNK):
+            matrix += jacobian.T.dot(jacobian)
         matrix = self._share * matrix + np.diag(problem.training.l2 * ~problem.network.is_bias)
         return np.where(np.outer(self._free, self._free), matrix, 0.0)
+
+
+def jacobians(
+    problem: Problem, weights: Vector, inputs: Array, at_once: int
+) -> Iterator[tuple[float, Matrix]]:
+    """∂y/∂w for one output and a few columns of `inputs` at a time, with the fraction done."""
+    for start in range(0, inputs.shape[1], at_once):
+        some = inputs[:, start : start + at_once]
+        sweep = problem.sweep(weights, some.shape[1])
+        for output in range(problem.network.sizes[-1]):
+            with np.errstate(all="ignore"):
+                jacobian = sweep.jacobian(some, output)
+            yield start / inputs.shape[1], jacobian
 
 
 def penalty_gradient(problem: Problem, weights: Array) -> Array:

@@ -87,34 +87,95 @@ def _solve(matrix: Matrix, damping: float, downhill: Vector) -> Vector:
 
 
 @dataclass(frozen=True)
+class Rates:
+    """Those at which an optimiser trains a network well, as measured on the presets."""
+
+    stochastic: float
+    stochastic_linear: float  # With an output that is not squashed.
+    batch: float
+    wide: float | None = None  # In place of all three, if a wide network needs its own.
+
+
+@dataclass(frozen=True)
 class Optimiser:
+    """All that the rest of the program knows of an optimiser."""
+
     label: str
     change: Callable[[Vector, Situation], Vector]
     formula: str
-    work: int  # Multiplications per weight, apart from building and solving a matrix.
-    solves: bool = False
-    needs_squares: bool = False
+    work: int = 0  # Multiplications per weight, apart from building and solving a matrix.
+    rates: Rates | None = None  # Without them, choosing it leaves the rate alone.
+    uses_momentum: bool = False
+    solves: bool = False  # Whether it solves with a matrix, over all the points and with no rate.
+    needs_squares: bool = False  # Whether that matrix is JᵀJ, and not H.
+    finds_damping: bool = False  # If so, it leaves the δ that it took in its memory, as "used".
+    by_hand: bool = False  # Whether a student can be asked for its step, and not only for g.
     remembers: tuple[str, ...] = ()  # Its memory: first the vectors, one number per weight,
     counts: tuple[str, ...] = ()  # then the single numbers.
+    # One weight's step, a line at a time and ending in Δw, with blanks for {g}, {rate}, {beta} and
+    # {damping}, and for its memory as {was[name]}, {now[name]} or, as an exponent, {power[name]}.
+    working: tuple[str, ...] = ("Δw",)
+    note: str = ""  # Under the working, with the same blanks.
 
 
+_ALL_AT_ONCE = "All the changes are solved for at once. This δ is the damping, {damping}."
 OPTIMISERS = {
-    "descent": Optimiser("Steepest descent", descent, "Δw = −µg", 1),
-    "momentum": Optimiser("Momentum", momentum, "Δw = βΔw′ − µg", 2, remembers=("velocity",)),
-    "adam": Optimiser(
-        "Adam", adam, "Δw = µm̂ / (√ŝ + ε)", 9, remembers=("mean", "square"), counts=("count",)
+    "descent": Optimiser(
+        "Steepest descent",
+        descent,
+        "Δw = −µg",
+        work=1,
+        rates=Rates(0.05, 0.02, 0.1),
+        by_hand=True,
+        working=("Δw = −{rate}·{g}",),
     ),
-    "newton": Optimiser("Newton", newton, "Δw = −(H + δI)⁻¹g", 0, solves=True),
+    "momentum": Optimiser(
+        "Momentum",
+        momentum,
+        "Δw = βΔw′ − µg",
+        work=2,
+        rates=Rates(0.005, 0.002, 0.02),
+        uses_momentum=True,
+        by_hand=True,
+        remembers=("velocity",),
+        working=("Δw = {beta}·{was[velocity]} − {rate}·{g}",),
+        note="Δw′ is the last change, and β the share of it that carries over.",
+    ),
+    "adam": Optimiser(
+        "Adam",
+        adam,
+        "Δw = µm̂ / (√ŝ + ε)",
+        work=9,
+        rates=Rates(0.01, 0.003, 0.01, wide=0.003),
+        remembers=("mean", "square"),
+        counts=("count",),
+        working=(
+            "m = 0.9·{was[mean]} − 0.1·{g} = {now[mean]}",
+            "s = 0.999·{was[square]} + 0.001·{g}² = {now[square]}",
+            "Δw = {rate}·m / (1 − 0.9{power[count]}) / (√(s / (1 − 0.999{power[count]})) + 10⁻⁸)",
+        ),
+        note="m and s are running means of −g and g².",
+    ),
+    "newton": Optimiser(
+        "Newton", newton, "Δw = −(H + δI)⁻¹g", solves=True, by_hand=True, note=_ALL_AT_ONCE
+    ),
     "gauss-newton": Optimiser(
-        "Gauss-Newton", gauss_newton, "Δw = −(JᵀJ + δI)⁻¹Jᵀe", 0, solves=True, needs_squares=True
+        "Gauss-Newton",
+        gauss_newton,
+        "Δw = −(JᵀJ + δI)⁻¹Jᵀe",
+        solves=True,
+        needs_squares=True,
+        by_hand=True,
+        note=_ALL_AT_ONCE,
     ),
     "levenberg-marquardt": Optimiser(
         "Levenberg-Marquardt",
         levenberg_marquardt,
         "Δw = −(JᵀJ + δI)⁻¹Jᵀe",
-        0,
         solves=True,
         needs_squares=True,
+        finds_damping=True,
         counts=("damping", "used", "attempts"),
+        note=_ALL_AT_ONCE,
     ),
 }

@@ -1,41 +1,36 @@
-"""The rate and batch with which each optimiser trains a network, as measured on the presets.
-
-The page moves to them when the optimiser changes, unless the student has chosen a rate.
-"""
+"""Moving to the rate and batch that suit an optimiser, unless the student has chosen a rate."""
 
 from dataclasses import replace
 from typing import Any
 
 from simulator.core.changes import too_large_to_solve, with_settings
+from simulator.core.declaration import within_section
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.problem import Problem
 from simulator.core.state import State
 
 _SMALL_BATCH = 10
-# With a batch of 1 and a squashed output, a batch of 1 and a linear output, and a larger batch.
-_RATES = {
-    "descent": (0.05, 0.02, 0.1),
-    "momentum": (0.005, 0.002, 0.02),
-    "adam": (0.01, 0.003, 0.01),
-}
-_WIDE_RATE, _WIDE = 0.003, 64  # Adam's, past this many hidden neurons, which more would saturate.
+_WIDE = 64  # Hidden neurons.
 
 
 def usual_rate(problem: Problem) -> float | None:
-    """None for an optimiser that takes no rate."""
-    name, model = problem.training.optimiser, problem.model
-    if name not in _RATES:
+    """None for an optimiser that has none."""
+    rates, model = OPTIMISERS[problem.training.optimiser].rates, problem.model
+    if not rates:
         return None
-    if name == "adam" and sum(model.hidden) > _WIDE:
-        return _WIDE_RATE
-    return _RATES[name][2 if problem.training.batch != 1 else model.output == "linear"]
+    if rates.wide and sum(model.hidden) > _WIDE:
+        return rates.wide
+    if problem.training.batch != 1:
+        return rates.batch
+    return rates.stochastic_linear if model.output == "linear" else rates.stochastic
 
 
 def following(state: State, changes: dict[str, Any], preset_rate: float) -> dict[str, Any]:
     """What else to change so that the network still learns after `changes`."""
     old, also = state.problem, dict[str, Any]()
     solved = OPTIMISERS[old.training.optimiser].solves
-    shape = {key[6:]: changes[key] for key in ("model.hidden", "model.features") if key in changes}
+    model = within_section("model", changes)
+    shape = {name: model[name] for name in ("hidden", "features") if name in model}
     no_squares = solved and changes.get("training.loss", "squared") != "squared"
     if no_squares or too_large_to_solve(old, replace(old.model, **shape)):
         also["training.optimiser"] = "adam"
@@ -52,10 +47,11 @@ def following(state: State, changes: dict[str, Any], preset_rate: float) -> dict
         follows = solved or rate in {was, preset_rate}
     else:  # A rate that stays put makes for a fair comparison, so it only ever falls.
         follows = rate == was and (wanted or rate) < rate and bool(shape or new.batch_size == 1)
-    return also | ({"training.rate": wanted} if follows and wanted != rate else {})
+    return also | ({"training.rate": wanted} if follows and wanted not in {rate, None} else {})
 
 
 def in_small_batches(state: State) -> dict[str, Any]:
     """For a preset that expects a solver, when another optimiser has come along to it."""
-    batch = {"training.batch": _SMALL_BATCH}
-    return batch | {"training.rate": usual_rate(with_settings(state, batch).problem)}
+    batch: dict[str, Any] = {"training.batch": _SMALL_BATCH}
+    problem = with_settings(state, batch).problem
+    return batch | {"training.rate": usual_rate(problem) or problem.training.rate}

@@ -1,10 +1,12 @@
 """The races that one press can start: the present run against others from the same weights."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.state import State
+from simulator.session.rivals import MOST_RIVALS
 
 Changes = dict[str, Any]
 _STOCHASTIC: Changes = {"training.batch": 1}
@@ -47,13 +49,26 @@ def races(chapter: str, state: State) -> dict[str, Race]:
             {f"rate µ {rate:g}": {"training.rate": rate} for rate in rates},
         )
     if training.rule == "backprop":
+        others = _optimisers(name for name, each in OPTIMISERS.items() if not each.solves)
         found["optimisers"] = Race(
-            "Descent against momentum and Adam",
-            "The same gradients, turned into changes in three ways.",
+            f"Descent against {' and '.join(others)}",
+            "The same gradients, turned into changes in different ways.",
             {"training.optimiser": "descent"},
-            {OPTIMISERS[name].label: {"training.optimiser": name} for name in ("momentum", "adam")},
+            others,
         )
     return found
+
+
+def against_solvers(own: str) -> dict[str, Changes]:
+    """The Optimisers chapter's rivals: steepest descent, and those that use the curvature."""
+    names = (name for name, each in OPTIMISERS.items() if each.solves or name == "descent")
+    whole: Changes = {"training.batch": "all", "training.stop_epochs": None}
+    return {label: changes | whole for label, changes in _optimisers(names, own).items()}
+
+
+def _optimisers(names: Iterable[str], own: str = "descent") -> dict[str, Changes]:
+    others = [name for name in names if name != own][:MOST_RIVALS]
+    return {OPTIMISERS[name].label: {"training.optimiser": name} for name in others}
 
 
 def _rules(state: State) -> Race:
