@@ -43,7 +43,8 @@ class Screen:
         self.looks = self.desk.looks
         self._drawn_for: object = None
         self._tools = PointTools(self.desk)
-        self._chapters = self._fresh_chapters()
+        self._chapter_views: dict[str, Chapter] = {}
+        self._views_of: object = None
         self._features = [kind(self.desk) for kind in FEATURES]
 
     @property
@@ -62,8 +63,6 @@ class Screen:
         # A click on a chapter's control can arrive just after the chapter has been left.
         if handler := next((getattr(part, name) for part in parts if hasattr(part, name)), None):
             handler(**arguments)
-            if name in {"do_load", "do_open_link"}:  # Tabs and zooms belonged to the old work.
-                self._chapters = self._fresh_chapters()
         elif not any(hasattr(other, name) for other in self._chapters.values()):
             raise InputError(f"There is no command {name[3:43]!r}.")
         self.chapter.refresh()
@@ -135,8 +134,15 @@ class Screen:
                 regions |= feature.regions(frame)
         return regions
 
-    def _fresh_chapters(self) -> dict[str, Chapter]:
-        return {name: kind(self.desk, self._tools) for name, kind in CHAPTER_VIEWS.items()}
+    @property
+    def _chapters(self) -> dict[str, Chapter]:
+        """Made afresh for work that has been loaded, since tabs and zooms belonged to the old."""
+        if self._views_of is not self.session.workspace.identity:
+            self._views_of = self.session.workspace.identity
+            self._chapter_views = {
+                name: kind(self.desk, self._tools) for name, kind in CHAPTER_VIEWS.items()
+            }
+        return self._chapter_views
 
     def _picture(self, plot: str, frame: Frame, look: Look) -> Picture:
         if plot != "dialog":
