@@ -21,7 +21,7 @@ from simulator.core.trace import Trace
 from simulator.core.training import steps_to_epoch
 from simulator.exports.sheets import curve_row
 from simulator.scenario.arrays import read_layers
-from simulator.scenario.document import scenario_text
+from simulator.scenario.document import file_text
 from simulator.scenario.links import write_link
 from simulator.scenario.report import report
 from simulator.scenario.sections import read_section, setting_named
@@ -162,7 +162,7 @@ class Experiment:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a scenario file, from which the page or `load` goes on with the same next step."""
-        Path(path).write_text(scenario_text(self._session.scenario()), encoding="utf-8")
+        Path(path).write_text(file_text(self._session.scenario()), encoding="utf-8")
 
     def link(self, site: str = "") -> str:
         """A link that opens this very moment on the site at that address."""

@@ -14,8 +14,9 @@ from simulator.api.experiment import Experiment
 from simulator.core.arrays import Array, Matrix
 from simulator.core.data import MOST_CLASSES, Dataset
 from simulator.core.errors import InputError
-from simulator.scenario.document import FORMAT, parse_json, read_scenario
+from simulator.scenario.document import FORMAT, open_scenario, read_scenario
 from simulator.scenario.links import read_link
+from simulator.scenario.points import LONGEST_NAME
 from simulator.session.session import Session
 
 
@@ -26,7 +27,7 @@ def load(source: str | PathLike[str] | Mapping[str, Any]) -> Experiment:
     elif isinstance(source, str) and source.startswith(("http://", "https://", "#", "s=")):
         scenario = read_link(source)  # Everything is in the link itself: nothing is fetched.
     else:
-        scenario = read_scenario(parse_json(Path(source).read_bytes()))
+        scenario = open_scenario(Path(source))
     return Experiment(Session(scenario))
 
 
@@ -94,7 +95,7 @@ def _labelled(rows: Matrix, answers: Array) -> tuple[Dataset, Array]:
             " To fit them as numbers, pass classify=False."
         )
     data = Dataset.labelled(rows, codes, len(labels))
-    return replace(data, class_names=tuple(str(label)[:200] for label in labels)), labels
+    return replace(data, class_names=tuple(str(label)[:LONGEST_NAME] for label in labels)), labels
 
 
 def _session_on(data: Dataset, settings: dict[str, Any]) -> Session:

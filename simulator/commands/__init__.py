@@ -1,1 +1,1 @@
-"""The subcommands of `perceptron-lab` that train."""
+"""The subcommands of `perceptron-lab`. Each has `add_arguments(parser)` and `run(arguments)`."""

@@ -5,17 +5,16 @@ import json
 from pathlib import Path
 from typing import Any
 
-from simulator.core.declaration import Setting
+from simulator.api.arguments import COUNT
 from simulator.core.errors import InputError
 from simulator.core.pruning.neuron_scores import NEURON_SCORES
 from simulator.core.pruning.shrinking import check_keep, pruned
 from simulator.core.state import State
 from simulator.core.training import trained
-from simulator.scenario.document import parse_json, read_scenario
+from simulator.scenario.document import open_scenario
 from simulator.scenario.report import report
 
 USUAL_EPOCHS = 100
-_COUNT = Setting(0, "", "", bounds=(0, 10**12), whole=True)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,16 +30,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    scenario = read_scenario(parse_json(arguments.scenario.read_bytes()))
+    scenario = open_scenario(arguments.scenario)
     state = scenario.state
     _check_pruning(arguments, state)
     if state.problem.obstacle:
         raise InputError("The scenario cannot be trained: " + state.problem.obstacle.split(".")[0])
     if arguments.steps is not None:
-        state = trained(state, steps=_COUNT.check("--steps", arguments.steps))
+        state = trained(state, steps=COUNT.check("--steps", arguments.steps))
     else:
         usual = state.problem.training.stop_epochs or USUAL_EPOCHS
-        epochs = usual if arguments.epochs is None else _COUNT.check("--epochs", arguments.epochs)
+        epochs = usual if arguments.epochs is None else COUNT.check("--epochs", arguments.epochs)
         state = trained(state, epochs=epochs)
     if arguments.prune:
         seed = scenario.options["pruning"].seed
@@ -57,7 +56,7 @@ def _check_pruning(arguments: argparse.Namespace, state: State) -> None:
         return
     if arguments.keep is None:
         raise InputError("--prune needs --keep K, the number of hidden neurons to leave.")
-    _COUNT.check("--retrain", arguments.retrain or 0)
+    COUNT.check("--retrain", arguments.retrain or 0)
     check_keep(state, arguments.keep, "--keep")
 
 

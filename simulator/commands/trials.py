@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from simulator.core.trials import MEASURES
-from simulator.scenario.document import parse_json, read_scenario
+from simulator.scenario.document import open_scenario
 from simulator.session.session import Session
 from simulator.session.trials import PLAN, Plan, Trials, read_values, value_text
 
@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    session = Session(read_scenario(parse_json(arguments.scenario.read_bytes())))
+    session = Session(open_scenario(arguments.scenario))
     key, text = arguments.setting, arguments.values
     values = read_values(key, text) if key else tuple(text.split())
     trials = Trials(session, Plan(arguments.vary, arguments.runs, arguments.epochs, key, values))

@@ -13,6 +13,7 @@ from simulator.core.streams import Stream
 
 Points = tuple[Matrix, Array]  # Inputs, and a class or a number to fit for each.
 Maker = Callable[[Stream, "Recipe"], Points]
+_USUAL_SETTINGS = ("size", "noise", "test_share", "seed")
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,13 @@ class Preset:
     test_share: float = 0.0
     classes: int = 2
     extent: Extent = PLANE
-    resizable: bool = True
+    settings: tuple[str, ...] = _USUAL_SETTINGS  # Those of the recipe that change its points.
+    decimals: int = 2  # Short numbers can be checked by hand.
     backprop: Mapping[str, Any] = field(default_factory=dict)  # Settings with which it learns.
+
+    @property
+    def resizable(self) -> bool:
+        return "size" in self.settings
 
 
 def _scatter(stream: Stream, count: int, spread: float) -> Matrix:
@@ -52,9 +58,9 @@ def _clouds(*centres: tuple[float, float], reach: float = np.inf) -> Maker:
     return make
 
 
-def _gate(*truth: int) -> Maker:
-    corners = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])
-    return lambda _stream, _recipe: (corners, np.array(truth))
+def _gate(label: str, *truth: int) -> Preset:
+    points = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array(truth)
+    return Preset(label, lambda *_: points, 4, extent=(-0.5, 1.5, -0.5, 1.5), settings=())
 
 
 def _random_line(stream: Stream, recipe: "Recipe") -> Points:
@@ -126,7 +132,6 @@ def _hills(stream: Stream, recipe: "Recipe") -> Points:
     return points, height
 
 
-_UNIT: Extent = (-0.5, 1.5, -0.5, 1.5)
 _DEEP = {"model.hidden": (8, 8), "training.batch": "all", "training.rate": 0.02}
 # Measured: a linear output and a trace of L2 keep the fit smooth between the training points.
 _WINDING = _DEEP | {
@@ -149,11 +154,17 @@ PRESETS = {
     "overlapping": Preset(
         "Overlapping clouds", _clouds((-0.7, -0.5), (0.7, 0.5)), 40, 0.4, backprop=_FEW_AND_NOISY
     ),
-    "and": Preset("AND", _gate(0, 0, 0, 1), 4, extent=_UNIT, resizable=False),
-    "or": Preset("OR", _gate(0, 1, 1, 1), 4, extent=_UNIT, resizable=False),
-    "not": Preset("NOT x₁", _gate(1, 1, 0, 0), 4, extent=_UNIT, resizable=False),
-    "xor": Preset("XOR", _gate(0, 1, 1, 0), 4, extent=_UNIT, resizable=False),
-    "random-line": Preset("Random line", _random_line, 100, extent=(-1.1, 1.1, -1.1, 1.1)),
+    "and": _gate("AND", 0, 0, 0, 1),
+    "or": _gate("OR", 0, 1, 1, 1),
+    "not": _gate("NOT x₁", 1, 1, 0, 0),
+    "xor": _gate("XOR", 0, 1, 1, 0),
+    "random-line": Preset(
+        "Random line",
+        _random_line,
+        100,
+        extent=(-1.1, 1.1, -1.1, 1.1),
+        decimals=9,  # Or rounding could carry a point over the line.
+    ),
     "three-clouds": Preset(
         "Three clouds", _clouds((-1.5, -1), (1.5, -1), (0, 1.5), reach=2), 60, 0.25, classes=3
     ),
@@ -169,6 +180,7 @@ PRESETS = {
         3000,
         test_share=2 / 3,
         extent=(-15, 25, -20, 20),
+        settings=(*_USUAL_SETTINGS, "gap"),
         backprop={"model.hidden": (20,), "model.scaling": True},
     ),
     "line": Preset("Line fit", _line, 20, 0.4, classes=0, backprop=_STRAIGHT),
@@ -200,7 +212,7 @@ class Recipe:
         "Test share",
         "The share of points held back from training, to check it against.",
         bounds=(0, 0.95),
-        stops=(0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9),
+        stops=(0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.9, 0.95),
     )
     seed: int = seed_setting("Data seed", "Picks the points, and which are held back.")
     gap: float = setting(1.0, "Gap d", "How far the lower moon is moved down.", bounds=(-10, 10))
@@ -213,12 +225,11 @@ class Recipe:
     def make(self) -> Dataset:
         preset = PRESETS[self.preset]
         inputs, answers = preset.make(Stream(self.seed, "points"), self)
-        # Short numbers can be checked by hand; a random line's must stay on their own side.
-        inputs = inputs.round(9 if preset.make is _random_line else 2)
+        inputs = inputs.round(preset.decimals)
         if preset.classes:
             data = Dataset.labelled(inputs, answers, preset.classes)
         else:
-            data = Dataset.measured(inputs, answers.round(2)[:, None])
+            data = Dataset.measured(inputs, answers.round(preset.decimals)[:, None])
         left, right, bottom, top = preset.extent
         inside = ((data.places >= (left, bottom)) & (data.places <= (right, top))).all()
         return self.split(replace(data, extent=preset.extent) if inside else data)

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from simulator.core.activations import OUTPUT
@@ -14,15 +15,10 @@ from simulator.core.presets import PRESETS, Recipe
 from simulator.core.problem import Problem
 from simulator.core.settings import Model, Training
 from simulator.core.state import State
-from simulator.scenario.arrays import (
-    POINT_KEYS,
-    read_layers,
-    read_points,
-    write_layers,
-    write_points,
-)
+from simulator.scenario.arrays import read_layers, write_layers
 from simulator.scenario.defaults import DEFAULTS, defaults
 from simulator.scenario.earlier import read_earlier, write_earlier
+from simulator.scenario.points import POINT_KEYS, read_points, write_points
 from simulator.scenario.progress import read_state, write_state
 from simulator.scenario.sections import (
     OPTIONS,
@@ -71,6 +67,15 @@ def parse_json(text: str | bytes, what: str = "scenario") -> Any:
         raise InputError(f"The {what} is not JSON text in UTF-8, or nests too deeply.") from None
 
 
+def parse_scenario(text: str | bytes, what: str = "scenario") -> Scenario:
+    return read_scenario(parse_json(text, what))
+
+
+def open_scenario(path: Path) -> Scenario:
+    with path.open("rb") as file:
+        return parse_scenario(file.read(LARGEST_DOCUMENT + 1))
+
+
 def read_scenario(document: Any) -> Scenario:
     check_format(document)
     raw = checked_keys("", document, ["format", "state", "earlier", *SECTIONS])
@@ -117,6 +122,13 @@ def write_scenario(scenario: Scenario) -> dict[str, Any]:
 
 def scenario_text(scenario: Scenario) -> str:
     return json.dumps(write_scenario(scenario), separators=(",", ":"))
+
+
+def file_text(scenario: Scenario) -> str:
+    """Refuses to make a file that could not be opened again."""
+    text = scenario_text(scenario) + "\n"
+    check_length(len(text), "work to save")
+    return text
 
 
 def check_format(document: Any) -> None:

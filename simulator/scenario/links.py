@@ -10,8 +10,7 @@ from simulator.scenario.document import (
     FORMAT,
     Scenario,
     check_format,
-    parse_json,
-    read_scenario,
+    parse_scenario,
     scenario_text,
 )
 
@@ -50,7 +49,7 @@ def read_link(text: str) -> Scenario:
     if not parts:
         raise InputError(_DAMAGED)
     check_format({"format": int(parts[1])})
-    return read_scenario(parse_json(_inflate(parts[2]), "link's content"))
+    return parse_scenario(_inflate(parts[2]), "link's content")
 
 
 def _inflate(packed: str) -> bytes:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from simulator.core.errors import InputError
 from simulator.tables.cells import UNIT, cell_text, is_number, is_word
-from simulator.tables.records import MAX_PREAMBLE, Record, comment_cells, usual_width
+from simulator.tables.records import LONGEST_PREAMBLE, Record, comment_cells, usual_width
 from simulator.tables.table import (
     CLASS_NAME,
     AmbiguousTableError,
@@ -37,7 +37,7 @@ def find_layout(
     records: list[Record], lines: list[str], separator: str, has_header: str | None
 ) -> Layout:
     """Tell the header from the data by the words it has where the data has numbers."""
-    sample = records[: 3 * MAX_PREAMBLE]
+    sample = records[: 3 * LONGEST_PREAMBLE]
     width = usual_width(sample)
     if width < 2:
         raise InputError(
@@ -122,7 +122,7 @@ def _header_above(
 
     candidates = [record for record in records[:start] if is_names(record.cells)]
     rows = [record.cells for record in records[start:] if len(record.cells) >= width]
-    filled = max(map(_filled_width, rows[:MAX_PREAMBLE]), default=width)
+    filled = max(map(_filled_width, rows[:LONGEST_PREAMBLE]), default=width)
     fitting = [
         record
         for record in candidates

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from simulator.core.data import Dataset
-from simulator.scenario.arrays import LONGEST_NAME
+from simulator.scenario.points import LONGEST_NAME
 from simulator.tables.selection import Selection
 
 

@@ -4,9 +4,10 @@ import re
 
 import numpy as np
 
+from simulator.core.data import MOST_CLASSES
 from simulator.core.errors import InputError
 from simulator.tables.selection import Choice, Task, class_cells
-from simulator.tables.table import CLASS_NAME, MAX_CLASSES, Column, Table, quoted
+from simulator.tables.table import CLASS_NAME, Column, Table, quoted
 
 _TARGET_NAME = re.compile(r"target|outcome|output|desired|response|diagnosis", re.IGNORECASE)
 _REMARK_NAME = re.compile(r"(remark|comment|note)s?", re.IGNORECASE)
@@ -61,7 +62,7 @@ def _likeliest_target(table: Table, inputs: tuple[int, ...]) -> int:
 def _holds_classes(column: Column) -> bool:
     cells = [cell for cell in class_cells(column) if cell]
     count = len(set(cells))
-    if not 2 <= count <= MAX_CLASSES:
+    if not 2 <= count <= MOST_CLASSES:
         return False
     if column.kind == "text":
         return True
@@ -73,5 +74,5 @@ def _holds_classes(column: Column) -> bool:
 def _task(column: Column) -> Task:
     if column.kind != "number" or _holds_classes(column):
         return "classes"
-    few = len(set(class_cells(column)) - {""}) <= MAX_CLASSES
+    few = len(set(class_cells(column)) - {""}) <= MOST_CLASSES
     return "classes" if few and CLASS_NAME.fullmatch(column.name) else "fit"

@@ -1,10 +1,11 @@
 """Read a table from a file's bytes or from pasted text."""
 
+from simulator.core.data import MOST_ROWS
 from simulator.core.errors import InputError
 from simulator.tables.columns import read_columns
 from simulator.tables.layout import find_layout
 from simulator.tables.records import find_separator, split_records
-from simulator.tables.table import MAX_ROWS, SEPARATORS, ReadOptions, Table
+from simulator.tables.table import SEPARATORS, ReadOptions, Table
 from simulator.tables.text import TOO_MANY_ROWS, read_lines
 
 
@@ -19,7 +20,7 @@ def read_table(content: bytes | str, options: ReadOptions | None = None) -> Tabl
     layout = find_layout(records, lines, separator, options.header)
     if not layout.rows:
         raise InputError(" ".join(["The table has no rows of data.", *map(str, layout.skipped)]))
-    if len(layout.rows) > MAX_ROWS:
+    if len(layout.rows) > MOST_ROWS:
         raise InputError(TOO_MANY_ROWS)
     columns, notes = read_columns(layout, separator, options.decimal)
     row_lines = tuple(row.line for row in layout.rows)

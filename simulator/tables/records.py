@@ -8,12 +8,13 @@ from contextlib import suppress
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from simulator.core.data import MOST_ROWS
 from simulator.core.errors import InputError
 from simulator.tables.cells import is_missing, is_number
-from simulator.tables.table import MAX_COLUMNS, MAX_ROWS, SEPARATORS, check_cells
+from simulator.tables.table import SEPARATORS, WIDEST_TABLE, check_cells
 from simulator.tables.text import TOO_MANY_ROWS
 
-MAX_PREAMBLE = 100  # rows of titles and export details above the table
+LONGEST_PREAMBLE = 100  # rows of titles and export details above the table
 
 _SAMPLE_LENGTH = 50_000  # characters studied for the separator
 _COMMENT = re.compile(r"\s*(#+|%+|//)")
@@ -40,7 +41,7 @@ def find_separator(lines: list[str]) -> str:
     if declared := _DECLARATION.fullmatch(lines[0]):
         return declared[1]
     filled = (line for line in lines if line.strip() and not _COMMENT.match(line))
-    sample = list(islice(filled, MAX_PREAMBLE)) or lines[:MAX_PREAMBLE]
+    sample = list(islice(filled, LONGEST_PREAMBLE)) or lines[:LONGEST_PREAMBLE]
     sample = sample[: max(5, _SAMPLE_LENGTH // max(1, *map(len, sample)))]
     rows = {mark: _regular_rows(sample, mark) for mark in SEPARATORS.values()}
     scores = {mark: (_digits(found), len(found)) for mark, found in rows.items()}
@@ -75,9 +76,9 @@ def split_records(lines: list[str], separator: str) -> list[Record]:
             continue
         records.append(Record(number, cells))
         cell_count += len(cells)
-        if len(cells) > MAX_COLUMNS:
-            raise InputError(f"Line {number} has more than {MAX_COLUMNS:,} columns, the limit.")
-        if len(records) > MAX_ROWS + MAX_PREAMBLE:
+        if len(cells) > WIDEST_TABLE:
+            raise InputError(f"Line {number} has more than {WIDEST_TABLE:,} columns, the limit.")
+        if len(records) > MOST_ROWS + LONGEST_PREAMBLE:
             raise InputError(TOO_MANY_ROWS)
         check_cells(cell_count - len(cells))  # the header is free
     return records

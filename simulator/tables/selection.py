@@ -10,9 +10,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.core.data import MOST_CLASSES
 from simulator.core.errors import InputError
 from simulator.tables.cells import number_text
-from simulator.tables.table import HELD_OUT, MAX_CLASSES, Column, Skipped, Table, listing, quoted
+from simulator.tables.table import HELD_OUT, Column, Skipped, Table, listing, quoted
 
 Task = Literal["classes", "fit"]
 
@@ -142,10 +143,10 @@ def _classes(
 ) -> tuple[NDArray[np.float64], tuple[str, ...]]:
     cells = list(compress(class_cells(target), keep))
     values = dict(zip(cells, target.numbers[keep].tolist(), strict=True))
-    if len(values) > MAX_CLASSES:
+    if len(values) > MOST_CLASSES:
         raise InputError(
             f"Column {quoted(target.name)} has {len(values):,} different values "
-            f"({listing(map(quoted, values), 7)}), and the limit is {MAX_CLASSES} classes. "
+            f"({listing(map(quoted, values), 7)}), and the limit is {MOST_CLASSES} classes. "
             "Choose another target or merge some classes."
         )
 

@@ -10,11 +10,9 @@ from numpy.typing import NDArray
 
 from simulator.core.errors import InputError
 
-MAX_BYTES = 10_000_000
-MAX_ROWS = 50_000
-MAX_COLUMNS = 1_000
-MAX_CELLS = 1_000_000
-MAX_CLASSES = 6
+MOST_BYTES = 10_000_000
+WIDEST_TABLE = 1_000  # Columns, of which only some become inputs.
+MOST_CELLS = 1_000_000
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 CLASS_NAME = re.compile(r"(class[ _.]?)?label|class|species|kind|category|variety", re.IGNORECASE)
@@ -123,5 +121,5 @@ def listing(items: Iterable[object], most: int = 5) -> str:
 
 def check_cells(count: int) -> None:
     """Refuse a table with too many cells."""
-    if count > MAX_CELLS:
-        raise InputError(f"The table has more than {MAX_CELLS:,} cells, the limit.")
+    if count > MOST_CELLS:
+        raise InputError(f"The table has more than {MOST_CELLS:,} cells, the limit.")

@@ -3,13 +3,14 @@
 import math
 import re
 
+from simulator.core.data import MOST_ROWS
 from simulator.core.errors import InputError
-from simulator.tables.table import MAX_BYTES, MAX_ROWS, quoted
+from simulator.tables.table import MOST_BYTES, quoted
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel writes, the strictest first
-MAX_LINES = 4 * MAX_ROWS  # leaves room for empty lines and comments
-MAX_LINE_LENGTH = 100_000
-TOO_MANY_ROWS = f"The table has more than {MAX_ROWS:,} rows, the limit. Use a sample of it."
+MOST_LINES = 4 * MOST_ROWS  # leaves room for empty lines and comments
+LONGEST_LINE = 100_000
+TOO_MANY_ROWS = f"The table has more than {MOST_ROWS:,} rows, the limit. Use a sample of it."
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _MARKUP = re.compile(r'\s*(<[?!]|<html|<table|\{\s*["\\]|\[\s*[\[{]|%PDF)', re.IGNORECASE)
@@ -17,9 +18,9 @@ _MARKUP = re.compile(r'\s*(<[?!]|<html|<table|\{\s*["\\]|\[\s*[\[{]|%PDF)', re.I
 
 def check_size(size: int) -> None:
     """Refuse a file by its size in bytes, which is known before it is read."""
-    if size > MAX_BYTES:
+    if size > MOST_BYTES:
         raise InputError(
-            f"The file is larger than {MAX_BYTES // 1_000_000} MB, the limit. "
+            f"The file is larger than {MOST_BYTES // 1_000_000} MB, the limit. "
             "Keep fewer rows or columns."
         )
 
@@ -36,11 +37,11 @@ def read_lines(content: bytes | str, encoding: str | None) -> list[str]:
             'Open it in a spreadsheet and save it as "CSV UTF-8".'
         )
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\n\x1a")
-    if text.count("\n") > MAX_LINES:
+    if text.count("\n") > MOST_LINES:
         raise InputError(TOO_MANY_ROWS)
     lines = text.split("\n")
-    if max(map(len, lines)) > MAX_LINE_LENGTH:
-        raise InputError(f"A line is longer than {MAX_LINE_LENGTH:,} characters, the limit.")
+    if max(map(len, lines)) > LONGEST_LINE:
+        raise InputError(f"A line is longer than {LONGEST_LINE:,} characters, the limit.")
     return lines
 
 

@@ -16,9 +16,9 @@ from simulator.core.errors import InputError
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.presets import PRESETS
 from simulator.core.training import trained
-from simulator.scenario.arrays import POINT_KEYS
 from simulator.scenario.document import parse_json, read_scenario, scenario_text, write_scenario
 from simulator.scenario.links import LONGEST_LINK, read_link, write_link
+from simulator.scenario.points import POINT_KEYS
 from simulator.scenario.progress import STATE_KEYS
 from simulator.scenario.reference import refreshed
 from simulator.scenario.view import CHAPTERS

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
+from simulator.commands import data as command
 from simulator.core.errors import InputError
-from simulator.tables import command
 
 TABLE = "x,y,kind\n1.5,-2.25,a\n3,4.5,b\n"
 

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from simulator.core.errors import InputError
 from simulator.core.state import State
-from simulator.scenario.document import Scenario, parse_json, read_scenario, scenario_text
+from simulator.scenario.document import Scenario, parse_scenario, scenario_text
 from simulator.scenario.links import read_link
 from simulator.session.frame import Frame
 from simulator.ui.feature import Desk, Feature
@@ -43,10 +43,10 @@ class Keeper(Feature):
         """Go on from a snapshot, if there is one, and take more from here on."""
         try:
             if text:
-                first, *others = (read_scenario(parse_json(line)) for line in text.split("\n"))
+                first, *others = map(parse_scenario, text.split("\n"))
                 self.session.load(first, "bringing back your work")
                 for other in others:
-                    self.session.adopt(other)
+                    self.session.workspace.adopt(other)
         except InputError as error:
             raise InputError(f"Your earlier work could not be brought back. {error}") from None
         finally:
@@ -64,9 +64,10 @@ class Keeper(Feature):
         if self.session.lesson:  # It must not overwrite the student's own work.
             return
         self._kept = self.session.scenario()
-        others = (other for other in self.session.other_scenarios() if _size(other) <= _MODEST)
         self._others = {
-            other.state: self._others.get(other.state) or scenario_text(other) for other in others
+            other.state: self._others.get(other.state) or scenario_text(other)
+            for other in self.session.workspace.other_scenarios()
+            if _size(other) <= _MODEST
         }
         lines = [scenario_text(self._kept), *self._others.values()]
         self.desk.tell_page("snapshot", text="\n".join(lines))

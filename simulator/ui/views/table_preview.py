@@ -6,11 +6,11 @@ from functools import lru_cache
 import numpy as np
 from markupsafe import Markup
 
-from simulator.core.data import Dataset
+from simulator.core.data import MOST_ROWS, Dataset
 from simulator.core.errors import InputError
 from simulator.tables import AmbiguousTableError, Choice, Column, ReadOptions, Selection, Table
 from simulator.tables.samples import SAMPLES, Sample
-from simulator.tables.table import MAX_BYTES, MAX_ROWS, SEPARATORS
+from simulator.tables.table import MOST_BYTES, SEPARATORS
 from simulator.ui.controls import button, field, segments
 from simulator.ui.drawing.palette import CLASSES, SHAPES, Theme
 from simulator.ui.drawing.picture import Key
@@ -52,7 +52,7 @@ def credit(sample: Sample) -> str:
 def invitation(arriving: str) -> Content:
     if arriving:
         return tag("div.drop-zone", tag("p", f"Reading {_short(arriving)}…", role="status"))
-    limits = f"CSV or plain text, up to {MAX_ROWS:,} rows and {MAX_BYTES // 10**6} MB."
+    limits = f"CSV or plain text, up to {MOST_ROWS:,} rows and {MOST_BYTES // 10**6} MB."
     example = "height, weight, kind\n1.62, 55, a\n1.85, 90, b"
     samples = (
         button(sample.title, command("read_sample", name=name)) for name, sample in SAMPLES.items()

@@ -13,7 +13,7 @@ from simulator.tables.proposal import propose
 from simulator.tables.reading import read_table
 from simulator.tables.selection import Selection, select
 from simulator.tables.table import (
-    MAX_BYTES,
+    MOST_BYTES,
     SEPARATORS,
     AmbiguousTableError,
     ReadOptions,
@@ -26,7 +26,6 @@ PREVIEW_ROWS = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Declare the command's arguments."""
     add = parser.add_argument
     add("file", metavar="FILE", type=Path, help="a table in plain text, such as CSV")
     add("--inputs", metavar="A,B", help="input columns, by name or by number from 1")
@@ -39,26 +38,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print the result as JSON")
 
 
-def run(args: argparse.Namespace) -> None:
+def run(arguments: argparse.Namespace) -> None:
     """Print the result. Under --json, notes and reasons for skipping go to standard error."""
-    table = _read(args)
-    inputs = None if args.inputs is None else _find_inputs(table, args.inputs)
-    choice = propose(table, inputs, None if args.target is None else table.find(args.target))
-    selection = select(table, replace(choice, task=args.task or choice.task))
+    table = _read(arguments)
+    inputs = None if arguments.inputs is None else _find_inputs(table, arguments.inputs)
+    choice = propose(
+        table, inputs, None if arguments.target is None else table.find(arguments.target)
+    )
+    selection = select(table, replace(choice, task=arguments.task or choice.task))
     report = _report(selection)
-    print(json.dumps(report) if args.json else _summary(table, selection, report))
+    print(json.dumps(report) if arguments.json else _summary(table, selection, report))
     for remark in (*selection.skipped, *selection.notes):
-        print(remark, file=sys.stderr if args.json else sys.stdout)
+        print(remark, file=sys.stderr if arguments.json else sys.stdout)
 
 
-def _read(args: argparse.Namespace) -> Table:
+def _read(arguments: argparse.Namespace) -> Table:
     try:
-        with args.file.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+        with arguments.file.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
     except OSError as error:
-        raise InputError(f"Cannot read {args.file}: {error.strerror}.") from None
+        raise InputError(f"Cannot read {arguments.file}: {error.strerror}.") from None
     try:
-        options = ReadOptions(args.separator, args.decimal, args.header, args.encoding)
+        options = ReadOptions(
+            arguments.separator, arguments.decimal, arguments.header, arguments.encoding
+        )
         return read_table(content, options)
     except AmbiguousTableError as error:
         flags = " or ".join(f"--{answer.option} {answer.value}" for answer in error.answers)
