@@ -108,17 +108,16 @@ class Optimiser:
     uses_momentum: bool = False
     solves: bool = False  # Whether it solves with a matrix, over all the points and with no rate.
     needs_squares: bool = False  # Whether that matrix is JᵀJ, and not H.
-    finds_damping: bool = False  # If so, it leaves the δ that it took in its memory, as "used".
+    finds_damping: bool = False  # If so, its memory has the δ that it "used", and its "attempts".
     by_hand: bool = False  # Whether a student can be asked for its step, and not only for g.
     remembers: tuple[str, ...] = ()  # Its memory: first the vectors, one number per weight,
     counts: tuple[str, ...] = ()  # then the single numbers.
-    # One weight's step, a line at a time and ending in Δw, with blanks for {g}, {rate}, {beta} and
-    # {damping}, and for its memory as {was[name]}, {now[name]} or, as an exponent, {power[name]}.
+    # One weight's step, a line at a time and ending in Δw, with blanks for {g}, {rate} and {beta},
+    # and for its memory as {was[name]}, {now[name]} or, as an exponent, {power[name]}.
     working: tuple[str, ...] = ("Δw",)
-    note: str = ""  # Under the working, with the same blanks.
+    note: str = ""  # Explains the formula's symbols.
 
 
-_ALL_AT_ONCE = "All the changes are solved for at once. This δ is the damping, {damping}."
 OPTIMISERS = {
     "descent": Optimiser(
         "Steepest descent",
@@ -154,11 +153,9 @@ OPTIMISERS = {
             "s = 0.999·{was[square]} + 0.001·{g}² = {now[square]}",
             "Δw = {rate}·m / (1 − 0.9{power[count]}) / (√(s / (1 − 0.999{power[count]})) + 10⁻⁸)",
         ),
-        note="m and s are running means of −g and g².",
+        note="m and s are running means of −g and g², and m̂ and ŝ make up for their start at 0.",
     ),
-    "newton": Optimiser(
-        "Newton", newton, "Δw = −(H + δI)⁻¹g", solves=True, by_hand=True, note=_ALL_AT_ONCE
-    ),
+    "newton": Optimiser("Newton", newton, "Δw = −(H + δI)⁻¹g", solves=True, by_hand=True),
     "gauss-newton": Optimiser(
         "Gauss-Newton",
         gauss_newton,
@@ -166,7 +163,6 @@ OPTIMISERS = {
         solves=True,
         needs_squares=True,
         by_hand=True,
-        note=_ALL_AT_ONCE,
     ),
     "levenberg-marquardt": Optimiser(
         "Levenberg-Marquardt",
@@ -176,6 +172,5 @@ OPTIMISERS = {
         needs_squares=True,
         finds_damping=True,
         counts=("damping", "used", "attempts"),
-        note=_ALL_AT_ONCE,
     ),
 }

@@ -13,7 +13,8 @@ from simulator.ui.feature import Desk
 from simulator.ui.html import Content, command
 from simulator.ui.numbers import counted
 from simulator.ui.tools.points import PointTools
-from simulator.ui.views.descent.derivation import LINES, derivation, least_squares_working
+from simulator.ui.views.descent.derivation import LINES, derivation
+from simulator.ui.views.descent.least_squares import least_squares_working
 from simulator.ui.views.descent.rates import bound_text, rate_slider, stability
 
 

@@ -13,11 +13,11 @@ from simulator.ui.html import Content, command, tag
 from simulator.ui.pointer import Pointer
 from simulator.ui.tools.points import PointTools
 from simulator.ui.tools.surface import SurfaceTools
+from simulator.ui.views.descent.pieces import loss_name
 from simulator.ui.views.descent.residuals import add_residuals
 
 NEURONS = ("linear", "tanh", "logistic")
 _START = Setting(0.0, "", "", bounds=(-(10**9), 10**9))
-_MOST_ZOOM = 6
 
 
 class DescentChapter(Chapter):
@@ -43,9 +43,6 @@ class DescentChapter(Chapter):
         return tag("span.note", "Click or drag to move the start", data_part="tools")
 
     def neuron_settings(self, frame: Frame, *first: Content) -> Content:
-        residuals = tag(
-            "input", type="checkbox", checked=self._residuals, data_send=command("residuals")
-        )
         return controls.group(
             "Neuron",
             first,
@@ -53,7 +50,13 @@ class DescentChapter(Chapter):
             controls.choices(frame, "model.start"),
             controls.box(frame, "model.seed") if frame.problem.model.start == "random" else None,
             controls.switch(frame, "model.scaling"),
-            tag("label.switch", residuals, "Show residuals", data_part="residuals"),
+            controls.tick_box(
+                "Show residuals",
+                command("residuals"),
+                on=self._residuals,
+                title="A stick at each point for its error, e = d − y.",
+                data_part="residuals",
+            ),
         )
 
     def main_head(self, frame: Frame) -> Content:
@@ -78,12 +81,22 @@ class DescentChapter(Chapter):
         return (self._surface if self.surface_is_large else self.plane)(frame, look)
 
     def tabs(self, frame: Frame) -> dict[str, Draw]:
-        if frame.problem.on_surface:  # There are weights, but no points and no network.
-            return self.own_tabs(frame) | {"Weights": self.weights}
+        if frame.problem.on_surface:  # There are no points and no network.
+            return self.own_tabs(frame)
         first: dict[str, Draw] = (
             {"Points": self.plane} if self._swapped else {"Surface": self._surface}
         )
         return first | self.own_tabs(frame) | super().tabs(frame)
+
+    def curve(self, frame: Frame, look: Look) -> Picture:
+        picture = super().curve(frame, look)
+        if picture.axes and picture.axes[1] == "loss":
+            picture.axes = picture.axes[0], loss_name(frame.problem)
+        return picture
+
+    def totals(self, frame: Frame) -> list[tuple[str, str]]:
+        loss = loss_name(frame.problem)
+        return [(loss if name == "loss" else name, value) for name, value in super().totals(frame)]
 
     def working(self, frame: Frame) -> Markup:
         if frame.problem.model.hidden:  # A scenario can bring any network here.
@@ -103,7 +116,7 @@ class DescentChapter(Chapter):
         self.tab = self.tab if self._swapped else "Surface"
 
     def do_zoom(self, by: int) -> None:
-        self.surface.zoom = max(min(self.surface.zoom + by, _MOST_ZOOM), -_MOST_ZOOM)
+        self.surface.framing.zoom(by)
 
     def do_slice(self, name: str, value: str) -> None:
         self.surface.choose(name, int(value))

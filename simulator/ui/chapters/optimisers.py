@@ -1,30 +1,32 @@
-"""Steepest descent, Newton, Gauss-Newton and Levenberg-Marquardt, from one start."""
+"""What each optimiser sees and does on one surface, and races between them."""
 
 from markupsafe import Markup
 
-from simulator.core.analysis.outlook import outlook
+from simulator.core.analysis.standings import has_bottom
 from simulator.core.errors import InputError
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.timeline import Timeline
 from simulator.scenario.defaults import defaults
 from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
+from simulator.session.races import against_solvers
 from simulator.ui import controls
 from simulator.ui.chapters.chapter import Draw
 from simulator.ui.chapters.descent import NEURONS, DescentChapter
 from simulator.ui.drawing.palette import ACCENT
-from simulator.ui.drawing.picture import Dots, Look, Picture
+from simulator.ui.drawing.picture import Dots, Key, Look, Picture
 from simulator.ui.feature import Desk
-from simulator.ui.html import Content, command, tag
-from simulator.ui.numbers import number
+from simulator.ui.html import Content, command
 from simulator.ui.tools.points import PointTools
 from simulator.ui.views import sentences
 from simulator.ui.views.descent.optimiser_working import last_step_sentence, optimiser_working
-from simulator.ui.views.descent.race import profile, standings
+from simulator.ui.views.descent.profile import profile
 from simulator.ui.views.descent.rates import rate_slider
+from simulator.ui.views.descent.standings import standings, verdict
+from simulator.ui.views.descent.window import Framing
 
-RACERS = ("descent", "newton", "gauss-newton", "levenberg-marquardt")
 RACE_STEPS = 40
+_DEEPEST = -10  # Times the curve's top. It lets go of a run that slides further down a saddle.
 
 
 class OptimisersChapter(DescentChapter):
@@ -42,22 +44,24 @@ class OptimisersChapter(DescentChapter):
         return [
             _surface_menu(frame),
             None if frame.problem.on_surface else controls.menu(frame, "model.output", NEURONS),
-            controls.menu(frame, "training.optimiser", RACERS),
+            controls.menu(frame, "training.optimiser"),
             controls.slider(frame, "training.damping") if solves else rate_slider(frame),
             controls.button(
                 "Race",
                 command("race_optimisers"),
                 symbol="race",
-                hint="Run all four optimisers from this start",
+                hint="Run this optimiser, steepest descent and the Newton family from this start",
                 data_part="race",
             ),
         ]
 
     def more(self, frame: Frame) -> Content:
         on_data = not frame.problem.on_surface
+        uses_momentum = OPTIMISERS[frame.problem.training.optimiser].uses_momentum
         training = controls.group(
             "Training",
             controls.choices(frame, "training.reduction") if on_data else None,
+            controls.box(frame, "training.momentum") if uses_momentum else None,
             controls.box(frame, "training.stop_epochs"),
         )
         neuron = self.neuron_settings(frame) if on_data else None
@@ -79,6 +83,12 @@ class OptimisersChapter(DescentChapter):
         picture = super().curve(frame, look)
         if picture.axes and frame.view.axis != "cost" and frame.problem.steps_per_epoch == 1:
             picture.axes, picture.whole = ("step", picture.axes[1]), (True, picture.whole[1])
+        if frame.problem.on_surface and not frame.rivals:  # There are no training points to name.
+            label = OPTIMISERS[frame.problem.training.optimiser].label
+            picture.legend = [Key(label, look.theme.ink)]
+        left, right, bottom, top = picture.extent
+        if not has_bottom(frame.problem):
+            picture.extent = left, right, max(bottom, _DEEPEST * max(top, 1)), top
         return picture
 
     def own_tabs(self, frame: Frame) -> dict[str, Draw]:
@@ -99,7 +109,7 @@ class OptimisersChapter(DescentChapter):
             return super().sentence(frame)
         training, progress = frame.problem.training, frame.state.progress
         if progress.status == "diverged":
-            if training.surface == "saddle":
+            if not has_bottom(frame.problem):
                 return "A saddle has no bottom, so the weights ran off. Reset, and try Newton."
             if OPTIMISERS[training.optimiser].solves:
                 return (
@@ -107,23 +117,17 @@ class OptimisersChapter(DescentChapter):
                     "Add damping, then press Reset."
                 )
         if progress.status == "stopped" and any(rival.racing for rival in frame.rivals):
-            return f"The race stands at step {progress.steps:,}. Play goes on; Back retraces it."
+            return verdict(frame)
         return sentences.trouble(frame) or sentences.ending(frame) or last_step_sentence(frame)
 
     def totals(self, frame: Frame) -> list[tuple[str, str]]:
-        if not _descends(frame):
-            return super().totals(frame)
         progress = frame.state.progress
-        return [
-            ("steps", f"{progress.steps:,}"),
-            ("cost", f"{progress.cost:,.0f}"),
-            ("E", number(outlook(frame.state).error, 4, fixed=True)),
-            *(pair for pair in super().totals(frame) if "wrong" in pair[0]),
-        ]
+        scores = (pair for pair in super().totals(frame) if pair[0] not in {"epoch", "updates"})
+        return [("steps", f"{progress.steps:,}"), ("cost", f"{progress.cost:,.0f}"), *scores]
 
     def refresh(self) -> None:
         """The finish that a race set goes when the race does."""
-        racing = any(r.racing and r.timeline is self._racer for r in self.session.frame().rivals)
+        racing = any(r.racing and r.timeline is self._racer for r in self.session.run.rivals)
         if not racing and self._stop_is_the_races:
             self.session.set({"training.stop_epochs": None})
         self._was_racing = racing
@@ -139,27 +143,18 @@ class OptimisersChapter(DescentChapter):
             changes["training.rate"] = defaults("optimisers", "training")["rate"]
         self.session.set(changes)
         self.session.clear_rivals()
-        self.surface.zoom, self.tab = 0, ""
+        self.surface.framing, self.tab = Framing(), ""
 
     def do_race_optimisers(self) -> None:
         problem = self.session.state.problem
         if problem.obstacle:
             raise InputError(problem.obstacle)
-        own = problem.training.optimiser
         asked = None if self._stop_is_the_races else problem.training.stop_epochs
-        others = {
-            OPTIMISERS[name].label: {
-                "training.optimiser": name,
-                "training.batch": "all",
-                "training.stop_epochs": None,
-            }
-            for name in RACERS
-            if name != own
-        }
         self.session.race(
-            {"training.batch": "all", "training.stop_epochs": asked or RACE_STEPS}, others
+            {"training.batch": "all", "training.stop_epochs": asked or RACE_STEPS},
+            against_solvers(problem.training.optimiser),
         )
-        self._racer = None if asked else self.session.frame().rivals[0].timeline
+        self._racer = None if asked else self.session.run.rivals[0].timeline
         self.tab = "Standings" if self.surface_is_large else "Surface"
 
 
@@ -171,9 +166,7 @@ def _descends(frame: Frame) -> bool:
 def _surface_menu(frame: Frame) -> Markup:
     key = "training.surface"
     setting = setting_named(key)
-    options = (
-        tag("option", label, value=name, selected=name == frame.value(key))
-        for name, label in setting.choices.items()
+    select = controls.dropdown(
+        setting.label, setting.choices, frame.value(key), command("pick_surface")
     )
-    select = tag("select", options, data_send=command("pick_surface"), aria_label=setting.label)
     return controls.field(key, setting.label, select, setting.help)

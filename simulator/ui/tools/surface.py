@@ -1,65 +1,51 @@
 """The student's hold on the error surface: which part is on show, and where the run starts."""
 
-from dataclasses import replace
-
-import numpy as np
 from markupsafe import Markup
 
 from simulator.core.analysis.bowl import is_linear
 from simulator.core.analysis.relief import Axes, why_no_relief
-from simulator.core.arrays import Matrix, Vector
-from simulator.core.data import Extent
+from simulator.core.arrays import Vector
 from simulator.core.state import State
-from simulator.core.surfaces import SURFACES
-from simulator.core.timeline import Timeline
 from simulator.session.frame import Frame
 from simulator.ui import controls
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk, Part
 from simulator.ui.html import Content, command, tag
 from simulator.ui.pointer import Pointer
-from simulator.ui.views.descent.surface import (
-    Window,
-    best_place,
-    error_surface,
-    message,
-    path,
-    rival_routes,
-    weight_name,
-)
+from simulator.ui.views.descent.pieces import message, weight_name
+from simulator.ui.views.descent.surface import TITLE, error_surface, other_weights
+from simulator.ui.views.descent.window import Framing, Window
 from simulator.ui.views.names import neuron_name, weight_names
-
-_FOLLOWS = 3  # Times the first view's reach. A path that goes further is let go off the map.
 
 
 class SurfaceTools(Part):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.choice = {"across": 1, "up": 2, "output": 0}
+        self._choice = {"across": 1, "up": 2, "output": 0}
         self.through_best = True
-        self.zoom = 0
+        self.framing = Framing()
         self._dragging = False
-        self._seen: tuple[object, Extent] | None = None
 
     def axes(self, state: State) -> Axes:
-        neurons, columns = state.problem.network.shapes[0]
-        pair = self.choice["across"], self.choice["up"]
+        columns = state.problem.network.shapes[0][1]
+        pair = self._choice["across"], self._choice["up"]
         if state.problem.on_surface:
             return 1, 2
         if max(pair) >= columns:
             pair = (1, 2) if columns > 2 else (0, 1)
-        first = min(self.choice["output"], neurons - 1) * columns
+        first = self.output(state) * columns
         return first + pair[0], first + pair[1]
 
     def output(self, state: State) -> int:
-        return min(self.choice["output"], state.problem.network.sizes[-1] - 1)
+        return min(self._choice["output"], state.problem.network.sizes[-1] - 1)
 
     def picture(self, frame: Frame, look: Look, *, large: bool, look_ahead: bool) -> Picture:
         if why := why_no_relief(frame.problem):
-            return message("Error surface", why)
+            return message(TITLE, why)
         axes, start = self.axes(frame.state), self._start()
         best = self.through_best and is_linear(frame.problem)
-        window = Window(axes, self._extent(frame, look, axes, start[list(axes)]), best)
+        extent = self.framing.extent(frame, look, axes, start, hold=self._dragging)
+        window = Window(axes, extent, best)
         picture = error_surface(frame, look, window, start, look_ahead=look_ahead)
         picture.overlay = self._bar(frame, axes, start, large=large)
         picture.gestures = "drag" if large else ""
@@ -86,7 +72,7 @@ class SurfaceTools(Part):
             _menu("across", "Across", names, across),
             _menu("up", "Up", names, up),
             controls.field("slice", "Other weights", through, element="div")
-            if is_linear(problem)
+            if is_linear(problem) and other_weights(problem, self.axes(frame.state))
             else None,
         )
 
@@ -98,13 +84,13 @@ class SurfaceTools(Part):
             across, up = index, across if index == up else up
         elif name == "up":
             across, up = up if index == across else across, index
-        self.choice |= {name: max(index, 0), "across": max(across, 0), "up": max(up, 0)}
+        self._choice |= {name: max(index, 0), "across": max(across, 0), "up": max(up, 0)}
 
     def use(self, pointer: Pointer) -> None:
         """A click or a drag moves the start. The whole gesture is one Undo."""
         begins = pointer.action in {"click", "grab"}
         if begins:
-            self._dragging = pointer.picture.title == "Error surface" and pointer.v <= 1
+            self._dragging = pointer.picture.title == TITLE and pointer.v <= 1
         if not self._dragging or why_no_relief(self.session.state.problem):
             return
         if begins or pointer.action in {"drag", "drop"}:
@@ -118,15 +104,7 @@ class SurfaceTools(Part):
         weights[list(changes)] = list(changes.values())
         if remember:
             session.remember("new start")
-        chapter, problem = session.view.chapter, session.state.problem
-        rivals = tuple(
-            replace(rival, timeline=Timeline(State.start(rival.timeline.state.problem, weights)))
-            if rival.racing and rival.timeline.state.problem.network.sizes == problem.network.sizes
-            else rival
-            for rival in session.rivals.get(chapter, ())
-        )
-        session.rivals = session.rivals | {chapter: rivals}
-        session.restart(State.start(problem, weights))
+        session.run.start_from(weights)
 
     def _start(self) -> Vector:
         """The weights that Reset returns to, in the shape that the neuron has now."""
@@ -135,44 +113,16 @@ class SurfaceTools(Part):
             return origin.weights
         return self.session.state.problem.starting_weights()
 
-    def _extent(self, frame: Frame, look: Look, axes: Axes, start: Vector) -> Extent:
-        """The view stays as it is for as long as it will do, so that axes seldom move."""
-        problem = frame.problem
-        if problem.on_surface:
-            return _zoomed(SURFACES[problem.training.surface].extent, self.zoom)
-        key = axes, look.size, problem.model.output
-        if not (self._dragging and self._seen and self._seen[0] == key):
-            places = self._places(frame, axes, start)
-            wanted = _around(places, look)
-            if not (self._seen and self._seen[0] == key and _serves(self._seen[1], places, wanted)):
-                self._seen = key, wanted
-        return _zoomed(self._seen[1], self.zoom)
-
-    def _places(self, frame: Frame, axes: Axes, start: Vector) -> Matrix:
-        """What should be in view."""
-        best = best_place(frame.state, axes)
-        if best is None:  # Room for a curved neuron to saturate.
-            best, room = np.zeros(2), 1.5
-        else:
-            room = 0.5 * max(abs(best - start).max(), abs(best).max()) or 0.5
-        fixed = np.array([start, best - room, best + room])
-        routes = [route.places for route in rival_routes(frame, axes)]
-        visited = np.vstack([path(frame.timeline, axes), *routes])
-        near = abs(visited - best).max(axis=1) <= _FOLLOWS * abs(fixed - best).max()
-        return np.vstack([fixed, visited[near]])
-
     def _bar(self, frame: Frame, axes: Axes, start: Vector, *, large: bool) -> Markup:
         problem = frame.problem
         boxes = (
             tag(
                 "label",
                 weight_name(problem, index).split()[0],
-                tag(
-                    "input",
-                    type="text",
-                    value=f"{start[index]:.6g}".replace("-", "−", int(start[index] < 0)),
-                    data_send=command("set_start", index=index),
-                    aria_label=f"Start {weight_name(problem, index)}",
+                controls.text_box(
+                    f"Start {weight_name(problem, index)}",
+                    f"{start[index]:.6g}".replace("-", "−", int(start[index] < 0)),
+                    command("set_start", index=index),
                     disabled=bool(problem.network.is_bias[index] and problem.model.bias == "none"),
                 ),
             )
@@ -193,25 +143,3 @@ class SurfaceTools(Part):
 def _menu(name: str, label: str, options: list[str], chosen: int) -> Markup:
     select = controls.dropdown(label, dict(enumerate(options)), chosen, command("slice", name=name))
     return controls.field("slice", label, select)
-
-
-def _around(places: Matrix, look: Look) -> Extent:
-    """With equal axes, so that the gradient crosses the contours at a right angle."""
-    low, high = places.min(axis=0), places.max(axis=0)
-    centre, size = (low + high) / 2, np.array(look.size)
-    half = 0.7 * ((high - low) / size).max() * size
-    (left, bottom), (right, top) = (centre - half).tolist(), (centre + half).tolist()
-    return left, right, bottom, top
-
-
-def _serves(extent: Extent, places: Matrix, wanted: Extent) -> bool:
-    left, right, bottom, top = extent
-    inside = ((places >= (left, bottom)) & (places <= (right, top))).all()
-    return bool(inside) and right - left < 2.5 * (wanted[1] - wanted[0])
-
-
-def _zoomed(extent: Extent, zoom: int) -> Extent:
-    left, right, bottom, top = extent
-    gain = (2.0**-zoom - 1) / 2
-    wider, taller = gain * (right - left), gain * (top - bottom)
-    return left - wider, right + wider, bottom - taller, top + taller

@@ -26,14 +26,17 @@ def worked_change(
         "g": factor(-trace.downhill[index]),
         "rate": number(trace.rate, 6),
         "beta": number(training.momentum, 6),
-        "damping": number(memory.get("used", training.damping), 6),
         "was": remembered(trace.before.memory),
         "now": remembered(memory),
         "power": {name: tag("sup", f"{memory.get(name, 0):.0f}") for name in optimiser.counts},
     }
     *first, last = (escape(text).format_map(blanks) for text in optimiser.working)
+    notes = [optimiser.note] if optimiser.note else []
+    if optimiser.solves:
+        damping = number(memory.get("used", training.damping), 6)
+        notes.append(f"All the changes are solved for at once. This δ is the damping, {damping}.")
     return [
         [tag("p", text) for text in first],
         tag("p", last, " = ", change),
-        tag("p.note", optimiser.note.format_map(blanks)) if optimiser.note else None,
+        [tag("p.note", note) for note in notes],
     ]

@@ -1,30 +1,21 @@
 """From the error E to its gradient to Δw, a line at a time, with one step's numbers."""
 
-from collections.abc import Iterable
-
 from markupsafe import Markup
 
 from simulator.core.activations import OUTPUT
-from simulator.core.analysis.bowl import bowl_of, in_own_units
 from simulator.core.analysis.outlook import outlook
 from simulator.core.analysis.relief import why_no_relief
-from simulator.core.features import RAW
 from simulator.core.trace import Trace
 from simulator.session.frame import Frame
 from simulator.ui.controls import button
 from simulator.ui.drawing.picture import Picture
-from simulator.ui.html import Content, command, join, tag
-from simulator.ui.numbers import counted, factor, number, vector
-from simulator.ui.views.descent.surface import message
+from simulator.ui.html import command, tag
+from simulator.ui.numbers import factor, number, vector
+from simulator.ui.views.descent.pieces import VEILED, line, message
 from simulator.ui.views.working import result
 
 LINES = 5
 _TERMS = 2  # Of a sum, written out before the dots.
-
-
-def line(title: str, rule: str, *numbers: Content) -> Markup:
-    heading = tag("h3", title, tag("span.rule", rule))
-    return tag("section.stage", heading, tag("div.numbers", numbers))
 
 
 def derivation(frame: Frame, unfolded: int, output: int) -> Picture:
@@ -35,7 +26,7 @@ def derivation(frame: Frame, unfolded: int, output: int) -> Picture:
     if why := why_no_relief(frame.problem):
         return message("Derivation", why)
     if frame.veiled:
-        return message("Derivation", "This is hidden while you predict the update.")
+        return message("Derivation", VEILED)
     trace = frame.trace or outlook(frame.state).step
     if not trace:
         return message("Derivation", "There is no step to explain. Lower the rate and press Reset.")
@@ -50,30 +41,6 @@ def derivation(frame: Frame, unfolded: int, output: int) -> Picture:
     )
     lines = _lines(trace, output, frame.view.digits)[:unfolded]
     return Picture(title="Derivation", overlay=tag("div.sheet.derivation", bar, lines, tabindex=0))
-
-
-def least_squares_working(frame: Frame) -> Markup:
-    """For a state at the bottom of its bowl."""
-    state, problem, digits = frame.state, frame.problem, frame.view.digits
-    points, columns = len(problem.train), len(bowl_of(state).columns)
-    size = f"X has a row for each of {counted(points, 'point')}, and {counted(columns, 'column')}."
-    how = "X⁺ comes from the singular value decomposition. Of equal fits it picks the shortest."
-    lines = [
-        line("Stack the points", "y = Xw", tag("p", size)),
-        line("Level ground", "g = 0, so XᵀXw = Xᵀd", tag("p.note", how)),
-        line("Solve", "w = X⁺d", _rows(state.layers[0], digits)),
-        line(
-            "What is left", "e = d − Xw", "E = ", result(number(outlook(state).error, digits + 1))
-        ),
-    ]
-    if problem.input_scale and problem.model.features == RAW:
-        unscaled = _rows(in_own_units(problem, state.weights), digits)
-        lines.append(line("In the data's own units", "", unscaled))
-    return join(lines)
-
-
-def _rows(layer: Iterable[Iterable[float]], digits: int) -> Content:
-    return [tag("p", "w = ", result(vector(row, digits))) for row in layer]
 
 
 def _lines(trace: Trace, output: int, digits: int) -> list[Markup]:
@@ -104,7 +71,7 @@ def _lines(trace: Trace, output: int, digits: int) -> list[Markup]:
     error = number(trace.share * errors.dot(errors) / 2, digits)
     first = " at the first point" if count > 1 else ""
     return [
-        line("1  The error", f"E = {over}½e²,  e = d − y", f"½·{squares} = ", result(error)),
+        line("1  The loss", f"E = {over}½e²,  e = d − y", f"½·{squares} = ", result(error)),
         line(
             "2  How w moves e",
             f"y = {'f(w·x)' if curved else 'w·x'}, so ∂e/∂w = −{slope}x",

@@ -5,15 +5,14 @@ from markupsafe import Markup
 
 from simulator.core.analysis.outlook import Outlook, outlook
 from simulator.core.analysis.relief import Axes
+from simulator.core.analysis.standings import has_bottom
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.surfaces import SURFACES
 from simulator.core.trace import Trace
 from simulator.session.frame import Frame
 from simulator.ui.html import Content, join, tag
 from simulator.ui.numbers import counted, number, vector
-from simulator.ui.views.descent.derivation import line
-from simulator.ui.views.descent.matrices import MOST_COLUMNS, matrix
-from simulator.ui.views.descent.surface import weight_name
+from simulator.ui.views.descent.pieces import MOST_COLUMNS, line, matrix, per_point, weight_name
 from simulator.ui.views.working import result, update_table
 
 _SHAPES = {
@@ -40,14 +39,14 @@ def optimiser_working(frame: Frame, axes: Axes) -> Markup:
     partial = len(shown) < np.count_nonzero(frame.state.free)
     names = ", ".join(weight_name(frame.problem, index) for index in shown)
     slope = line(
-        "Gradient",
-        "g = Jᵀe" + _per_point(frame) if optimiser.needs_squares else "g = ∂E/∂w",
+        "Gradient: the slope",
+        "g = Jᵀe" + per_point(frame.problem) if optimiser.needs_squares else "g = ∂E/∂w",
         tag("p", "g = ", result(vector(ahead.gradient[shown], digits))),
         tag("p.note", f"Only the entries for {names} are shown.") if partial else None,
     )
     if not ahead.is_quick:
         return join(slope, tag("p.stage.note", "The matrices are too large to show at each step."))
-    formula = optimiser.formula.replace("JᵀJ", "JᵀJ" + _per_point(frame)).replace("Jᵀe", "g")
+    formula = optimiser.formula.replace("JᵀJ", "JᵀJ" + per_point(frame.problem)).replace("Jᵀe", "g")
     step = line("Step", formula, _step(frame, ahead, shown))
     return join(slope, _curvature(frame, ahead, shown), step)
 
@@ -59,11 +58,11 @@ def last_step_sentence(frame: Frame) -> str:
     if ahead.is_quick and ahead.is_level:
         return _level_ground(frame, ahead)
     if not trace:
-        return "Drag the start anywhere on the surface, then press Step, or Race to run all four."
+        return "The surface is the loss E. Click on it to pick a start, then press Step or Race."
     before, digits = outlook(trace.before), frame.view.digits
     rose = ahead.error > before.error
     was, now = number(before.error, digits + 1), number(ahead.error, digits + 1)
-    if was == now and not rose and trace.before.problem.training.optimiser == "descent":
+    if was == now and not rose and not OPTIMISERS[trace.before.problem.training.optimiser].solves:
         return f"E stays at about {now}: this step changed it too little to show."
     moved = f"from {was} to {now}"
     return f"E {'rose' if rose else 'fell'} {moved}. {_reason(trace, before, rose=rose)}".strip()
@@ -80,25 +79,27 @@ def _level_ground(frame: Frame, ahead: Outlook) -> str:
 
 def _reason(trace: Trace, before: Outlook, *, rose: bool) -> str:
     training = trace.before.problem.training
-    if not OPTIMISERS[training.optimiser].solves:
+    optimiser = OPTIMISERS[training.optimiser]
+    if not optimiser.solves:
         if rose:
             return "The step overshot the valley: lower the rate."
-        return "Only the slope guided this step; the curvature played no part."
-    if training.optimiser == "levenberg-marquardt":
+        slopes = "this slope and earlier ones" if optimiser.remembers else "the slope"
+        return f"Only {slopes} guided this step; the curvature played no part."
+    if optimiser.finds_damping:
         memory = trace.after.memory
         if not trace.change.any():
             return "No damping gave a lower error, so the weights stay."
         tries = counted(int(memory["attempts"]), "trial")
         return f"δ = {number(memory['used'])} worked, after {tries}; the next step tries a tenth."
-    if training.optimiser == "newton" and before.is_quick:
+    if not optimiser.needs_squares and before.is_quick:
         if (least := before.eigenvalues[0]) + training.damping < 0:
             return (
-                f"H had a negative eigenvalue, so Newton aimed at a {before.shape}, not a minimum. "
-                f"Damping above {number(-least)} would have sent it downhill."
+                f"H had a negative eigenvalue, so {optimiser.label} aimed at a {before.shape}, "
+                f"not a minimum. Damping above {number(-least)} would have sent it downhill."
             )
         if least == 0 and not training.damping:
-            return "H was singular, so Newton took the shortest of the steps that fit."
-    if training.surface == "saddle" and training.optimiser != "newton":
+            return f"H was singular, so {optimiser.label} took the shortest of the steps that fit."
+    if optimiser.needs_squares and not has_bottom(trace.before.problem):
         return "A saddle is no sum of squares, so JᵀJ misses its downward curve."
     if rose:
         return "The step went far beyond where the quadratic model holds. Damping shortens it."
@@ -108,10 +109,6 @@ def _reason(trace: Trace, before: Outlook, *, rose: bool) -> str:
 def _shown_weights(frame: Frame, axes: Axes) -> list[int]:
     free: list[int] = np.flatnonzero(frame.state.free).tolist()
     return free if len(free) <= MOST_COLUMNS else list(axes)
-
-
-def _per_point(frame: Frame) -> str:
-    return "/N" * (frame.problem.training.reduction == "mean" and not frame.problem.on_surface)
 
 
 def _curvature(frame: Frame, ahead: Outlook, shown: list[int]) -> Markup:
@@ -124,13 +121,13 @@ def _curvature(frame: Frame, ahead: Outlook, shown: list[int]) -> Markup:
     )
     if not OPTIMISERS[problem.training.optimiser].needs_squares:
         hessian = matrix("H", ahead.hessian[block], digits)
-        return line("Hessian", "H = ∂²E/∂w²", hessian, verdict)
+        return line("Hessian: the curvature", "H = ∂²E/∂w²", hessian, verdict)
     rows = ahead.jacobian(2, shown[0] // problem.network.shapes[0][1])[:, shown]
     return line(
         "Jacobian",
         "J = ∂e/∂w, a row per error",
         matrix("J", rows, digits, more=len(problem.train) > 2),
-        matrix("JᵀJ" + _per_point(frame), ahead.gauss_newton_matrix[block], digits),
+        matrix("JᵀJ" + per_point(frame.problem), ahead.gauss_newton_matrix[block], digits),
     )
 
 
@@ -138,14 +135,18 @@ def _step(frame: Frame, ahead: Outlook, shown: list[int]) -> Content:
     if not ahead.step:
         return tag("p", "No step can be taken: the weights would grow without limit.")
     problem, digits = frame.problem, frame.view.digits
-    if OPTIMISERS[problem.training.optimiser].solves:
+    optimiser = OPTIMISERS[problem.training.optimiser]
+    if optimiser.solves:
         used = f"damping δ = {number(ahead.damping, 4)}"
     else:
         used = f"rate µ = {number(ahead.step.rate, 6)}"
+    if optimiser.uses_momentum:
+        used += f" and β = {number(problem.training.momentum, 6)}"
     if len(ahead.step.rows) < len(problem.train):
         used += f", with g from a batch of {len(ahead.step.rows):,}"
     if problem.model.hidden or len(frame.state.weights) > MOST_COLUMNS:
         change: Content = tag("p", "Δw = ", result(vector(ahead.step.change[shown], digits)))
     else:
         change = update_table(frame, ahead.step)
-    return [tag("p.note", f"With {used}:"), change]
+    note = tag("p.note", optimiser.note) if optimiser.note else None
+    return [tag("p.note", f"With {used}:"), change, note]

@@ -13,21 +13,21 @@ from simulator.ui import controls
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.html import Content, command, join, tag
 from simulator.ui.numbers import number, vector
-from simulator.ui.views.descent.matrices import MOST_COLUMNS, matrix
-from simulator.ui.views.descent.surface import message
+from simulator.ui.views.descent.pieces import MOST_COLUMNS, matrix, message, per_point
 from simulator.ui.views.working import result
 
 _STIFFNESS = {"batch": "λmax", "stochastic": "max‖x‖²", "mini-batch": "s"}
+_CURVATURE = "H is the curvature of E. Its eigenvalues λ go from the gentlest bend to the sharpest."
 _WHY = {
     "batch": "For batch descent these limits are exact.",
-    "stochastic": "One point at a time, 2/λmax is not safe. Below 2/max‖x‖² no step can make "
-    "its point's error grow; above it, training may still settle.",
+    "stochastic": "One point at a time, the limit is set by the longest input x, and not by λmax. "
+    "Below it no step can make its point's error grow; above it, training may still settle.",
     "mini-batch": "For mini-batches 2/λmax is not safe. No batch of this size curves E more than "
     "s, so below 2/s no step can make its batch's error grow; above it, training may still settle.",
 }
 
 
-def regime_names(limits: RateLimits) -> tuple[str, str, str]:
+def _regime_names(limits: RateLimits) -> tuple[str, str, str]:
     return "overdamped", "underdamped", "unstable" if limits.mode == "batch" else "may be unstable"
 
 
@@ -46,9 +46,9 @@ def rate_slider(frame: Frame) -> Markup:
         tag("i.regimes", style=f"--first:{first:.1%};--second:{second:.1%}"),
         tag(
             "span.regime",
-            tag(f"b.regime-{regime}", regime_names(limits)[regime]),
+            tag(f"b.regime-{regime}", _regime_names(limits)[regime]),
             f" · {bound_text(limits)}",
-            title=_WHY[limits.mode],
+            title=f"At this rate the run {_effects(limits)[regime]}. {_WHY[limits.mode]}",
         ),
     )
     return controls.slider(frame, "training.rate", under=marks)
@@ -63,8 +63,12 @@ def stability(frame: Frame, _look: Look) -> Picture:
             "Fixed limits on the rate hold for steepest descent on a bowl: a linear neuron with "
             "points to fit. They are worked out for all but very large tables.",
         )
-    body: list[Content] = [_curvature(frame, limits), _regimes(frame, limits)]
-    body.append(tag("p.note", _WHY[limits.mode]))
+    body: list[Content] = [
+        tag("p.note", _CURVATURE),
+        _curvature(frame, limits),
+        _regimes(frame, limits),
+        tag("p.note", _WHY[limits.mode]),
+    ]
     if limits.mode == "batch":
         rate = _figures(limits.fastest)
         use = command("set", key="training.rate", value=f"{limits.fastest:.4g}")
@@ -86,13 +90,12 @@ def stability(frame: Frame, _look: Look) -> Picture:
 def _curvature(frame: Frame, limits: RateLimits) -> Content:
     values, digits, problem = limits.eigenvalues, frame.view.digits, frame.problem
     lines = [
-        tag("p.note", "The eigenvalues of H, the curvature of E:"),
         tag("p", "λmin = ", result(number(values[0], digits))),
         tag("p", "λmax = ", result(number(values[-1], digits))),
     ]
     if len(values) > MOST_COLUMNS or problem.on_surface:
         return tag("div", lines)
-    name = "H" if problem.training.l2 else "H = XᵀX" + "/N" * (problem.training.reduction == "mean")
+    name = "H" if problem.training.l2 else "H = XᵀX" + per_point(problem)
     return tag("div.beside", matrix(name, hessian(frame.state), digits), tag("div", lines))
 
 
@@ -103,17 +106,20 @@ def _regimes(frame: Frame, limits: RateLimits) -> Markup:
         f"up to {bound_text(limits)}",
         "beyond that",
     )
-    effects = "creeps down", "overshoots", "grows" if limits.mode == "batch" else "can grow"
     rows = (
         tag(
             "tr" + ".now" * (k == now),
             tag("th", tag(f"b.regime-{k}", name)),
             tag("td", spans[k]),
-            tag("td", effects[k]),
+            tag("td", _effects(limits)[k]),
         )
-        for k, name in enumerate(regime_names(limits))
+        for k, name in enumerate(_regime_names(limits))
     )
     return tag("table.regime-list", tag("tbody", rows))
+
+
+def _effects(limits: RateLimits) -> tuple[str, str, str]:
+    return "creeps down", "overshoots", "blows up" if limits.mode == "batch" else "can blow up"
 
 
 def _along_slider(rate: float) -> float:

@@ -1,98 +1,38 @@
 """The error surface: contours over two weights, with the paths taken across them."""
 
 import math
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from simulator.core.analysis.bowl import bowl_of, is_linear
-from simulator.core.analysis.contours import contour
+from simulator.core.analysis.bowl import bowl_of
 from simulator.core.analysis.outlook import Outlook, outlook
-from simulator.core.analysis.relief import Axes, relief, spread_evenly
-from simulator.core.arrays import Matrix, Vector
-from simulator.core.data import Extent
+from simulator.core.analysis.relief import Axes
+from simulator.core.arrays import Vector
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.problem import Problem
-from simulator.core.state import State
 from simulator.core.surfaces import SURFACES
-from simulator.core.timeline import Timeline
 from simulator.session.frame import Frame
-from simulator.ui.drawing.palette import ACCENT, CLASSES, CLEAR, RIVALS, SHAPES, Theme, faded
+from simulator.ui.drawing.palette import ACCENT, CLASSES, CLEAR, SHAPES, faded
 from simulator.ui.drawing.picture import (
     Arrow,
     Dots,
-    Image,
     Key,
     Label,
-    Line,
     Look,
     Mark,
     Picture,
     Segments,
 )
-from simulator.ui.html import tag
 from simulator.ui.numbers import number
-from simulator.ui.views.names import neuron_name, weight_names
+from simulator.ui.views.descent.ground import WATER, ground
+from simulator.ui.views.descent.pieces import weight_name
+from simulator.ui.views.descent.routes import Route, path, rival_routes, route_marks
+from simulator.ui.views.descent.window import Window, best_place
 
 MODEL = CLASSES[1]  # The colour of an optimiser's model of the surface.
-_WATER = CLASSES[0]
-_LABELLED = (3, 5, 7, 9)  # The contours that have their height written on them.
-_LEVELS, _DOTTED_STEPS, _ARROW_PIXELS, _SHADE_CELLS = 12, 120, 46, 120
-
-
-@dataclass(frozen=True)
-class Window:
-    """The part of weight space on show."""
-
-    axes: Axes
-    extent: Extent
-    through_best: bool  # Whether the other weights are held at their best, or as they are now.
-
-
-@dataclass(frozen=True, eq=False)
-class Route:
-    label: str
-    colour: int
-    places: Matrix
-
-
-def message(title: str, text: str) -> Picture:
-    """In place of a view that does not apply."""
-    return Picture(title=title, overlay=tag("div.sheet.message", tag("p.note", text)))
-
-
-def weight_name(problem: Problem, index: int) -> str:
-    unit, column = divmod(index, problem.network.shapes[0][1])
-    owner = f" of {neuron_name(problem, 1, unit)}" if problem.network.sizes[-1] > 1 else ""
-    return weight_names(problem)[column] + owner
-
-
-def path(timeline: Timeline, axes: Axes) -> Matrix:
-    """The two weights from the start of a run to now, as far back as it had this shape."""
-    now, tick = timeline.state, timeline.tick
-    size = len(now.weights)
-    past = [
-        s.weights for s in timeline.samples if s.progress.tick < tick and len(s.weights) == size
-    ]
-    return np.array([*past, now.weights])[:, axes]
-
-
-def rival_routes(frame: Frame, axes: Axes) -> list[Route]:
-    """Of the rivals whose weights mean the same as ours."""
-    return [
-        Route(rival.label, colour, path(rival.timeline, axes))
-        for rival, colour in zip(frame.rivals, RIVALS, strict=False)
-        if _space(rival.timeline.state.problem) == _space(frame.problem)
-    ]
-
-
-def best_place(state: State, axes: Axes) -> Vector | None:
-    """Where E is least, if that is known."""
-    if state.problem.on_surface:
-        lowest = SURFACES[state.problem.training.surface].lowest
-        return None if lowest is None else np.array(lowest, dtype=float)
-    return bowl_of(state).bottom[list(axes)] if is_linear(state.problem) else None
+TITLE = "Error surface"
+_ARROW_PIXELS = 46
 
 
 def error_surface(
@@ -101,23 +41,25 @@ def error_surface(
     """`look_ahead` adds the optimiser's model of the surface and the step it will take."""
     state, problem, theme, axes = frame.state, frame.problem, look.theme, window.axes
     names = weight_name(problem, axes[0]), weight_name(problem, axes[1])
-    picture = Picture(window.extent, title="Error surface", axes=names)
+    picture = Picture(window.extent, title=TITLE, axes=names)
     held = _held_weights(frame, window)
-    ground, groups = _ground(problem, held.tobytes(), axes, window.extent, theme)
-    picture.marks += ground
+    marks, groups = ground(problem, held.tobytes(), axes, window.extent, theme)
+    picture.marks += marks
     rivals, own = rival_routes(frame, axes), path(frame.timeline, axes)
-    named = look_ahead and rivals
-    label = OPTIMISERS[problem.training.optimiser].label if named else "path"
+    optimiser = OPTIMISERS[problem.training.optimiser]
+    label = "path" if not rivals else optimiser.label if look_ahead else "this run"
     for order, route in enumerate((*rivals, Route(label, theme.ink, own))):
         # Lower paths are wider, so that they show where two runs go the same way.
-        picture.marks += _route(route, 1.7 + 1.1 * max(len(rivals) - 1 - order, 0))
+        picture.marks += route_marks(
+            route, 1.7 + 1.1 * max(len(rivals) - 1 - order, 0), window.extent
+        )
         picture.legend.append(Key(route.label, route.colour))
     if (best := best_place(state, axes)) is not None:
         picture.marks.append(
-            Dots(best[0], best[1], _WATER, 20, SHAPES.index("diamond"), theme.paper)
+            Dots(best[0], best[1], WATER, 20, SHAPES.index("diamond"), theme.paper)
         )
         picture.legend.append(
-            Key("lowest" if problem.on_surface else "least squares", _WATER, "diamond")
+            Key("lowest" if problem.on_surface else "least squares", WATER, "diamond")
         )
     here, ahead, (x, y) = own[-1], outlook(state), start[list(axes)]
     picture.marks += [
@@ -126,12 +68,10 @@ def error_surface(
         *_downhill(ahead, window, look),
         Dots(here[0], here[1], ACCENT, 10, edge=theme.paper, top=True),
     ]
-    picture.legend.append(Key("downhill, −g", ACCENT))
-    if not named:
-        picture.legend.append(Key("now", ACCENT, "circle"))
+    picture.legend += [Key("now", ACCENT, "circle"), Key("downhill, −g", ACCENT, "arrow")]
     if look_ahead and ahead.is_quick and not rivals:
-        picture.legend.append(Key("next step", MODEL))
-        if OPTIMISERS[problem.training.optimiser].solves:
+        picture.legend.append(Key("next step", MODEL, "arrow"))
+        if optimiser.solves:
             picture.legend.append(Key("quadratic model", int(faded(MODEL, 0.6))))
         if not frame.rushing:
             picture.marks += _next_step(ahead, window)
@@ -143,9 +83,10 @@ def error_surface(
     return picture
 
 
-def _space(problem: Problem) -> object:
-    model = problem.model
-    return problem.network.sizes, problem.training.surface, model.features, model.scaling
+def other_weights(problem: Problem, axes: Axes) -> list[int]:
+    """Those that a slice holds still."""
+    absent = problem.network.is_bias & (problem.model.bias == "none")
+    return [k for k in np.flatnonzero(~absent).tolist() if k not in axes]
 
 
 def _held_weights(frame: Frame, window: Window) -> Vector:
@@ -166,8 +107,7 @@ def _caption(frame: Frame, window: Window, held: Vector, groups: int) -> str:
     problem = frame.problem
     if problem.on_surface:
         return f"E = {SURFACES[problem.training.surface].formula}"
-    absent = problem.network.is_bias & (problem.model.bias == "none")
-    others = [k for k in np.flatnonzero(~absent).tolist() if k not in window.axes]
+    others = other_weights(problem, window.axes)
     when = "best" if window.through_best else "present"
     if len(others) > 1:
         text = f"Slice of E with the other {len(others)} weights at their {when} values"
@@ -177,53 +117,6 @@ def _caption(frame: Frame, window: Window, held: Vector, groups: int) -> str:
     else:
         text = "Contours of E: the whole surface"
     return text + (f"\nApproximate: near points merged into {groups} groups" if groups else "")
-
-
-@lru_cache(maxsize=4)
-def _ground(
-    problem: Problem, held: bytes, axes: Axes, extent: Extent, theme: Theme
-) -> tuple[list[Mark], int]:
-    """Shading that deepens downhill, contour lines, and the heights of some."""
-    found = relief(problem, np.frombuffer(held), axes, extent)
-    heights = found.heights
-    unit, power = spread_evenly(heights)
-    even = unit ** (1 / power)
-    depth = 1 - _enlarged(even)
-    marks: list[Mark] = [Image(faded(_WATER, 0.02 + 0.36 * depth * depth), extent)]
-    left, right, bottom, top = extent
-    aim = np.array([right - 0.08 * (right - left), bottom + 0.3 * (top - bottom)])
-    lines, labelled = [], np.empty((0, 2))
-    for rank in range(1, _LEVELS):
-        lines.append(contour(even, extent, rank / _LEVELS))
-        if rank not in _LABELLED or not len(lines[-1]):
-            continue
-        spots = (lines[-1][:, :2] - aim) / (right - left, top - bottom)
-        nearest = int((spots**2).sum(axis=1).argmin())
-        spot, inside = spots[nearest], -0.85 < spots[nearest, 0] < 0.03
-        if inside and -0.18 < spot[1] < 0.65 and (abs(labelled - spot).max(axis=1) > 0.1).all():
-            labelled = np.vstack([labelled, spot])
-            height = heights.min() + np.ptp(heights) * (rank / _LEVELS) ** power
-            x, y = lines[-1][nearest, :2]
-            marks.append(Label(x, y, number(float(f"{height:.2g}")), "height"))
-    marks.append(Segments(np.concatenate(lines), int(faded(theme.muted, 0.6)), 1))
-    return marks, found.groups
-
-
-def _enlarged(values: Matrix) -> Matrix:
-    """A coarse grid filled in along straight lines, so that its shading is smooth."""
-    if len(values) > 100:
-        return values
-    at = np.linspace(0, len(values) - 1, _SHADE_CELLS, endpoint=False)
-    low = at.astype(np.intp)
-    for _ in range(2):
-        values = (values[low] + (values[low + 1] - values[low]) * (at - low)[:, None]).T
-    return values
-
-
-def _route(route: Route, width: float) -> list[Mark]:
-    x, y = route.places.T
-    steps = slice(None) if len(x) <= _DOTTED_STEPS else slice(-1, None)
-    return [Line(x, y, route.colour, width), Dots(x[steps], y[steps], route.colour, width + 3)]
 
 
 def _downhill(ahead: Outlook, window: Window, look: Look) -> list[Mark]:
