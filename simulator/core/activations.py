@@ -22,8 +22,15 @@ class Activation:
     apply: Callable[[Array, Array], object]
     slope: Callable[[Array, Array], object]
     slope_formula: str
+    code: str  # f(v) as an exported NumPy script has it.
+    meaning: str = ""  # Said under the working.
+    symbol: str | None = None  # Its name in a formula, if that is not its label.
+    worked_slope: str = ""  # `slope_formula` as a factor, with {y} where the number goes.
     low: float | None = None  # The target for "not this class", where the range settles it.
     gain: float = 1.0  # Widens the starting weights so that signals keep their size.
+    steepest: float = 1.0  # The largest f′.
+    bend: float = 0.0  # The most that f′ moves with y, and so with y's rounding.
+    has_corner: bool = False  # Whether f′ jumps at v = 0.
 
 
 def _logistic(v: Array, out: Array) -> None:
@@ -56,20 +63,60 @@ def _softmax(v: Array, out: Array) -> None:
 
 
 HIDDEN = {
-    "tanh": Activation("tanh", np.tanh, _tanh_slope, "1 − y²", low=-1),
-    "logistic": Activation("logistic", _logistic, _logistic_slope, "y(1 − y)", low=0, gain=3),
-    "relu": Activation("ReLU", _relu, _relu_slope, "1 if y > 0, else 0", gain=2**0.5),
-    "linear": Activation("linear", np.positive, _unit_slope, "1"),
+    "tanh": Activation(
+        "tanh",
+        np.tanh,
+        _tanh_slope,
+        "1 − y²",
+        code="np.tanh(v)",
+        meaning="tanh squashes any sum to between −1 and 1.",
+        worked_slope="(1 − {y}²)",
+        low=-1,
+        bend=2,
+    ),
+    "logistic": Activation(
+        "logistic",
+        _logistic,
+        _logistic_slope,
+        "y(1 − y)",
+        code="0.5 + 0.5 * np.tanh(v / 2)  # 1 / (1 + exp(-v)), without overflow",
+        meaning="σ is the logistic function, 1 / (1 + e⁻ᵛ).",
+        symbol="σ",
+        worked_slope="{y}·(1 − {y})",
+        low=0,
+        gain=3,
+        steepest=0.25,
+        bend=1,
+    ),
+    "relu": Activation(
+        "ReLU",
+        _relu,
+        _relu_slope,
+        "1 if y > 0, else 0",
+        code="np.maximum(v, 0)",
+        meaning="ReLU(v) is v if v is positive, and 0 otherwise.",
+        gain=2**0.5,
+        has_corner=True,
+    ),
+    "linear": Activation("linear", np.positive, _unit_slope, "1", code="v", symbol=""),
 }
 
 # A threshold has no slope to follow: ThresholdSweep applies it and learns from the bare error.
 OUTPUT = {
-    "sign": Activation("sign (±1)", np.positive, _unit_slope, "1", low=-1),
-    "step": Activation("step (0/1)", np.positive, _unit_slope, "1", low=0),
+    "sign": Activation("sign (±1)", np.positive, _unit_slope, "1", code="v", low=-1),
+    "step": Activation("step (0/1)", np.positive, _unit_slope, "1", code="v", low=0),
     "linear": HIDDEN["linear"],
     "logistic": HIDDEN["logistic"],
     "tanh": HIDDEN["tanh"],
-    "softmax": Activation("softmax", _softmax, _logistic_slope, "y(1 − y)", low=0),
+    "softmax": Activation(
+        "softmax",
+        _softmax,
+        _logistic_slope,
+        "y(1 − y)",
+        code="np.exp(v - np.logaddexp.reduce(v, axis=1, keepdims=True))",
+        meaning="softmax(v) is eᵛ over the sum of eᵛ for all the outputs.",
+        low=0,
+    ),
 }
 THRESHOLDS = ("sign", "step")
 PROBABILITIES = ("logistic", "softmax")
