@@ -60,7 +60,8 @@ def with_settings(state: State, changes: dict[str, Any]) -> State:
     )
     data = coded_for(model, old.data) if model.output != old.model.output else old.data
     if model.scaling != old.model.scaling or (model.scaling and model.output != old.model.output):
-        return _carried_over(state, Problem.of(data, model, training))
+        rescaled = Problem.of(data, model, training)
+        return _carried_over(state, replace(rescaled, numbers=old.numbers))
     return _carried_over(state, replace(old, data=data, model=model, training=training))
 
 

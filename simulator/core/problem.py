@@ -36,10 +36,14 @@ class Problem:
     training: Training
     input_scale: Scale | None = None
     target_scale: Scale | None = None
+    numbers: tuple[tuple[int, ...], ...] = ()  # Of each hidden neuron, which cuts leave alone.
 
     def __post_init__(self) -> None:
         if conflict := self._conflict():
             raise InputError(conflict)
+        if tuple(map(len, self.numbers)) != self.model.hidden:  # A new shape is numbered afresh.
+            in_order = tuple(tuple(range(1, count + 1)) for count in self.model.hidden)
+            object.__setattr__(self, "numbers", in_order)
 
     @classmethod
     def of(cls, data: Dataset, model: Model, training: Training) -> "Problem":

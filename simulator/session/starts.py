@@ -47,7 +47,8 @@ def again(timeline: Timeline) -> State:
     origin, now = timeline.origin, timeline.state
     problem, was = now.problem, origin.problem
     if now.progress.cuts > origin.progress.cuts:
-        problem = replace(problem, model=replace(problem.model, hidden=was.model.hidden))
+        model = replace(problem.model, hidden=was.model.hidden)
+        problem = replace(problem, model=model, numbers=was.numbers)
     same_shape = problem.network.sizes == was.network.sizes
     if origin.progress.steps or not same_shape or problem.model.features != was.model.features:
         return State.start(problem)
