@@ -16,6 +16,8 @@ from simulator.core.training import Trainer, steps_to_epoch
 MOST_EDITS = 5000
 _EDIT_NUMBERS = 10_000_000  # Fewer edits are kept where each holds a large table or network.
 _RECENT = 48
+_FRAMES_A_STOP, _MOST_STOPS = 8, 2048
+_STOP_NUMBERS = 3_000_000  # Fewer stops are kept of a large network.
 
 
 def _tick(state: State) -> int:
@@ -30,12 +32,15 @@ class Timeline:
         self.state = self.furthest = state
         self._trace: Trace | None = None
         self._recent: deque[State] = deque(maxlen=_RECENT)
+        # Checkpoints between the samples, so that going back in a long run replays little.
+        self._stops: list[State] = []
+        self._frames = 0
         self._trainer = Trainer(state)
 
     def copy(self) -> "Timeline":
         twin = copy(self)
         twin.edits, twin.samples = list(self.edits), list(self.samples)
-        twin._recent = deque(maxlen=_RECENT)
+        twin._recent, twin._stops = deque(maxlen=_RECENT), list(self._stops)
         return twin
 
     @property
@@ -87,7 +92,7 @@ class Timeline:
         tick = self.tick
         state = replace(state, progress=replace(state.progress, tick=tick))
         was_sampled = any(_tick(sample) == tick for sample in self.samples)
-        for kept in (self.edits, self.samples):
+        for kept in (self.edits, self.samples, self._stops):
             del kept[bisect_left(kept, tick, key=_tick) :]
         self._recent = deque((s for s in self._recent if _tick(s) < tick), maxlen=_RECENT)
         if was_sampled:
@@ -113,6 +118,8 @@ class Timeline:
                 break
         if self.tick >= _tick(self.furthest):
             self.furthest = self.state
+            if ticks > 1:
+                self._keep_stop()
         if ticks > 1:
             self._recent.append(self.state)
 
@@ -126,7 +133,7 @@ class Timeline:
 
     def jump_to(self, tick: int) -> None:
         """Go at once to the last checkpoint at or before a tick."""
-        checkpoints = (*self.edits, *self.samples, *self._recent, self.furthest)
+        checkpoints = (*self.edits, *self.samples, *self._stops, *self._recent, self.furthest)
         earlier = (state for state in checkpoints if _tick(state) <= tick)
         self.state, self._trace = max(earlier, key=_tick, default=self.edits[0]), None
 
@@ -166,9 +173,20 @@ class Timeline:
         numbers = 4 * state.problem.data.inputs.size + 3 * len(state.weights)
         if len(self.edits) > min(max(_EDIT_NUMBERS // numbers, 50), MOST_EDITS):
             del self.edits[0]
-            del self.samples[: bisect_right(self.samples, self.first_tick, key=_tick)]
+            for kept in (self.samples, self._stops):
+                del kept[: bisect_right(kept, self.first_tick, key=_tick)]
             self.samples.insert(0, self.edits[0])
             self._recent.clear()
+
+    def _keep_stop(self) -> None:
+        self._frames += 1
+        if self._frames % _FRAMES_A_STOP:
+            return
+        self._stops.append(self.state)
+        most = min(_STOP_NUMBERS // (3 * len(self.state.weights)), _MOST_STOPS)
+        if len(self._stops) > most:
+            spacing = 2 * (self.tick - self.first_tick) // most + 1
+            self._stops = list({_tick(stop) // spacing: stop for stop in self._stops}.values())
 
     def _spacing(self) -> tuple[int, int]:
         """The ticks between samples, and how many samples to aim for."""

@@ -110,6 +110,18 @@ def test_memory_stays_flat_over_a_million_updates():
     assert held_after(1_000_000) < 1.3 * early < 5e6
 
 
+def test_going_back_in_a_long_run_replays_little_of_it():
+    timeline = Timeline(start({"rule": "backprop", "batch": "all"}))
+    for _ in range(20_000):  # More frames than get a checkpoint of their own.
+        timeline.advance(2)
+    replays = []
+    for sample in timeline.samples[1:]:
+        timeline.jump_to(sample.progress.tick - 1)
+        replays.append(sample.progress.tick - timeline.tick)
+    between_samples = timeline.samples[1].progress.tick
+    assert max(replays) < between_samples / 2
+
+
 def test_a_long_run_keeps_the_start_of_its_path():
     timeline = Timeline(start({"rule": "delta"}))
     timeline.advance(30_000)
