@@ -3,6 +3,8 @@ import { Turns, hostSettings, loadBokeh, showFigures } from "host/figures.js";
 
 // The server soon forgets a session that nobody has joined, and later refuses its token.
 const TOKEN_LIFE_MS = 10_000;
+// Characters. The server hangs up on a message over 20 MB, and a saved file can be larger.
+const LONGEST_PIECE = 2_000_000;
 const NO_SERVER = "The server does not answer. Check that it is still running.";
 const REFUSED =
   "The server refused the connection. If it is running, start it with " +
@@ -25,9 +27,15 @@ export async function connect({ progress, died }) {
 
   const doc = session.document;
   const { MessageSentEvent } = Bokeh.require("document/events");
-  const turns = new Turns(doc, (request) =>
-    doc._trigger_on_change(new MessageSentEvent(doc, "turn", request)),
-  );
+  const post = (kind, text) => doc._trigger_on_change(new MessageSentEvent(doc, kind, text));
+  const turns = new Turns(doc, (request) => {
+    while (request.length > LONGEST_PIECE) {
+      const piece = request.slice(0, LONGEST_PIECE).replace(/[\ud800-\udbff]$/, ""); // Half an emoji.
+      post("piece", piece);
+      request = request.slice(piece.length);
+    }
+    post("turn", request);
+  });
   doc.on_message("answer", (block) => turns.answer(block));
   doc.on_message("failure", (message) => turns.fail(message));
   doc.on_event("connection_lost", {

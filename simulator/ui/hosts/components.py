@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import struct
+from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from bokeh.model import Model
 
     from simulator.ui.app import App
+
+_MOST_PIECES = 40  # Of one long request (web/host/served.js): twice what the largest file takes.
 
 
 class Figure(Bokeh):
@@ -53,7 +56,9 @@ class Channel(Viewable):
         def send(kind: str, data: object) -> None:
             doc.callbacks.trigger_on_change(MessageSentEvent(doc, kind, data))
 
-        def receive(request: str) -> None:
+        def receive(last_piece: str) -> None:
+            request = "".join([*pieces, last_piece])
+            pieces.clear()
             try:
                 send("answer", self.answer(request))
             except Exception as error:
@@ -61,6 +66,8 @@ class Channel(Viewable):
                 send("failure", repr(error))  # Or the page would wait for ever.
 
         self._patch = Patch(doc)
+        pieces: deque[str] = deque(maxlen=_MOST_PIECES)
+        doc.on_message("piece", pieces.append)
         doc.on_message("turn", receive)
         # The page reports a lost connection in its own words, and reconnects when asked to.
         doc.config.update(
