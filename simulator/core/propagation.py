@@ -146,14 +146,13 @@ class ThresholdSweep(Sweep):
         self, network: Network, weights: Array, examples: int, *, one_wins: bool, tie: str
     ) -> None:
         super().__init__(network, weights, examples, "squared")
-        self._levels = np.array([self._output.low, 1.0])
+        self._low, self._high = np.array(self._output.low, float), np.array(1.0)
         self._one_wins, self._ties_go_high = one_wins, tie == "high"
 
     def forward(self, inputs: Array) -> Array:
-        layer = self.layers[0]
-        sums = layer.dot(inputs, self.sums[0])
-        rounding = abs(layer).dot(abs(inputs))
-        rounding *= TIE
+        [times], [layer], [sums] = self._products, self.layers, self.sums
+        times(layer, inputs, sums)
+        rounding = times(TIE * abs(layer), abs(inputs), np.empty_like(sums))
         sums[abs(sums) <= rounding] = 0
         if self._one_wins:
             leaders = sums >= sums.max(axis=0) - rounding.max(axis=0)
@@ -162,9 +161,10 @@ class ThresholdSweep(Sweep):
             fires = rank == (last if self._ties_go_high else leaders.argmax(axis=0))
         else:
             fires = sums >= 0 if self._ties_go_high else sums > 0
-        return self._levels.take(fires, out=self.outputs)
+        self.outputs[:] = np.where(fires, self._high, self._low)
+        return self.outputs
 
     def backward(self, inputs: Array, delta: Array) -> None:
         if self._one_wins:  # The right class gains µx and the winner loses it, in either coding.
-            delta = delta / (1 - self._levels[0])
+            delta = delta / (1 - self._low)
         super().backward(inputs, delta)

@@ -6,6 +6,8 @@ import time
 import numpy as np
 import pytest
 
+from simulator.core.training import trained
+from simulator.scenario.document import read_scenario
 from tests.browser.student import Student
 
 RULES = ["Perceptron", "Delta rule", "Backprop"]
@@ -184,9 +186,6 @@ def test_pyodide_reproduces_published_examples(page, published):
 
 
 def test_pyodide_and_cpython_take_the_same_shuffled_steps(page):
-    from simulator.core.training import trained
-    from simulator.scenario.document import read_scenario
-
     training = {"rule": "backprop", "batch": 10, "optimiser": "adam", "stop_epochs": 5}
     scenario = {"format": 1, "data": {"preset": "moons"}, "training": training}
     student = Student(page)
@@ -195,6 +194,33 @@ def test_pyodide_and_cpython_take_the_same_shuffled_steps(page):
     expected = trained(read_scenario(scenario).state, epochs=5).layers
     for ours, theirs in zip(found, expected, strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-9)
+
+
+def test_pyodide_and_cpython_agree_on_large_batches(page):
+    scenario = {
+        "format": 1,
+        "data": {"preset": "circles", "size": 500},
+        "model": {"hidden": [8, 8]},
+        "training": {"rule": "backprop", "optimiser": "descent", "batch": "all", "stop_epochs": 20},
+    }
+    student = Student(page)
+    student.load(scenario | {"view": {"unit": "epoch", "speed": "max"}})
+    weights = student.play_until("state.status === 'stopped'")["weights"]
+    for layer, expected in zip(
+        weights, trained(read_scenario(scenario).state, epochs=20).layers, strict=True
+    ):
+        np.testing.assert_allclose(layer, expected, atol=1e-12, rtol=0)
+
+
+def test_play_rests_while_nothing_is_painted(open_page):
+    page = open_page()
+    Student(page).load({"training": {"rule": "backprop"}, "view": {"speed": "max"}})
+    worker = page.workers[-1]
+    worker.evaluate("self.turns = 0; addEventListener('message', () => self.turns++)")
+    # A hidden tab's only sign is that the browser stops calling back for frames.
+    page.evaluate("() => { requestAnimationFrame = () => {}; perceptronLab.send({do: 'play'}); }")
+    page.wait_for_timeout(1000)
+    assert 1 <= worker.evaluate("self.turns") <= 6
 
 
 def test_a_refused_value_is_explained_and_leaves_its_box(student):

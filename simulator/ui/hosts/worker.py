@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 
+import numpy as np
 from bokeh.document import Document
 
 from simulator.ui.app import App
@@ -14,6 +15,7 @@ class Host:
     """One app and the document that holds its Panel components."""
 
     def __init__(self) -> None:
+        np.seterr(over="ignore")  # Far out, an activation's exponential may overflow harmlessly.
         channel, components = roots(App())
         self.answer = channel.answer
         self.document = Document()

@@ -1,0 +1,41 @@
+"""The calls that the browser prefers, against the usual ones."""
+
+import numpy as np
+import pytest
+
+from simulator.core import kernels
+from simulator.core.network import Network
+from simulator.core.propagation import Sweep
+
+
+@pytest.fixture
+def in_browser(monkeypatch):
+    return lambda: monkeypatch.setattr(kernels, "IN_BROWSER", True)
+
+
+def test_tanh_by_the_exponential_is_tanh_at_every_size(in_browser):
+    in_browser()
+    sizes = np.append(np.logspace(-300, 300, 1000), np.linspace(0, 20, 5000))
+    sums = np.concatenate([sizes, -sizes, [np.inf, -np.inf]])
+    tanh, outputs = kernels.quickest(np.tanh, sums), np.empty_like(sums)
+    assert tanh is not np.tanh
+    with np.errstate(over="ignore"):
+        tanh(sums, outputs)
+    np.testing.assert_allclose(outputs, np.tanh(sums), atol=1e-15, rtol=0)
+    assert not outputs[sums == 0].any()
+
+
+@pytest.mark.parametrize("examples", [1, 40, 300])
+def test_a_sweep_finds_the_same_pull(in_browser, examples):
+    network, random = Network((2, 8, 8, 3), "tanh", "tanh"), np.random.default_rng(examples)
+    weights = random.normal(size=network.size)
+    inputs, targets = random.normal(size=(2, 3, examples))
+
+    def pull():
+        sweep = Sweep(network, weights, examples, "squared")
+        sweep.learn(inputs, targets, np.empty_like(targets))
+        return sweep.pull
+
+    usual = pull()
+    in_browser()
+    np.testing.assert_allclose(pull(), usual, atol=1e-11, rtol=0)
