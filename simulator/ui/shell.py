@@ -33,25 +33,126 @@ _MARK_EMBED = Markup(
 
 @cache
 def opening_body() -> str:
-    screen = Screen()
-    stand_ins = _stand_ins(screen)
-    frame = screen.frame()
-    screen.draw(frame)
-    regions = screen.regions(frame)
+    page = _Page()
+    status = tag(
+        "div",
+        page.region("p", "sentence", data_part="sentence"),
+        page.region("dl", "totals", data_part="totals"),
+        id="status",
+    )
+    return join(
+        _MARK_EMBED,
+        _cover(),
+        page.masthead(),
+        display_panel(),
+        tag(
+            "main",
+            [page.region("div", "banner"), page.toolbar(), page.cards(), status],
+            [page.drawer(), page.dialog(), page.toasts()],
+            tag("p.unseen", id="announcer", aria_live="polite"),
+        ),
+    )
 
-    def region(element: str, name: str, **attributes: object) -> Markup:
-        return tag(element, regions.get(name), id=name, **attributes)
 
-    def plot(name: str) -> Markup:
+class _Page:
+    """The fixed elements, each region of which holds what a new visitor's screen gives it."""
+
+    def __init__(self) -> None:
+        screen = Screen()
+        self._stand_ins = _stand_ins(screen)
+        frame = screen.frame()
+        screen.draw(frame)
+        self._regions = screen.regions(frame)
+
+    def region(self, element: str, name: str, **attributes: object) -> Markup:
+        return tag(element, self._regions.get(name), id=name, **attributes)
+
+    def masthead(self) -> Markup:
+        return tag(
+            "header",
+            tag("h1", _LOGO, tag("span", "Perceptron Lab")),
+            self.region("nav", "chapters", aria_label="Chapters", data_part="chapters"),
+            self.region("div.row", "actions"),
+            id="masthead",
+        )
+
+    def toolbar(self) -> Markup:
+        opens = {"popovertarget": "drawer", "data_part": "more", "id": "more-button"}
+        away = {"href": "", "target": "_blank", "id": "open-whole"}
+        return tag(
+            "div",
+            self.region("div.row", "transport"),
+            self.region("div.row", "pace"),
+            self.region("div.row", "controls", data_part="controls"),
+            button("More settings", symbol="settings", style="quiet", **opens),
+            tag("a.button", icon("away"), "Open in a new tab", **away),
+            id="toolbar",
+        )
+
+    def cards(self) -> Markup:
+        region = self.region
+        contents: dict[str, Content] = {
+            name: [
+                region("div.head", f"{name}-head"),
+                self._plot(name),
+                region("div.legend", f"{name}-legend"),
+            ]
+            for name in ("main", "side")
+        }
+        contents["working"] = [
+            tag("div.head", region("div.row", "working-head"), region("div.row", "working-tools")),
+            region("div", "working", tabindex=0, role="group", aria_label="Working"),
+        ]
+        curve_head = [
+            region("h2", "curve-title"),
+            region("div.legend", "curve-legend"),
+            region("div.row.end", "curve-tools"),
+        ]
+        contents["curve"] = [tag("div.head", curve_head), self._plot("curve")]
+        cards = (
+            tag("section.card", inside, id=f"{name}-card", data_part=name)
+            for name, inside in contents.items()
+        )
+        return tag("div", cards, id="cards")
+
+    def drawer(self) -> Markup:
+        close = button("Close settings", symbol="close", style="bare quiet", popovertarget="drawer")
+        return tag(
+            "aside",
+            tag("div.head", tag("h2", "More settings"), close),
+            self.region("div", "more"),
+            id="drawer",
+            popover="manual",
+            data_part="more",
+            aria_label="More settings",
+        )
+
+    def dialog(self) -> Markup:
+        close = button("Close", command("open"), symbol="close", style="bare quiet")
+        return tag(
+            "dialog",
+            tag("div.head", self.region("h2", "dialog-title"), close),
+            self.region("div", "dialog-body"),
+            self._plot("dialog"),
+            self.region("div.legend", "dialog-legend"),
+            id="dialog",
+            aria_labelledby="dialog-title",
+        )
+
+    def toasts(self) -> Markup:
+        job, notice = self.region("div", "job"), self.region("div", "notice", role="alert")
+        return tag("div", _loader(), job, notice, id="toasts")
+
+    def _plot(self, name: str) -> Markup:
         keyed = name in _KEY_HELP
         frame = tag(
             "div.frame",
-            region("div.axes", f"{name}-axes", aria_hidden="true"),
-            tag("div.stand-in", stand_ins[name], aria_hidden="true"),
+            self.region("div.axes", f"{name}-axes", aria_hidden="true"),
+            tag("div.stand-in", self._stand_ins[name], aria_hidden="true"),
             tag("div.canvas", id=f"plot-{name}"),
             tag("div.canvas", id="plot-crowd") if name == "main" else None,
-            region("div.labels", f"{name}-labels"),
-            region("div.overlay", f"{name}-overlay"),
+            self.region("div.labels", f"{name}-labels"),
+            self.region("div.overlay", f"{name}-overlay"),
             _cursor(name) if keyed else None,
             data_plot=name,
             aria_label=_PLOT_NAMES[name],
@@ -60,120 +161,6 @@ def opening_body() -> str:
             aria_describedby=f"{name}-keys" if keyed else None,
         )
         return tag("div.plot", frame)
-
-    def card(name: str, *contents: Content) -> Markup:
-        return tag("section.card", contents, id=f"{name}-card", data_part=name)
-
-    more = button(
-        "More settings",
-        symbol="settings",
-        style="quiet",
-        popovertarget="drawer",
-        data_part="more",
-        id="more-button",
-    )
-    close_drawer = button(
-        "Close settings", symbol="close", style="bare quiet", popovertarget="drawer"
-    )
-    open_whole = tag(
-        "a.button", icon("away"), "Open in a new tab", href="", target="_blank", id="open-whole"
-    )
-    return join(
-        _MARK_EMBED,
-        _cover(),
-        tag(
-            "header",
-            tag("h1", _LOGO, tag("span", "Perceptron Lab")),
-            region("nav", "chapters", aria_label="Chapters", data_part="chapters"),
-            region("div.row", "actions"),
-            id="masthead",
-        ),
-        display_panel(),
-        tag(
-            "main",
-            region("div", "banner"),
-            tag(
-                "div",
-                region("div.row", "transport"),
-                region("div.row", "pace"),
-                region("div.row", "controls", data_part="controls"),
-                more,
-                open_whole,
-                id="toolbar",
-            ),
-            tag(
-                "div",
-                card(
-                    "main",
-                    region("div.head", "main-head"),
-                    plot("main"),
-                    region("div.legend", "main-legend"),
-                ),
-                card(
-                    "side",
-                    region("div.head", "side-head"),
-                    plot("side"),
-                    region("div.legend", "side-legend"),
-                ),
-                card(
-                    "working",
-                    tag(
-                        "div.head",
-                        region("div.row", "working-head"),
-                        region("div.row", "working-tools"),
-                    ),
-                    region("div", "working", tabindex=0, role="group", aria_label="Working"),
-                ),
-                card(
-                    "curve",
-                    tag(
-                        "div.head",
-                        region("h2", "curve-title"),
-                        region("div.legend", "curve-legend"),
-                        region("div.row.end", "curve-tools"),
-                    ),
-                    plot("curve"),
-                ),
-                id="cards",
-            ),
-            tag(
-                "div",
-                region("p", "sentence", data_part="sentence"),
-                region("dl", "totals", data_part="totals"),
-                id="status",
-            ),
-            tag(
-                "aside",
-                tag("div.head", tag("h2", "More settings"), close_drawer),
-                region("div", "more"),
-                id="drawer",
-                popover="manual",
-                data_part="more",
-                aria_label="More settings",
-            ),
-            tag(
-                "dialog",
-                tag(
-                    "div.head",
-                    region("h2", "dialog-title"),
-                    button("Close", command("open"), symbol="close", style="bare quiet"),
-                ),
-                region("div", "dialog-body"),
-                plot("dialog"),
-                region("div.legend", "dialog-legend"),
-                id="dialog",
-                aria_labelledby="dialog-title",
-            ),
-            tag(
-                "div",
-                _loader(),
-                region("div", "job"),
-                region("div", "notice", role="alert"),
-                id="toasts",
-            ),
-            tag("p.unseen", id="announcer", aria_live="polite"),
-        ),
-    )
 
 
 def _stand_ins(screen: Screen) -> dict[str, list[Markup]]:
