@@ -20,6 +20,8 @@ from playwright.sync_api import Page
 
 import simulator
 from benchmarks.stage import chromium, panel_server, print_header, print_row, static_site, visit
+from simulator.core.pruning.neuron_scores import NEURON_SCORES
+from simulator.core.pruning.weight_scores import WEIGHT_SCORES
 
 SIZES = (700, 7000)  # Points, of which three in ten are held out.
 Command = dict[str, Any]
@@ -84,9 +86,9 @@ def uses(size: int) -> Iterator[Use]:
     yield Use("Train 30 epochs", "backprop", train)
     yield Use("Back", "backprop", [do("back")], train)
     yield Use("Scrub", "backprop", [point("curve", "click", 0.37, 0.5)], train)
-    for score in ("nonecs", "nenecs", "neneps", "ablation", "magnitude", "random"):
+    for score in NEURON_SCORES:
         yield Use(f"Score neurons: {score}", "pruning", [put("pruning.score", score)])
-    for score in ("magnitude", "damage", "surgeon"):
+    for score in WEIGHT_SCORES:
         scoring = [put("pruning.weight_score", score), put("pruning.remove", "weights")]
         yield Use(f"Score weights: {score}", "pruning", scoring)
     yield Use("Prune automatically", "pruning", [do("auto_prune")])

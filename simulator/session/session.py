@@ -109,12 +109,6 @@ class Session:
     def scenario(self) -> Scenario:
         return self.workspace.scenario()
 
-    def other_scenarios(self) -> list[Scenario]:
-        return self.workspace.other_scenarios()
-
-    def adopt(self, other: Scenario) -> None:
-        self.workspace.adopt(other)
-
     @property
     def rivals(self) -> dict[str, tuple[Rival, ...]]:
         return {self.view.chapter: self.run.rivals}

@@ -83,7 +83,7 @@ def point_source(session: Session) -> tuple[str, Any]:
     if session.view.chapter == "filter":
         return "filter", session.options["filter"]
     recipe = None if session.state.problem.on_surface else session.recipe
-    return "data", recipe if recipe and PRESETS[recipe.preset].resizable else None
+    return "data", recipe if recipe and PRESETS[recipe.preset].settings else None
 
 
 def comparable(session: Session) -> list[str]:
@@ -104,14 +104,14 @@ def _idle(session: Session) -> set[str]:
         "model.hidden model.activation": rule == "backprop",
         "model.features": problem.data.inputs.shape[1] == len(RAW),
         "training.optimiser training.loss training.l1 training.l2": descends,
-        "training.momentum": training.optimiser == "momentum",
+        "training.momentum": OPTIMISERS[training.optimiser].uses_momentum,
         "training.damping": OPTIMISERS[training.optimiser].solves,
         "training.anneal_epochs": training.final_rate is not None,
         "training.batch training.reduction training.order training.loss": not problem.on_surface,
         "model.output model.bias model.start model.features model.scaling": not problem.on_surface,
         "training.tie": rule == "perceptron",
         "training.conditioning": training.surface == "quadratic",
-        "data.gap": session.recipe is not None and session.recipe.preset == "double-moon",
+        "data.gap": session.recipe and "gap" in PRESETS[session.recipe.preset].settings,
     }
     return {key for keys, matters in applies.items() if not matters for key in keys.split()}
 

@@ -54,10 +54,12 @@ def segments(name: str, label: str, options: Mapping[str, Content], chosen: str,
     return tag("div.segments", radios, role="radiogroup", aria_label=label)
 
 
-def dropdown(label: str, options: Mapping[Any, str], chosen: Any, do: str) -> Markup:
-    """A menu that sends `do` with the `value` chosen."""
+def dropdown(
+    label: str, options: Mapping[Any, str], chosen: Any, do: str | None = None, **attributes: Any
+) -> Markup:
+    """A menu that sends `do` with the `value` chosen; in a form, give it a `name` instead."""
     items = (tag("option", text, value=v, selected=v == chosen) for v, text in options.items())
-    return tag("select", items, data_send=do, aria_label=label)
+    return tag("select", items, data_send=do, aria_label=label, **attributes)
 
 
 def text_box(label: str, value: str = "", do: str | None = None, **attributes: Any) -> Markup:

@@ -3,6 +3,7 @@
 from simulator.ui.feature import Feature
 from simulator.ui.features.commands import Commands
 from simulator.ui.features.compare import Compare
+from simulator.ui.features.cursor import Cursor
 from simulator.ui.features.data import DataDialog
 from simulator.ui.features.display import Display
 from simulator.ui.features.embed import Embed
@@ -16,5 +17,5 @@ from simulator.ui.features.trials import Trials
 
 FEATURES: tuple[type[Feature], ...] = (
     *(Commands, DataDialog, TableImport, PointsTable, Keeper, Predict, Compare, Trials),
-    *(Lessons, Share, Embed, Display),
+    *(Lessons, Share, Embed, Display, Cursor),
 )

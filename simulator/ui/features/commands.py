@@ -1,6 +1,6 @@
 """The commands that mean the same in every chapter."""
 
-from simulator.scenario.document import parse_json, read_scenario
+from simulator.scenario.document import parse_scenario
 from simulator.scenario.sections import setting_named
 from simulator.ui.feature import Feature
 
@@ -31,7 +31,7 @@ class Commands(Feature):
         self.session.set({key: setting_named(key).stops[int(value)]})
 
     def do_load(self, text: str) -> None:
-        self.session.load(read_scenario(parse_json(text)))
+        self.session.load(parse_scenario(text))
         self.desk.dialog = ""
 
     def do_open(self, name: str = "") -> None:
