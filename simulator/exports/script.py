@@ -7,7 +7,7 @@ from textwrap import fill, indent
 
 import numpy as np
 
-from simulator.core.activations import THRESHOLDS
+from simulator.core.activations import HIDDEN, OUTPUT, THRESHOLDS
 from simulator.core.arrays import Array
 from simulator.core.errors import InputError
 from simulator.core.features import FEATURES, RAW, Scale
@@ -15,13 +15,6 @@ from simulator.core.problem import Problem
 from simulator.core.propagation import TIE
 from simulator.core.state import State
 
-_FORMULAS = {
-    "tanh": "np.tanh(v)",
-    "logistic": "0.5 + 0.5 * np.tanh(v / 2)  # 1 / (1 + exp(-v)), without overflow",
-    "relu": "np.maximum(v, 0)",
-    "linear": "v",
-    "softmax": "np.exp(v - np.logaddexp.reduce(v, axis=1, keepdims=True))",
-}
 _EXAMPLES = 5
 
 
@@ -80,7 +73,7 @@ def _predict(problem: Problem) -> str:
         lines += [
             "for w in LAYERS[:-1]:",
             "    v = w[:, 0] + x @ w[:, 1:].T",
-            f"    x = {_FORMULAS[model.activation]}",
+            f"    x = {HIDDEN[model.activation].code}",
         ]
     lines += ["w = LAYERS[-1]", "v = w[:, 0] + x @ w[:, 1:].T"]
     if model.output in THRESHOLDS:
@@ -88,7 +81,7 @@ def _predict(problem: Problem) -> str:
     elif problem.target_scale:
         lines.append("return v * TARGET_SPREAD + TARGET_MEAN")
     else:
-        lines.append(f"return {_FORMULAS[model.output]}")
+        lines.append(f"return {OUTPUT[model.output].code}")
     return _block("def predict(points):", lines)
 
 

@@ -1,15 +1,18 @@
 """The points, the learning curves and the steps of a run, as CSV."""
 
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Iterable
+from functools import lru_cache
 
-from simulator.core.data import Dataset
+from simulator.core.data import MOST_ROWS, Dataset
+from simulator.core.pruning.work import Work
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
 from simulator.core.trace import Trace
-from simulator.tables.writing import to_csv
+from simulator.tables.writing import csv_line, to_csv
 
-MOST_STEPS = 2000
-_MOST_CELLS = 200_000  # Fewer steps are listed for a network with many weights.
+_MOST_WEIGHTS = 500_000  # In all the rows of the steps, so that a large network lists fewer.
+_POINTS_AT_ONCE = 200  # While going from a checkpoint to the first step listed.
+_REPLAYING = 0.9  # Its share of the work of listing steps. The rest is writing.
 Row = dict[str, object]
 
 
@@ -36,26 +39,38 @@ def curves_csv(runs: Iterable[tuple[str, Timeline]]) -> str:
         last = timeline.furthest
         states = timeline.samples + [last] * (last is not timeline.samples[-1])
         rows += [{"run": name, **curve_row(state)} for state in states]
-    return _table(rows)
+    header = _header(rows)
+    return to_csv(header, (map(row.get, header) for row in rows))
 
 
-def steps_csv(timeline: Timeline) -> Generator[float, None, str]:
-    """The latest steps up to the present one, by replay. Yields the fraction done."""
-    run, end = timeline.copy(), timeline.tick
-    most = min(MOST_STEPS, _MOST_CELLS // len(run.state.weights))
-    first = max(end - most, run.first_tick)
+def first_listed(timeline: Timeline) -> int:
+    """The tick from which `steps_csv` lists: the run's start, unless that is too far back."""
+    most = min(MOST_ROWS, _MOST_WEIGHTS // len(timeline.state.weights))
+    return max(timeline.tick - most, timeline.first_tick)
+
+
+def steps_csv(timeline: Timeline) -> Work[str]:
+    """The steps up to the present one, by replay. No piece of the work is long."""
+    run, first, end = timeline.copy(), first_listed(timeline), timeline.tick
     run.jump_to(first)
     while run.tick < first and run.can_step:
-        run.advance(min(first - run.tick, 50))
+        run.advance(min(first - run.tick, max(_POINTS_AT_ONCE // run.state.problem.batch_size, 1)))
         yield 0.0
     rows: list[Row] = [{"step": run.state.progress.steps, **_weights(run.state)}]
+    names = dict(rows[0])
     while run.tick < end and run.can_step:
         trace = None if run.next_cut() else run.peek()
         run.advance(1)
         if trace:
             rows.append(_working(trace) | _weights(trace.after))
-        yield (run.tick - first) / (end - first)
-    return _table(rows, like=rows[-1])
+            names |= rows[-1]
+        yield _REPLAYING * (run.tick - first) / (end - first)
+    header = _header([rows[-1], names])
+    lines = [to_csv(header, [])]
+    for done, row in enumerate(rows):
+        lines.append(csv_line(map(row.get, header)))
+        yield _REPLAYING + (1 - _REPLAYING) * done / len(rows)
+    return "".join(lines)
 
 
 def curve_row(state: State) -> Row:
@@ -98,23 +113,26 @@ def _working(trace: Trace) -> Row:
 
 
 def _weights(state: State) -> Row:
+    names = _weight_names(tuple(state.problem.network.shapes))
+    return dict(zip(names, state.weights.tolist(), strict=True))
+
+
+@lru_cache(maxsize=1)
+def _weight_names(shapes: tuple[tuple[int, int], ...]) -> list[str]:
     """`w0`, `w1`, ... for one neuron, or else `w<layer>_<neuron>_<input>`. 0 is the bias."""
-    shapes = state.problem.network.shapes
     lone = len(shapes) == 1 and shapes[0][0] == 1
-    names = (
+    return [
         f"w{source}" if lone else f"w{layer}_{neuron + 1}_{source}"
         for layer, (neurons, sources) in enumerate(shapes, 1)
         for neuron in range(neurons)
         for source in range(sources)
-    )
-    return dict(zip(names, state.weights.tolist(), strict=True))
+    ]
 
 
 def _numbered(name: str, count: int, *, bare: bool = False) -> list[str]:
     return [name] if bare and count == 1 else [f"{name}{k + 1}" for k in range(count)]
 
 
-def _table(rows: list[Row], like: Mapping[str, object] | None = None) -> str:
+def _header(rows: list[Row]) -> list[str]:
     """Rows differ in their columns where a run was changed on the way."""
-    header = list(dict.fromkeys(key for row in (like or {}, *rows) for key in row))
-    return to_csv(header, (map(row.get, header) for row in rows))
+    return list(dict.fromkeys(key for row in rows for key in row))

@@ -13,14 +13,18 @@ _NEEDS_QUOTES = re.compile(r'[,;|"\t\r\n]|^\s*[#%/`<\[{]')
 
 def to_csv(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     """Numbers keep every digit, None and NaN are empty, and text never becomes a formula."""
-    lines = [",".join(map(_text, header))]
-    lines += [",".join(map(_cell, row)) for row in rows]
-    return "\n".join(lines) + "\n"
+    return ",".join(map(_text, header)) + "\n" + "".join(map(csv_line, rows))
+
+
+def csv_line(row: Iterable[object]) -> str:
+    return ",".join(map(_cell, row)) + "\n"
 
 
 def _cell(value: object) -> str:
     if value is None:
         return ""
+    if isinstance(value, float):  # Most are, and the checks below are slow.
+        return number_text(value)
     if isinstance(value, Integral):
         return str(int(value))
     if isinstance(value, Real):

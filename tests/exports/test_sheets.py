@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from simulator.core.training import trained
-from simulator.exports.sheets import MOST_STEPS, curves_csv, points_csv, steps_csv
+from simulator.exports.sheets import curves_csv, points_csv, steps_csv
 from simulator.scenario.document import read_scenario
 from simulator.session.session import Session
 from simulator.tables import propose, read_table, select
@@ -75,13 +75,19 @@ def test_the_steps_follow_edits_and_cuts():
     assert float(rows[4]["w2_1_3"]) == session.state.weights[-1]
 
 
-def test_a_long_run_lists_its_last_steps():
+def test_a_run_of_thousands_of_steps_is_listed_whole():
     session = session_of({"training": {"rule": "delta"}})
-    start = session.state
-    session.timeline.advance(MOST_STEPS + 333)
+    session.timeline.advance(2500)
+    assert [int(row["step"]) for row in rows_of(steps_of(session))] == list(range(2501))
+
+
+def test_a_large_network_lists_its_last_steps():
+    session = session_of({"model": {"hidden": [32, 32, 32, 32]}})
+    start, weights = session.state, 3 * 32 + 3 * 33 * 32 + 33
+    session.timeline.advance(500_000 // weights + 33)
     first, *_, last = rows_of(steps_of(session))
-    assert (int(first["step"]), int(last["step"])) == (333, MOST_STEPS + 333)
-    assert float(first["w1"]) == trained(start, steps=333).weights[1]
+    assert (int(first["step"]), int(last["step"])) == (33, 184)
+    assert float(first["w1_1_1"]) == trained(start, steps=33).weights[1]
 
 
 def test_the_curves_hold_each_run():
