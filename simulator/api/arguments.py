@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from simulator.core.arrays import Matrix
-from simulator.core.declaration import Setting, declared
+from simulator.core.declaration import declared
 from simulator.core.errors import InputError
 from simulator.scenario.sections import SECTIONS, checked_keys
 
-COUNT = Setting(0, "", "", bounds=(0, 10**12), whole=True)
 _SHORT = {
     name: f"{part}.{name}" for part in ("model", "training") for name in declared(SECTIONS[part])
 }

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simulator.api.arguments import COUNT, full_key, plain, rows_of, settings_of
+from simulator.api.arguments import full_key, plain, rows_of, settings_of
 from simulator.core.arrays import Array, Matrix, Vector
 from simulator.core.declaration import quote
 from simulator.core.errors import InputError
@@ -24,7 +24,7 @@ from simulator.scenario.arrays import read_layers
 from simulator.scenario.document import file_text
 from simulator.scenario.links import write_link
 from simulator.scenario.report import report
-from simulator.scenario.sections import read_section, setting_named
+from simulator.scenario.sections import COUNT, read_section, setting_named
 from simulator.session.session import Session
 from simulator.session.trials import Plan, Trials
 

@@ -5,7 +5,6 @@ import json
 from pathlib import Path
 from typing import Any
 
-from simulator.api.arguments import COUNT
 from simulator.core.errors import InputError
 from simulator.core.pruning.neuron_scores import NEURON_SCORES
 from simulator.core.pruning.shrinking import check_keep, pruned
@@ -13,6 +12,7 @@ from simulator.core.state import State
 from simulator.core.training import trained
 from simulator.scenario.document import open_scenario
 from simulator.scenario.report import report
+from simulator.scenario.sections import COUNT
 
 USUAL_EPOCHS = 100
 

@@ -29,10 +29,6 @@ class Preset:
     decimals: int = 2  # Short numbers can be checked by hand.
     backprop: Mapping[str, Any] = field(default_factory=dict)  # Settings with which it learns.
 
-    @property
-    def resizable(self) -> bool:
-        return "size" in self.settings
-
 
 def _scatter(stream: Stream, count: int, spread: float) -> Matrix:
     return spread * stream.normal(2 * count).reshape(count, 2)

@@ -9,6 +9,7 @@ from simulator.core.changes import too_large_to_solve
 from simulator.core.errors import InputError
 from simulator.core.state import Progress, State
 from simulator.scenario.arrays import read_layers, write_layers
+from simulator.scenario.neuron_numbers import read_numbers, write_numbers
 from simulator.scenario.progress import PROGRESS
 from simulator.scenario.sections import checked_keys, setting_named
 
@@ -41,13 +42,13 @@ def write_earlier(earlier: tuple[State, ...]) -> list[dict[str, Any]]:
 
 
 def _read_network(key: str, section: Any, now: State, cuts_ago: int) -> State:
-    given = checked_keys(key, section, ["hidden", "weights", "kept", *_COUNTS])
+    given = checked_keys(key, section, ["hidden", "weights", "kept", "numbers", *_COUNTS])
     hidden = setting_named("model.hidden").check(f"{key}.hidden", given.get("hidden"))
     problem = now.problem
     model, training = replace(problem.model, hidden=hidden), problem.training
     if too_large_to_solve(problem, model):
         training = replace(training, optimiser="adam")
-    problem = replace(problem, model=model, training=training)
+    problem = read_numbers(key, given, replace(problem, model=model, training=training))
     start = State.start(
         problem, read_layers(f"{key}.weights", given.get("weights"), problem.network)
     )
@@ -68,4 +69,5 @@ def _write_network(state: State) -> dict[str, Any]:
     section = {"hidden": list(state.problem.model.hidden), "weights": write_layers(short, network)}
     if not state.kept.all():
         section["kept"] = write_layers(state.kept.astype(int), network)
+    section |= write_numbers(state.problem)
     return section | {name: getattr(state.progress, name) for name in _COUNTS}

@@ -12,26 +12,26 @@ from simulator.core.features import Scale
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.state import STATUSES, Progress, State
 from simulator.scenario.arrays import read_layers, read_matrix, write_layers
-from simulator.scenario.sections import checked_keys
+from simulator.scenario.neuron_numbers import read_numbers, write_numbers
+from simulator.scenario.sections import COUNT, checked_keys
 
-_COUNT = Setting(0, "", "", bounds=(0, 2**53), whole=True)
 _AMOUNT = Setting(0.0, "", "", bounds=(0, 1e300))
-PROGRESS = dict.fromkeys(("tick", "steps", "epochs", "cursor", "updates", "cuts"), _COUNT) | {
+PROGRESS = dict.fromkeys(("tick", "steps", "epochs", "cursor", "updates", "cuts"), COUNT) | {
     "cost": _AMOUNT,
     "cycle_error": _AMOUNT,
     "last_cycle_error": replace(_AMOUNT, default=None),
     "flawless": Setting(True, "", ""),
-    "chosen": replace(_COUNT, default=None),
+    "chosen": replace(COUNT, default=None),
     "status": Setting("running", "", "", choices=dict.fromkeys(STATUSES, "")),
 }
 _SCALES = ("input_scale", "target_scale")
-STATE_KEYS = (*PROGRESS, *_SCALES, "kept", "memory", "best", "part")
+STATE_KEYS = (*PROGRESS, *_SCALES, "kept", "numbers", "memory", "best", "part")
 
 
 def read_state(section: Any, start: State) -> tuple[State, int]:
     """The state, and how many parts of its next step are on show."""
     given = checked_keys("state", section, list(STATE_KEYS))
-    problem, network = start.problem, start.problem.network
+    problem, network = read_numbers("state", given, start.problem), start.problem.network
     for name in _SCALES:
         if name in given:
             scale = _read_scale(name, given[name], getattr(problem, name))
@@ -47,12 +47,12 @@ def read_state(section: Any, start: State) -> tuple[State, int]:
     best = read_layers("state.best", given["best"], network) if "best" in given else None
     memory = _read_memory(given.get("memory", {}), start)
     state = State(problem, np.where(kept, start.weights, 0.0), kept, memory, progress, best)
-    return state, _COUNT.check("state.part", given.get("part", 0))
+    return state, COUNT.check("state.part", given.get("part", 0))
 
 
 def write_state(state: State, part: int) -> dict[str, Any]:
     problem, network = state.problem, state.problem.network
-    section = asdict(state.progress) | {"part": part}
+    section = asdict(state.progress) | {"part": part} | write_numbers(problem)
     section["memory"] = {name: value.tolist() for name, value in state.memory.items()}
     if not state.kept.all():
         section["kept"] = write_layers(state.kept.astype(int), network)

@@ -15,6 +15,7 @@ from simulator.scenario.view import View
 # Sections that a session holds beside its runs. A feature with settings adds its dataclass here.
 OPTIONS: dict[str, type] = {"view": View, "filter": Filter, "pruning": Pruning}
 SECTIONS: dict[str, type] = {"data": Recipe, "model": Model, "training": Training} | OPTIONS
+COUNT = Setting(0, "", "", bounds=(0, 10**12), whole=True)  # Of steps, epochs and the like.
 
 
 def setting_named(key: str) -> Setting:
