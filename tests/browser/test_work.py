@@ -26,6 +26,11 @@ TRANSFER = """([kind, name, text]) => {
 }"""
 FRAME = """document.body.append(Object.assign(document.createElement("iframe"),
     {src: location.pathname, style: "position: fixed; inset: 0; width: 100%; height: 100%"}))"""
+WATCH_BUSY = """() => {
+    window.busy = [];
+    new MutationObserver((changes) => busy.push(...changes.map(({oldValue}) => !oldValue)))
+        .observe(dialog, {subtree: true, attributeFilter: ["aria-busy"], attributeOldValue: true});
+}"""
 NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(
     window, name, {get() { throw new DOMException("Refused", "SecurityError"); }});"""
 
@@ -143,6 +148,45 @@ def test_a_file_and_a_link_give_the_same_next_step(page):
     page.evaluate(TRANSFER, ["drop", "new.json", '{"format": 2}'])
     expect(page.locator("#notice")).to_contain_text("from a newer Perceptron Lab")
     assert moment(student) == expected
+
+
+def test_a_file_too_large_for_one_websocket_message_opens_on_a_server(open_page, served_url):
+    page, name = open_page(served_url), "😀" * 200
+    data = {"inputs": [[0, 1]] * 3, "targets": [[1]] * 3, "class_names": ["a", name]}
+    text = json.dumps({"format": 1, "data": data}, ensure_ascii=False)
+    student = Student(page)
+    student.press("Share")
+    choose_file(page, "Open file…", "large.json", b" " * 29_000_000 + text.encode())
+    student.wait_until("state.points === 3")
+    student.press("Undo")
+    # The first piece ends among the emoji, and for one of these in the middle of one.
+    for spaces in (1_999_700, 1_999_701):
+        page.evaluate("text => perceptronLab.load(text)", " " * spaces + text)
+        assert student.press("Step")["points"] == 3
+        student.press("Share")
+        saved = json.loads(download(page, "Save file").read_bytes())
+        assert saved["data"]["class_names"] == ["a", name]
+        student.press("Close")
+
+
+def test_copying_and_saving_say_how_they_are_going(page):
+    student = Student(page)
+    page.context.grant_permissions(["clipboard-read"])
+    student.press("Share")
+    expect(page.get_by_text("works only on your computer")).to_be_visible()
+    page.evaluate(WATCH_BUSY)
+    download(page, "Save Data plane as PNG")
+    page.wait_for_function("busy.join() === 'true,false'")
+    student.press("Save the steps as CSV")  # Refused, since there are none.
+    page.wait_for_function("busy.join() === 'true,false,true,false'")
+    for button, box in [("Copy link", "Link"), ("Copy HTML", "HTML to paste")]:
+        student.press(button)
+        copied = page.evaluate("navigator.clipboard.readText()")
+        assert copied == page.get_by_role("textbox", name=box).input_value()
+        assert page.url in copied
+        if box == "Link":
+            student.press("Embed…")
+            student.state()
 
 
 def test_a_link_opens_over_kept_work_and_a_reload_keeps_what_follows(page, wait_until_ready):

@@ -13,6 +13,7 @@ import pytest
 from simulator.core.errors import InputError
 from simulator.scenario.links import read_link
 from simulator.scenario.view import CHAPTERS
+from simulator.ui.drawing.palette import THEMES, css
 from simulator.ui.features.embed import SANDBOX
 from simulator.ui.parts import CHAPTER_PARTS, PARTS, part_label
 from simulator.ui.screen import Screen
@@ -61,6 +62,15 @@ def test_every_chapter_embeds_with_a_poster(chapter):
     frame, options = embedded({"do": "set", "key": "view.chapter", "value": chapter})
     assert read_link(frame["src"]).options["view"].chapter == chapter
     assert len(picture(options)) > 0
+
+
+@pytest.mark.parametrize(("own", "chosen"), [("dark", "light"), ("light", "dark")])
+def test_the_poster_has_the_embeds_theme_and_not_its_authors(own, chosen):
+    _, options = embedded(
+        {"do": "look", "sizes": {}, "theme": own},
+        {"do": "embed_option", "name": "theme", "value": chosen},
+    )
+    assert picture(options).get("style") == f"background:{css(THEMES[chosen].paper)}"
 
 
 def test_the_poster_shows_the_embedded_points_and_thins_a_crowd():

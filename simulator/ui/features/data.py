@@ -6,6 +6,7 @@ from functools import cache
 from markupsafe import Markup
 
 from simulator.core.presets import PRESETS, Recipe
+from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
 from simulator.tables import propose, select
 from simulator.tables.points import dataset_of
@@ -14,7 +15,8 @@ from simulator.ui import controls
 from simulator.ui.drawing.palette import THEMES
 from simulator.ui.feature import Feature
 from simulator.ui.html import Content, command, tag
-from simulator.ui.views.data_parts import data_tabs, scatter
+from simulator.ui.icons import icon
+from simulator.ui.views.data_parts import data_tabs, scatter, share_menu
 
 _DOTS = 110
 
@@ -37,11 +39,11 @@ class DataDialog(Feature):
             _choice(sample.title, _sample_thumbnail(name), command("read_sample", name=name))
             for name, sample in SAMPLES.items()
         )
-        clear = controls.button("Clear all points", command("clear_points"), symbol="erase")
+        clear = _choice("Clear all points", icon("erase"), command("clear_points"))
         return [
             data_tabs(self.name),
-            tag("div.thumbnails", presets, samples),
-            tag("div.fields", _settings(frame), clear),
+            tag("div.thumbnails", presets, samples, clear),
+            _settings(frame),
         ]
 
     def do_data_tab(self, value: str) -> None:
@@ -64,15 +66,15 @@ def _choice(label: str, picture: Markup, do: str, **attributes: str) -> Markup:
 
 
 def _settings(frame: Frame) -> Content:
-    if not frame.recipe or not PRESETS[frame.recipe.preset].resizable:
-        return None
-    return [
-        controls.box(frame, "data.size"),
-        controls.slider(frame, "data.noise"),
-        controls.slider(frame, "data.test_share"),
-        controls.box(frame, "data.seed"),
-        controls.box(frame, "data.gap") if frame.recipe.preset == "double-moon" else None,
-    ]
+    names = PRESETS[frame.recipe.preset].settings if frame.recipe else ()
+    fields = [_setting(frame, f"data.{name}") for name in names]
+    return tag("div.foot.fields", fields) if fields else None
+
+
+def _setting(frame: Frame, key: str) -> Markup:
+    if key == "data.test_share":
+        return share_menu(frame.value(key), command("set", key=key))
+    return controls.slider(frame, key) if setting_named(key).stops else controls.box(frame, key)
 
 
 @cache

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from simulator.session.frame import Frame
 from simulator.ui.controls import button, field, segments, tick_box
-from simulator.ui.features.cursor import Cursor
+from simulator.ui.feature import Feature
 from simulator.ui.html import Content, tag
 
 _THEMES = {"system": "System", "light": "Light", "dark": "Dark"}
@@ -30,7 +30,7 @@ _PLOT_KEYS = {
 }
 
 
-class Display(Cursor):
+class Display(Feature):
     name = "display"
 
     def action(self, frame: Frame) -> Content:

@@ -1,5 +1,6 @@
 """The Embed dialog: an iframe for a course page, whose address web/page/embed.js reads."""
 
+from dataclasses import replace
 from urllib.parse import urlencode
 
 from markupsafe import Markup
@@ -8,11 +9,12 @@ from simulator.core.errors import InputError
 from simulator.scenario.links import write_link
 from simulator.session.frame import Frame
 from simulator.ui import controls
+from simulator.ui.drawing.palette import THEMES
 from simulator.ui.drawing.poster import poster
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.html import Content, command, tag
-from simulator.ui.icons import icon
 from simulator.ui.parts import PART_GROUPS, part_label
+from simulator.ui.views.data_parts import LOCAL_ADDRESS, copy_row
 
 SANDBOX = (
     "allow-scripts allow-same-origin allow-forms allow-downloads "
@@ -23,8 +25,10 @@ _USUALLY_SHOWN = {
     *("play", "step", "back", "reset", "tools", "undo", "training.rate", "prune"),
 }
 _LOCKABLE = {"side", "curve", "tools", "chapters"}  # And every setting.
+_WIDTH = 700
 _CARDS = ("main", "side", "working", "curve")
-_THEMES = {"light": "Light", "dark": "Dark", "system": "Reader’s"}
+_CAPTIONS = {"training.batch": "Descent"}  # Where the toolbar has its own word for a setting.
+_THEME_NAMES = {"light": "Light", "dark": "Dark", "system": "Reader’s"}
 
 
 class Embed(Feature):
@@ -40,7 +44,8 @@ class Embed(Feature):
     def do_embed_from(self, address: str, parts: list[str]) -> None:
         """The page says where it is and what its toolbar holds, once this dialog is open."""
         self.session.pause()
-        self._address, self._settings = address, {name: part_label(name) for name in parts}
+        self._address = address
+        self._settings = {name: _CAPTIONS.get(name) or part_label(name) for name in parts}
 
     def do_embed_part(self, name: str, value: str) -> None:
         self._chosen[name] = value
@@ -52,7 +57,7 @@ class Embed(Feature):
         try:
             source = self._source()
         except InputError:
-            return tag("p", "This experiment has too much data to fit in an embed’s address.")
+            return tag("p", "These points are too many for an embed’s address. Use fewer.")
         tabs = {"choose": "Choose", "preview": "Preview"}
         previewing = self._options["tab"] == "preview"
         return [
@@ -65,21 +70,19 @@ class Embed(Feature):
         ]
 
     def _choices(self, frame: Frame) -> Content:
-        wait = tag(
-            "input",
-            type="checkbox",
-            checked=self._options["wait"] == "true",
-            data_send=command("embed_option", name="wait"),
-        )
         groups = PART_GROUPS | {"Settings": self._settings | {"more": "More settings"}}
         return [
             tag(
                 "div.fields",
                 controls.menu(frame, "view.chapter"),
                 controls.field(
-                    "theme", "Theme", self._option("theme", "Theme", _THEMES), "", "div"
+                    "theme", "Theme", self._option("theme", "Theme", _THEME_NAMES), "", "div"
                 ),
-                tag("label.switch", wait, "Wait as a picture until clicked"),
+                controls.tick_box(
+                    "Wait as a picture until clicked",
+                    command("embed_option", name="wait"),
+                    on=self._options["wait"] == "true",
+                ),
             ),
             tag(
                 "div.part-groups",
@@ -103,25 +106,16 @@ class Embed(Feature):
         return tag("div.part", tag("span", label), choice)
 
     def _snippet(self, source: str) -> Markup:
-        text = str(self._iframe(source))
-        local = self._address.partition("//")[2].startswith(("127.0.0.1", "localhost"))
-        advice = (
-            "This address works only on your computer. Publish the site, and embed from there."
-            if local
-            else "Paste this into your page’s HTML. It holds the experiment as it is now."
-        )
-        return tag(
-            "div.snippet",
-            tag("input", type="text", readonly=True, value=text, aria_label="HTML to paste"),
-            tag("button.primary", icon("copy"), tag("span", "Copy HTML"), type="button"),
-            tag("p.note", f"700 × {self._height()} pixels. {advice}"),
-        )
+        box = controls.text_box("HTML to paste", str(self._iframe(source)), readonly=True)
+        advice = "Paste this into your page’s HTML. It holds the experiment as it is now."
+        note = tag("p.note", f"{_WIDTH} × {self._height()} pixels. {advice}")
+        return tag("div.foot.snippet", copy_row(box, "Copy HTML"), note, LOCAL_ADDRESS)
 
     def _iframe(self, source: str) -> Markup:
         return tag(
             "iframe",
             title="Perceptron Lab",
-            width=700,
+            width=_WIDTH,
             height=self._height(),
             style="max-width:100%;border:0",
             loading="lazy",
@@ -141,7 +135,9 @@ class Embed(Feature):
             "hide": ",".join(hidden),
             "lock": ",".join(name for name in names if self._choice(name) == "lock"),
         }
-        picture = poster(self.desk.pictures["main"], self.desk.looks["main"])
+        look = self.desk.looks["main"]
+        look = replace(look, theme=THEMES.get(self._options["theme"], look.theme))
+        picture = poster(self.desk.redraw("main", look), look)
         given = urlencode({key: value for key, value in options.items() if value}, safe=",")
         link = write_link(self.session.scenario())
         return f"{self._address}#{given}&{link}" + f"&poster={picture}" * bool(picture)

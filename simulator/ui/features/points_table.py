@@ -12,14 +12,14 @@ from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
 from simulator.tables.cells import number_text
 from simulator.tables.points import numbers_of, with_row
-from simulator.ui.controls import button
+from simulator.ui.controls import button, dropdown, text_box
 from simulator.ui.drawing.palette import CLASSES, SHAPES
 from simulator.ui.drawing.picture import Key
 from simulator.ui.drawing.svg import swatch
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.html import Content, command, tag
 from simulator.ui.numbers import counted, subscript
-from simulator.ui.views.data_parts import data_tabs, dropdown, share_box
+from simulator.ui.views.data_parts import data_tabs, share_menu
 from simulator.ui.views.plane import input_name
 
 PAGE = 10
@@ -122,7 +122,7 @@ def _overview(frame: Frame) -> Markup:
     tests = int(data.held_out.sum())
     text = f"{counted(len(data), 'point')}: {len(data) - tests:,} training, {tests:,} test"
     undo = button("Undo", command("undo"), symbol="undo", disabled=not frame.undo_label)
-    share = share_box(round(tests / max(len(data), 1), 2), command("split_points"))
+    share = share_menu(round(tests / max(len(data), 1), 2), command("split_points"))
     return tag("div.fields.overview", tag("p", text, role="status"), share, undo)
 
 
@@ -132,18 +132,18 @@ def _row(data: Dataset, row: int) -> Markup:
 
     which, label = f"point {row + 1}", int(data.labels[row])
     cells: list[Content] = [
-        _box(f"{name} of {which}", value=number_text(value), data_send=edit(column))
+        text_box(f"{name} of {which}", number_text(value), edit(column))
         for column, (name, value) in enumerate(
             zip(_number_names(data), numbers_of(data, row), strict=True)
         )
     ]
     if data.classes:
-        menu = dropdown(f"Class of {which}", _classes(data), str(label), data_send=edit("class"))
+        menu = dropdown(f"Class of {which}", _classes(data), str(label), edit("class"))
         cells.append(tag("div.row", swatch(Key("", CLASSES[label], SHAPES[label])), menu))
     used_for = "test" if data.held_out[row] else "train"
     remove = command("remove_point", row=row)
     cells += [
-        dropdown(f"Use of {which}", _SETS, used_for, data_send=edit("set")),
+        dropdown(f"Use of {which}", _SETS, used_for, edit("set")),
         button(f"Remove {which}", remove, symbol="close", style="bare quiet"),
     ]
     return _line(f"{row + 1:,}", cells)
@@ -151,7 +151,7 @@ def _row(data: Dataset, row: int) -> Markup:
 
 def _new_row(data: Dataset) -> Markup:
     cells: list[Content] = [
-        _box(f"{name} of a new point", name=str(column), form=_FORM, placeholder=name)
+        text_box(f"{name} of a new point", name=str(column), form=_FORM, placeholder=name)
         for column, name in enumerate(_number_names(data))
     ]
     if data.classes:
@@ -168,16 +168,12 @@ def _line(heading: str, cells: Iterable[Content]) -> Markup:
     return tag("tr", tag("th", heading, scope="row"), (tag("td", cell) for cell in cells))
 
 
-def _box(label: str, **attributes: str) -> Markup:
-    return tag("input", type="text", autocomplete="off", aria_label=label, **attributes)
-
-
 def _pager(page: int, pages: int) -> Content:
     def turn(label: str, to: int) -> Markup:
         within = min(max(to, 1), pages)
         do = command("turn_page", value=str(within))
         return button(label, do, style="quiet", aria_disabled=None if within == to else "true")
 
-    box = _box("Page", value=str(page + 1), data_send=command("turn_page"))
+    box = text_box("Page", str(page + 1), command("turn_page"))
     parts = turn("Previous", page), "Page", box, f"of {pages:,}", turn("Next", page + 2)
     return tag("div.row.pager", parts) if pages > 1 else None

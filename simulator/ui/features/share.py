@@ -8,18 +8,18 @@ from markupsafe import Markup
 
 from simulator.core.errors import InputError
 from simulator.exports.script import numpy_script
-from simulator.exports.sheets import MOST_STEPS, curves_csv, points_csv, steps_csv
-from simulator.scenario.document import read_scenario, scenario_text
+from simulator.exports.sheets import curves_csv, first_listed, points_csv, steps_csv
+from simulator.scenario.document import Scenario, file_text, read_scenario
 from simulator.scenario.links import PRACTICAL_LINK, LinkTooLongError, write_link
 from simulator.session.frame import Frame
 from simulator.session.session import Job
 from simulator.tables.writing import to_csv
-from simulator.ui.controls import button
+from simulator.ui.controls import button, text_box
 from simulator.ui.drawing.figure import figure
 from simulator.ui.drawing.picture import Line, Look, Picture
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.html import Content, command, tag
-from simulator.ui.views.data_parts import file_button, picture_buttons
+from simulator.ui.views.data_parts import LOCAL_ADDRESS, copy_row, file_button, picture_buttons
 
 _PLOTS = {"main": "Plane", "side": "Side view", "curve": "Curve", "dialog": "Chart"}
 _REPORT_WIDTH, _CHART = 480, (600, 280)
@@ -30,7 +30,8 @@ class Share(Feature):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._link, self._link_of = "", object()
+        self._link = ""
+        self._link_of: Scenario | None = None
 
     def action(self, frame: Frame) -> Content:
         return button("Share", command("share"), symbol="share", data_part="share")
@@ -52,17 +53,26 @@ class Share(Feature):
                 for plot, picture in shown.items()
                 if _has_own_lines(frame, plot, picture)
             ),
-            _export("Steps", f"the last {MOST_STEPS:,}", _download("steps", "CSV", "steps")),
+            _export("Steps", _steps_listed(frame), _download("steps", "CSV", "steps")),
             _export("Network", "a NumPy script", _download("script", "Python", "network")),
         ]
-        afresh = button("Start afresh", command("start_afresh"), symbol="reset", style="quiet end")
+        afresh = button(
+            "Start afresh",
+            command("start_afresh"),
+            symbol="reset",
+            style="quiet end",
+            hint="Back to the opening screen in every chapter. Undo brings your work back.",
+        )
         files = button("Save file", command("save_file"), symbol="download")
         return [
             _section("Link", *self._link_controls()),
             _section(
                 "File",
                 tag("div.fields", files, file_button("Open file…"), afresh),
-                tag("p.note", "The same as a link, at any size. Open it here or drop it in."),
+                tag(
+                    "p.note",
+                    "Holds the same as a link, and suits large data. Open it here or drop it in.",
+                ),
             ),
             tag("div.exports", _section("Pictures", pictures), _section("Numbers", tables)),
         ]
@@ -77,7 +87,7 @@ class Share(Feature):
 
     def do_save_file(self) -> None:
         name = f"perceptron-lab-{self.session.view.chapter}.json"
-        self._save(name, scenario_text(self.session.scenario()) + "\n")
+        self._save(name, file_text(self.session.scenario()))
 
     def do_save_points(self) -> None:
         self._save("points.csv", points_csv(self.session.data))
@@ -133,8 +143,7 @@ class Share(Feature):
                 self._link = ""
         if not self._link:
             return [tag("p.callout", "These points are too many for a link. Save a file instead.")]
-        box = tag("input", type="text", readonly=True, aria_label="Link", data_fragment=self._link)
-        copy = tag("button.primary", "Copy link", type="button", data_copy_link=True)
+        box = text_box("Link", readonly=True, data_fragment=self._link)
         note = tag(
             "p.note", "Opens these points, settings and weights, ready for the same next step."
         )
@@ -145,7 +154,7 @@ class Share(Feature):
                 "chat may cut it short. Save a file to be safe.",
             )
         embed = button("Embed…", command("open", name="embed"))
-        return [tag("div.row.link", box, copy, embed), note]
+        return [copy_row(box, "Copy link", embed), note, LOCAL_ADDRESS]
 
 
 def _title(plot: str, picture: Picture) -> str:
@@ -154,6 +163,13 @@ def _title(plot: str, picture: Picture) -> str:
 
 def _file_stem(plot: str, picture: Picture) -> str:
     return "-".join(re.findall(r"\w+", _title(plot, picture).lower())[:6])
+
+
+def _steps_listed(frame: Frame) -> str:
+    timeline, first = frame.timeline, first_listed(frame.timeline)
+    return (
+        "a row for each" if first == timeline.first_tick else f"the last {timeline.tick - first:,}"
+    )
 
 
 def _has_own_lines(frame: Frame, plot: str, picture: Picture) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from simulator.core.data import Dataset
 from simulator.core.errors import InputError
 from simulator.core.presets import Recipe
-from simulator.scenario.document import check_length, parse_json, read_scenario
+from simulator.scenario.document import check_length, parse_scenario
 from simulator.scenario.links import read_link
 from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
@@ -23,6 +23,8 @@ from simulator.ui.html import Content
 from simulator.ui.numbers import counted
 from simulator.ui.views import table_preview as view
 from simulator.ui.views.data_parts import data_tabs
+
+_SLOW_TO_OPEN = 1_000_000  # Bytes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +79,7 @@ class TableImport(Feature):
         """The page asks this first, so that a file past the limit is never read."""
         if _is_scenario_name(name):
             check_length(size, "file")
+            self.desk.notice = "Opening the file…" if size > _SLOW_TO_OPEN else ""
         else:
             check_size(size)
             self.session.pause()
@@ -88,7 +91,7 @@ class TableImport(Feature):
             raise InputError("The browser could not read that. Choose one file, not a folder.")
         content = b64decode(base64)
         if _is_scenario_name(name) or content.removeprefix(BOM_UTF8).lstrip().startswith(b"{"):
-            self.session.load(read_scenario(parse_json(content, "file")), "opening the file")
+            self.session.load(parse_scenario(content, "file"), "opening the file")
             self.desk.dialog = ""
         else:
             self._begin(name, content)
@@ -96,7 +99,7 @@ class TableImport(Feature):
     def do_read_text(self, values: dict[str, str]) -> None:
         text, start = values["text"], values["text"].lstrip()
         if start.startswith("{"):
-            self.session.load(read_scenario(parse_json(text, "pasted text")), "the paste")
+            self.session.load(parse_scenario(text, "pasted text"), "the paste")
         elif start.startswith(("http://", "https://")):
             self.session.load(read_link(text), "opening the link")
         else:

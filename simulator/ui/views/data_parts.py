@@ -1,8 +1,6 @@
-"""Pieces that the tabs of the Data dialog, and the Share dialog, have in common."""
+"""Pieces that the tabs of the Data dialog, and the Share and Embed dialogs, have in common."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from markupsafe import Markup
@@ -13,12 +11,15 @@ from simulator.ui import controls
 from simulator.ui.drawing.palette import Theme
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.drawing.svg import svg
-from simulator.ui.html import command, tag
-from simulator.ui.numbers import percent
+from simulator.ui.html import Content, command, tag
 from simulator.ui.views.plane import points
 
 _TABS = {"data": "Data sets", "import": "Your table", "points": "Points"}
 _GOLDEN = 0.6180339887  # Its multiples pick rows evenly, whatever pattern their order has.
+# Shown only where it is true, which web/page/copying.js knows.
+LOCAL_ADDRESS = tag(
+    "p.note.if-local", "This address works only on your computer. For others, publish the site."
+)
 
 
 def data_tabs(chosen: str) -> Markup:
@@ -35,29 +36,22 @@ def scatter(data: Dataset, side: int, dot: float, most: int, theme: Theme) -> Ma
     return svg(Picture(data.extent, [dots]), Look((side, side)), aria_hidden="true")
 
 
-def dropdown(label: str, options: Mapping[str, str], chosen: str, **attributes: Any) -> Markup:
-    items = (
-        tag("option", text, value=value, selected=value == chosen)
-        for value, text in options.items()
-    )
-    return tag("select", items, aria_label=label, **attributes)
-
-
 def file_button(label: str) -> Markup:
     """web/page/files.js reads whichever file is chosen."""
     return tag("label.button.file", tag("input.unseen", type="file", data_open_file=True), label)
 
 
-def share_box(share: float, do: str) -> Markup:
+def share_menu(share: float, do: str) -> Markup:
     setting = setting_named("data.test_share")
     stops = sorted({*setting.stops, share})
-    menu = dropdown(
-        setting.label,
-        {f"{s:g}": percent(s).replace(".0", "") for s in stops},
-        f"{share:g}",
-        data_send=do,
-    )
+    menu = controls.dropdown(setting.label, {stop: f"{stop:.0%}" for stop in stops}, share, do)
     return controls.field("data.test_share", setting.label, menu, setting.help)
+
+
+def copy_row(box: Markup, label: str, *others: Content) -> Markup:
+    """A box, and a button with which web/page/copying.js copies its text."""
+    copy = controls.button(label, symbol="copy", style="primary", data_copy=label)
+    return tag("div.row.copy", box, copy, others)
 
 
 def picture_buttons(plot: str, title: str) -> list[Markup]:

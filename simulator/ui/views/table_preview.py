@@ -11,13 +11,13 @@ from simulator.core.errors import InputError
 from simulator.tables import AmbiguousTableError, Choice, Column, ReadOptions, Selection, Table
 from simulator.tables.samples import SAMPLES, Sample
 from simulator.tables.table import MOST_BYTES, SEPARATORS
-from simulator.ui.controls import button, field, segments
+from simulator.ui.controls import button, dropdown, field, segments
 from simulator.ui.drawing.palette import CLASSES, SHAPES, Theme
 from simulator.ui.drawing.picture import Key
 from simulator.ui.drawing.svg import swatch
 from simulator.ui.html import Content, command, tag
 from simulator.ui.numbers import counted
-from simulator.ui.views.data_parts import dropdown, file_button, scatter, share_box
+from simulator.ui.views.data_parts import file_button, scatter, share_menu
 from simulator.ui.views.plane import axis_names
 
 ROLES = ("Target", "First input", "Second input")
@@ -116,7 +116,7 @@ def columns(table: Table, choice: Choice, test_share: float | None) -> Content:
         _role(ROLES[2], numeric | {"": "None"}, second),
         _role(ROLES[0], every, str(choice.target)),
         field("task", "The target holds", task, element="div"),
-        None if test_share is None else share_box(test_share, command("import_share")),
+        None if test_share is None else share_menu(test_share, command("import_share")),
     )
 
 
@@ -190,13 +190,13 @@ def closing(options: ReadOptions, *, ready: bool) -> Content:
                 label,
                 {"": "Automatic"} | values,
                 getattr(options, option) or "",
-                data_send=command("read_as", option=option),
+                command("read_as", option=option),
             ),
         )
         for option, (label, values) in _READING.items()
     )
     return tag(
-        "div.closing",
+        "div.foot.closing",
         tag("details", tag("summary", "Not read correctly?"), tag("div.fields", menus)),
         button("Use these points", command("use_table"), style="primary", disabled=not ready),
         data_key="closing",
@@ -204,7 +204,7 @@ def closing(options: ReadOptions, *, ready: bool) -> Content:
 
 
 def _role(role: str, options: Mapping[str, str], chosen: str) -> Markup:
-    menu = dropdown(role, options, chosen, data_send=command("pick_column", role=role))
+    menu = dropdown(role, options, chosen, command("pick_column", role=role))
     return field("column", role, menu)
 
 
