@@ -1,6 +1,4 @@
-import doctest
 import json
-import re
 import shlex
 import subprocess
 import sys
@@ -16,15 +14,6 @@ from simulator.cli import main
 
 ROOT = Path(__file__).parents[1]
 SQUARE = [[0, 0], [0, 1], [1, 0], [1, 1]]
-
-
-def test_the_manuals_examples_run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    manual = ROOT / "docs" / "python.md"
-    result = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
-    assert (result.failed, result.attempted > 15) == (0, True)
-    commands = re.findall(r"^perceptron-lab (.+)$", manual.read_text("utf-8"), re.MULTILINE)
-    assert [main(shlex.split(command)) for command in commands] == [0] * 5
 
 
 def test_nothing_is_imported_early_and_panel_never():
@@ -154,3 +143,15 @@ def test_a_refused_call_changes_nothing(call, message):
 def test_a_notebooks_frame_keeps_its_address_as_text():
     html = simulator.show(site='/lab/"><b>')._repr_html_()
     assert 'src="/lab/&quot;&gt;&lt;b&gt;"' in html
+
+
+def test_work_too_large_to_open_again_is_not_saved_over_a_file(tmp_path, monkeypatch):
+    path = tmp_path / "work.json"
+    experiment = simulator.load({})
+    experiment.save(path)
+    saved = path.read_bytes()
+    monkeypatch.setattr("simulator.scenario.document.LARGEST_DOCUMENT", len(saved))
+    assert simulator.load(path).report() == experiment.report()
+    with pytest.raises(simulator.InputError, match="larger than the limit"):
+        experiment.set({"data.size": 100}).save(path)
+    assert path.read_bytes() == saved

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.axe import violations
 from tests.browser.student import Student
+from tests.manual import every
 
 SCENARIO = {"data": {"inputs": [[0, 0], [0, 1], [1, 1]], "targets": [[-1], [-1], [1]]}}
 COURSE = """<!doctype html><link rel="icon" href="data:,"><input id="notes">{frames}
@@ -111,6 +112,17 @@ def test_five_embeds_wait_and_one_runs_without_disturbing_its_host(
     assert host.evaluate("history.length") == history
     host.go_back()
     assert host.url == "about:blank"
+
+
+def test_the_manuals_frame_and_script_work_together(page, open_course):
+    frames = "".join(every("html")).replace("https://example.edu/lab/", page.url.partition("#")[0])
+    host = open_course(frames + "".join(f"<script>{{{text}}}</script>" for text in every("js")))
+    with host.expect_console_message(lambda message: message.type == "log", timeout=90_000) as log:
+        host.frame_locator("iframe[title]").get_by_role("button", name="Start").click()
+    state = ask(host, "state")["state"]
+    assert [part.json_value() for part in log.value.args] == [1, state["weights"]]
+    assert state["steps"] == 1
+    assert host.evaluate("heard.some((news) => news.lesson === 'xor')")
 
 
 def test_messages_drive_it_and_report_a_lesson_to_the_host_alone(page, open_course):
