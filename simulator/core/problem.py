@@ -100,6 +100,11 @@ class Problem:
             return "These points have numbers to fit, not classes. Use the delta rule for them."
         return None
 
+    @property
+    def output_has_slope(self) -> bool:
+        """Whether an output's delta is e f′(v), and not the bare error."""
+        return self.model.output not in {*THRESHOLDS, "linear"} and self.training.loss == "squared"
+
     def design(self, points: Matrix) -> Matrix:
         scaled = self.input_scale.apply(points) if self.input_scale else points
         return design(scaled, self.model.features)

@@ -116,7 +116,7 @@ def slider(frame: Frame, key: str, under: Content = None, caption: str = "") -> 
         aria_label=f"{setting.label} slider",
         aria_valuetext=_shown(frame.value(key)),
     )
-    body = tag("div.slider", tag("div.track", track, under), _typed(frame, key))
+    body = tag("div.slider", tag("div.track", track, under), _typed(frame, key, figures=4))
     return field(key, caption or setting.label, body, setting.help, "div")
 
 
@@ -151,16 +151,18 @@ def group(title: str, *controls: Content) -> Markup:
     return tag("section.group", tag("h3", title), tag("div.fields", controls))
 
 
-def _typed(frame: Frame, key: str) -> Markup:
+def _typed(frame: Frame, key: str, figures: int = 6) -> Markup:
     setting = setting_named(key)
     do, empty = command("set", key=key), "off" if setting.default is None else None
-    return text_box(setting.label, _shown(frame.value(key)), do, placeholder=empty)
+    return text_box(setting.label, _shown(frame.value(key), figures), do, placeholder=empty)
 
 
-def _shown(value: Any) -> str:
+def _shown(value: Any, figures: int = 6) -> str:
     if isinstance(value, tuple):
         return ", ".join(map(_shown, value))
-    return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        return f"{value:.{figures if value < 1000 else 7}g}"
+    return "" if value is None else str(value)
 
 
 def _nearest(stops: tuple[Any, ...], value: Any) -> int:
