@@ -14,6 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from simulator.core.arrays import Array, Matrix, Vector
 from simulator.core.data import Dataset
 from simulator.core.declaration import seed_setting, setting
+from simulator.core.state import State
 from simulator.core.streams import Stream
 
 MOST_TAPS, MOST_SAMPLES, MOST_CHANGES = 8, 5000, 12
@@ -127,3 +128,9 @@ class Signals(Dataset):
     """A row per sample: the delay line's contents, and the desired response."""
 
     settings: Filter = field(default_factory=Filter)
+
+
+def signal_has_ended(state: State) -> bool:
+    """A filter meets each sample once, where other runs go round their points again."""
+    data = state.problem.data
+    return isinstance(data, Signals) and state.progress.steps >= len(data)

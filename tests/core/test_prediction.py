@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from simulator.core.prediction.exercise import exercise
 from simulator.core.prediction.marking import mark
+from simulator.core.prediction.posing import pose
 from simulator.core.training import Trainer, trained
 from simulator.scenario.document import read_scenario
 from simulator.ui.views.slips import REASONS
@@ -38,7 +38,7 @@ CURVES = {
 
 def posed(document, digits=3, steps=0):
     state = trained(read_scenario({"format": 1} | document).state, steps=steps)
-    return exercise(Trainer(state).step(), digits)
+    return pose(Trainer(state).step(), digits)
 
 
 def by_hand(asked):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from simulator.core.errors import InputError
-from simulator.core.prediction.exercise import exercise
+from simulator.core.prediction.posing import pose
 from simulator.scenario.document import read_scenario
 from simulator.session.session import Session
 from simulator.ui.drawing.svg import svg
@@ -66,7 +66,7 @@ def test_no_view_depends_on_the_result_until_it_is_checked(document):
         screen.obey({"do": "tab", "value": tab})
         real, changed = shown(screen), shown(screen, replace(frame, trace=other))
         assert [name for name in real if real[name] != changed[name]] == [], tab
-    answers = [round(question.answer.value, 3) for question in exercise(trace, 3).questions]
+    answers = [round(question.answer.value, 3) for question in pose(trace, 3).questions]
     assert check(screen, *answers)["sentence"] == "All correct."
     assert screen.session.state.progress.steps == steps + 1
     assert screen.session.state.weights == pytest.approx(trace.after.weights)

@@ -6,8 +6,10 @@ from markupsafe import Markup
 
 from simulator.core.declaration import quote, read_number
 from simulator.core.errors import InputError
-from simulator.core.prediction.exercise import Exercise, exercise
+from simulator.core.filters import signal_has_ended
+from simulator.core.prediction.exercise import Exercise
 from simulator.core.prediction.marking import Mark, mark
+from simulator.core.prediction.posing import pose
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
 from simulator.session.frame import Frame
@@ -101,12 +103,7 @@ class Predict(Feature):
             return  # A second press of Enter, sent before the first was answered.
         asked, marks = posed.exercise, []
         for index, question in enumerate(asked.questions):
-            text = values.get(f"answer-{index}", "").strip()
-            typed = read_number(text)
-            if text and typed is None:
-                raise InputError(
-                    f"The {label(asked, question)} must be a number, not {quote(text)}."
-                )
+            typed = _answer(label(asked, question), values.get(f"answer-{index}", "").strip())
             marks.append(mark(question, typed, posed.digits))
         if all(one.typed is None for one in marks):
             raise InputError("Fill in at least one box, or press Step to skip this update.")
@@ -133,12 +130,12 @@ class Predict(Feature):
             return None
         if not posed or (posed.state, posed.digits) != (state, digits):
             timeline = session.timeline
-            trace = None if timeline.next_cut() else timeline.peek()
+            trace = None if timeline.next_cut() or signal_has_ended(state) else timeline.peek()
             past = timeline.copy()
             past.furthest = state
             past.samples = [s for s in past.samples if s.progress.tick <= timeline.tick]
             serial = posed.serial + (posed.state is not state) if posed else 0
-            asked = exercise(trace, digits) if trace else None
+            asked = pose(trace, digits) if trace else None
             self._posed = _Posed(state, digits, asked, past, serial)
         return self._posed
 
@@ -148,6 +145,8 @@ class Predict(Feature):
             return state.problem.obstacle
         if self.session.timeline.next_cut():
             return "A cut comes next, not an update. Press Step to pass it."
+        if signal_has_ended(state):
+            return "The signal has ended, so there is no update to predict. Press Reset."
         score = state.train
         perfect = state.problem.training.rule == "perceptron" and score and not score.mistakes
         if perfect or state.progress.status == "converged":
@@ -174,3 +173,11 @@ class Predict(Feature):
             "working": body,
             "sentence": join(headline, tag("span.unseen", " ", reason) if reason else None),
         }
+
+
+def _answer(name: str, text: str) -> float | None:
+    """None for an empty box."""
+    typed = read_number(text)
+    if text and typed is None:
+        raise InputError(f"The {name} must be a number, not {quote(text)}.")
+    return typed

@@ -4,43 +4,40 @@ from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
-from simulator.core.activations import HIDDEN, THRESHOLDS
-from simulator.core.prediction.exercise import Exercise, Neuron, Question
+from simulator.core.activations import HIDDEN, OUTPUT, THRESHOLDS
+from simulator.core.prediction.exercise import MOST_DIGITS, Exercise, Neuron, Question
 from simulator.core.prediction.marking import Mark
+from simulator.core.prediction.neurons import has_output_slope
 from simulator.core.surfaces import SURFACES
+from simulator.ui.controls import text_box
 from simulator.ui.html import Content, command, table, tag
 from simulator.ui.numbers import number, vector
 from simulator.ui.views.names import neuron_name, source_names, weight_names
-
-_EXTRAS = {"others": "others’ Σδx", "penalty": "penalty p", "last": "last Δw"}
+from simulator.ui.views.working import threshold_rule
 
 
 def label(exercise: Exercise, question: Question) -> str:
-    problem, neuron = exercise.trace.before.problem, question.neuron
-    name = _name(exercise, neuron)
-    if question.kind in {"weight", "gradient"}:
-        weight = weight_names(problem)[question.source] if not problem.model.hidden else ""
-        weight = weight or f"{source_names(problem, neuron.layer)[question.source]}→{name}"
-        return f"new {weight}" if question.kind == "weight" else f"g of {weight}"
-    delta = f"δ of {name}" if problem.model.hidden else "delta δ"
-    names = {"sum": "sum v", "output": f"output {name}", "error": "error e", "delta": delta}
-    return names[question.kind]
+    name, weight = _name(exercise, question.neuron), _weight_name(exercise, question)
+    return {
+        "sum": "sum v",
+        "output": f"output {name}",
+        "error": "error e",
+        "delta": f"δ of {name}" if exercise.problem.model.hidden else "delta δ",
+        "gradient": f"g of {weight}",
+        "weight": f"new {weight}",
+    }[question.kind]
 
 
 def asking(exercise: Exercise, key: str) -> Markup:
     """`key` changes with the exercise, so that the last one's answers leave the boxes."""
+    names = (label(exercise, question) for question in exercise.questions)
     boxes = (
-        tag(
-            "label.field",
-            tag("span.caption", label(exercise, question)),
-            tag("input", type="text", name=f"answer-{index}", autocomplete="off"),
-        )
-        for index, question in enumerate(exercise.questions)
+        tag("label.field", tag("span.caption", name), text_box(name, name=f"answer-{index}"))
+        for index, name in enumerate(names)
     )
-    on_surface = exercise.trace.before.problem.on_surface
     return tag(
         "form.prediction",
-        _surface_givens(exercise) if on_surface else _givens(exercise),
+        _surface_givens(exercise) if exercise.problem.on_surface else _givens(exercise),
         _extra_givens(exercise),
         tag("div.answers", boxes, tag("button.primary", "Check", type="submit")),
         tag("details", tag("summary", "Formulas"), tag("p.rule", "\n".join(_formulas(exercise)))),
@@ -51,8 +48,7 @@ def asking(exercise: Exercise, key: str) -> Markup:
 
 def marked(exercise: Exercise, marks: Sequence[Mark]) -> Markup:
     first = next((mark for mark in marks if mark.wrong), None)
-
-    subtle = bool(exercise.trace.before.problem.model.hidden)  # Its changes are often tiny.
+    subtle = bool(exercise.problem.model.hidden)  # Its changes are often tiny.
 
     def row(mark: Mark) -> list[Content]:
         verdict = "first slip" if mark is first else "wrong" if mark.wrong else "right"
@@ -68,12 +64,19 @@ def marked(exercise: Exercise, marks: Sequence[Mark]) -> Markup:
 
 
 def _name(exercise: Exercise, neuron: Neuron) -> str:
-    return neuron_name(exercise.trace.before.problem, neuron.layer + 1, neuron.index)
+    return neuron_name(exercise.problem, neuron.layer + 1, neuron.index)
+
+
+def _weight_name(exercise: Exercise, question: Question) -> str:
+    problem, neuron = exercise.problem, question.neuron
+    if not problem.model.hidden:
+        return weight_names(problem)[question.source]
+    return f"{source_names(problem, neuron.layer)[question.source]}→{_name(exercise, neuron)}"
 
 
 def _givens(exercise: Exercise) -> Iterator[Content]:
     trace, digits, output = exercise.trace, exercise.digits, exercise.neurons[-1]
-    problem = trace.before.problem
+    problem = exercise.problem
     facts = [f"target d = {number(trace.targets[output.index, -1], digits)}", *_settings(exercise)]
     if len(trace.rows) > 1:
         facts.append(f"{problem.training.reduction} of N\u00a0=\u00a0{len(trace.rows):,}")
@@ -94,7 +97,7 @@ def _givens(exercise: Exercise) -> Iterator[Content]:
 
 def _neuron_table(exercise: Exercise, neuron: Neuron) -> Markup:
     trace, digits = exercise.trace, exercise.digits
-    problem, layer = trace.before.problem, neuron.layer
+    problem, layer = exercise.problem, neuron.layer
     inputs, weights = trace.inputs[layer][:, -1], trace.before.layers[layer][neuron.index]
     is_output = neuron is exercise.neurons[-1]
     unknown = exercise.neurons[0].index + 1 if is_output and problem.model.hidden else None
@@ -118,14 +121,13 @@ def _surface_givens(exercise: Exercise) -> Iterator[Content]:
     training = before.problem.training
     formula = SURFACES[training.surface].formula
     facts = [f"w = {vector(before.weights[1:], digits)}", *_settings(exercise)]
-    facts += [f"κ = {number(training.conditioning, 9)}"] * ("κ" in formula)
-    facts += [f"penalty λ₁ = {training.l1:g}, λ₂ = {training.l2:g}"] * (
-        training.l1 + training.l2 > 0
-    )
+    facts += [f"κ = {number(training.conditioning, MOST_DIGITS)}"] * ("κ" in formula)
+    if training.l1 or training.l2:
+        facts.append(f"penalty λ₁ = {training.l1:g}, λ₂ = {training.l2:g}")
     yield tag("p.rule", f"E = {formula}")
     yield tag("p.facts", ", ".join(facts))
     if exercise.matrix is not None:
-        name = "H + δI" if training.optimiser == "newton" else "JᵀJ + δI"
+        name = "JᵀJ + δI" if exercise.optimiser.needs_squares else "H + δI"
         names = weight_names(before.problem)[1:]
         rows = (
             [weight, *(number(value, digits) for value in row)]
@@ -135,11 +137,11 @@ def _surface_givens(exercise: Exercise) -> Iterator[Content]:
 
 
 def _settings(exercise: Exercise) -> list[str]:
-    training = exercise.trace.before.problem.training
-    if not exercise.asks_weights or exercise.matrix is not None:
+    if not exercise.steps_by_rate:
         return []
-    momentum = [f"β = {number(training.momentum, 9)}"] * (training.optimiser == "momentum")
-    return [f"rate µ = {number(exercise.trace.rate, 9)}", *momentum]
+    rate = f"rate µ = {number(exercise.trace.rate, MOST_DIGITS)}"
+    momentum = f"β = {number(exercise.problem.training.momentum, MOST_DIGITS)}"
+    return [rate, momentum] if exercise.optimiser.uses_momentum else [rate]
 
 
 def _extra_givens(exercise: Exercise) -> Iterator[Content]:
@@ -147,55 +149,64 @@ def _extra_givens(exercise: Exercise) -> Iterator[Content]:
     asked = [question for question in exercise.questions if question.givens]
     rows = [
         [title, *(number(question.givens.get(name, 0), exercise.digits) for question in asked)]
-        for name, title in _EXTRAS.items()
+        for name, title in _extras(exercise).items()
         if any(name in question.givens for question in asked)
     ]
     if rows:
-        names = (label(exercise, q).removeprefix("new ").removeprefix("g of ") for q in asked)
+        names = (_weight_name(exercise, question) for question in asked)
         yield table("givens.extras", ["", *names], rows)
-    if not exercise.asks_weights:
+    if not exercise.asks("weight"):
         yield tag("p.note", "Go as far as the gradient g = ∂E/∂w. The rest is a machine's work.")
 
 
 def _formulas(exercise: Exercise) -> Iterator[str]:
-    trace = exercise.trace
-    model, training = trace.before.problem.model, trace.before.problem.training
+    trace, problem = exercise.trace, exercise.problem
+    model, training = problem.model, problem.training
     downhill = "(−g)"
-    if trace.before.problem.on_surface:
+    if problem.on_surface:
         yield "g = ∂E/∂w"
     else:
+        if model.hidden:
+            yield f"hidden h = {HIDDEN[model.activation].label}(v)"
         yield f"v = Σ weight × input,  {_response(exercise)}"
-        yield f"e = d − y,  {_output_delta(exercise)}"
+        yield "e = d − y" + f",  {_output_delta(exercise)}" * (_blame(exercise) == "δ")
         if model.hidden:
             slope = HIDDEN[model.activation].slope_formula.replace("y", "h")
             yield f"hidden δ = f′ Σ δ w,  f′ = {slope}"
-        downhill = (
-            "δ x" if len(trace.rows) == 1 else "(δ x + others’ Σδx)" + " / N" * (trace.share < 1)
-        )
-        downhill = f"({downhill} − p)" if training.l1 or training.l2 else downhill
+        downhill = f"{_blame(exercise)} x"
+        if len(trace.rows) > 1:
+            downhill = f"({downhill} + {_extras(exercise)['others']})" + " / N" * (trace.share < 1)
+        if training.l1 or training.l2:
+            downhill = f"({downhill} − p)"
     if exercise.matrix is not None:
         yield "new w = w − M⁻¹g"
-    elif exercise.asks_weights:
-        yield f"new w = w + µ {downhill}" + " + β × last Δw" * (training.optimiser == "momentum")
-    elif not trace.before.problem.on_surface:
+    elif exercise.steps_by_rate:
+        yield f"new w = w + µ {downhill}" + " + β × last Δw" * exercise.optimiser.uses_momentum
+    elif not problem.on_surface:
         yield f"g = −{downhill}"
 
 
 def _response(exercise: Exercise) -> str:
-    problem = exercise.trace.before.problem
-    output, low = problem.model.output, number(problem.data.low)
-    if output not in THRESHOLDS:
-        return "y = v" if output == "linear" else f"y = {output}(v)"
-    if problem.network.sizes[-1] > 1:
-        return f"y = 1 for the largest v, else {low}"
-    return f"y = 1 if v {'≥' if problem.training.tie == 'high' else '>'} 0, else {low}"
+    output = exercise.problem.model.output
+    if output in THRESHOLDS:
+        return threshold_rule(exercise.problem)
+    return "y = v" if output == "linear" else f"y = {output}(v)"
+
+
+def _blame(exercise: Exercise) -> str:
+    """What multiplies the input. As in the working, δ is named only where it is not just e."""
+    return "δ" if exercise.problem.model.hidden or _output_delta(exercise) != "δ = e" else "e"
 
 
 def _output_delta(exercise: Exercise) -> str:
-    problem = exercise.trace.before.problem
+    problem = exercise.problem
     output = problem.model.output
     if exercise.output_delta is not None:
         return "δ as given"
-    if output in {"tanh", "logistic"} and problem.training.loss == "squared":
-        return f"δ = e f′,  f′ = {HIDDEN[output].slope_formula}"
+    if has_output_slope(problem):
+        return f"δ = e f′,  f′ = {OUTPUT[output].slope_formula}"
     return "δ = e / 2" if output == "sign" and problem.network.sizes[-1] > 1 else "δ = e"
+
+
+def _extras(exercise: Exercise) -> dict[str, str]:
+    return {"others": f"others’ Σ{_blame(exercise)}x", "penalty": "penalty p", "last": "last Δw"}

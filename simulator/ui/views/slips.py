@@ -60,7 +60,7 @@ def verdict(exercise: Exercise, marks: Sequence[Mark]) -> tuple[str, str]:
 
 
 def _reason(exercise: Exercise, slip: str) -> str:
-    problem = exercise.trace.before.problem
+    problem = exercise.problem
     several, signed = problem.network.sizes[-1] > 1, problem.model.output == "sign"
     if slip == "threshold":
         tie = f"At exactly 0 the {problem.training.tie} class is chosen."

@@ -4,7 +4,10 @@ from markupsafe import Markup
 
 from simulator.core.activations import OUTPUT, THRESHOLDS
 from simulator.core.arrays import Vector
+from simulator.core.filters import Signals
 from simulator.core.optimisers import OPTIMISERS
+from simulator.core.prediction.neurons import has_output_slope
+from simulator.core.problem import Problem
 from simulator.core.trace import Trace
 from simulator.session.frame import Frame
 from simulator.session.parts import Phase
@@ -21,6 +24,8 @@ _MEANINGS = {
     "change": "The rate µ sets how far the weights move.",
     "update": "Each weight takes its change Δw.",
 }
+
+_ROOMY_COLUMNS = 3  # With more weights, a tiny change has no room for its power of ten.
 
 
 def stage(
@@ -47,16 +52,35 @@ def where_we_are(frame: Frame) -> str:
         return ""
     if len(trace.rows) > 1:
         return f"point {frame.sample + 1:,} of a batch of {len(trace.rows):,}"
-    return f"point {trace.rows[0] + 1:,} of {len(frame.problem.train):,}"
+    row = "sample" if isinstance(frame.data, Signals) else "point"
+    return f"{row} {trace.rows[0] + 1:,} of {len(frame.problem.train):,}"
+
+
+def threshold_rule(problem: Problem) -> str:
+    low = number(problem.data.low)
+    if problem.network.sizes[-1] > 1:
+        return f"y = 1 for the largest v, else {low}"
+    return f"y = 1 if v {'≥' if problem.training.tie == 'high' else '>'} 0, else {low}"
 
 
 def neuron_working(frame: Frame) -> Markup:
     rules = _rules(frame)
     numbers = _numbers(frame, frame.trace) if frame.trace else dict.fromkeys(rules)
+    meanings = _meanings(frame.problem)
     return join(
-        stage(frame, Phase(name), title, rule, numbers[name])
+        stage(frame, Phase(name), title, rule, numbers[name], meaning=meanings.get(name, ""))
         for name, (title, rule) in rules.items()
     )
+
+
+def _meanings(problem: Problem) -> dict[str, str]:
+    """Where a single layer has more to say than `_MEANINGS`."""
+    meanings = {}
+    if problem.model.bias != "none":
+        meanings["input"] = "x is a point, led by 1 for the bias; d is the answer we want."
+    if problem.model.output in THRESHOLDS:
+        meanings["forward"] = f"Weights w turn x into a sum v; {threshold_rule(problem)}."
+    return meanings
 
 
 def _rules(frame: Frame) -> dict[str, tuple[str, str]]:
@@ -67,7 +91,7 @@ def _rules(frame: Frame) -> dict[str, tuple[str, str]]:
         squash = "the largest v wins"
     else:
         squash = {"sign": "y = sgn(v)", "linear": "y = v"}.get(output, f"y = {output}(v)")
-    slope = "" if output in {*THRESHOLDS, "linear"} or training.loss != "squared" else " f′(v)"
+    slope = " f′(v)" if has_output_slope(problem) else ""
     change = "µ sgn(e) x" if one_wins else f"µ e{slope} x"
     if problem.batch_size > 1:
         change = f"{training.reduction} of {change}"
@@ -125,15 +149,17 @@ def _change(frame: Frame, trace: Trace) -> Content:
         return tag("p", f"All {len(trace.rows):,} points at once, by singular value decomposition.")
     if training.optimiser != "descent":
         return tag("p", "g = ", result(vector(-trace.downhill, digits)))
-    network, plain = problem.network, trace.errors[0, k] == deltas[0] or len(deltas) > 1
-    slope = f"·{number(trace.deltas[0][0, k] / trace.errors[0, k], digits)}" if not plain else ""
-    [own] = network.layers(trace.rate * trace.pull(k, k + 1))
+    error = trace.errors[0, k]
+    plain = error == deltas[0] or len(deltas) > 1
+    slope = "" if plain else f"·{number(deltas[0] / error, digits)}"
+    [own] = problem.network.layers(trace.rate * trace.pull(k, k + 1))
     lines: list[Content] = [
         tag(
             "p",
             f"{neuron_name(problem, 1, unit)}: " if len(own) > 1 else None,
+            "Δw = " if len(own) == len(trace.rows) == 1 else None,
             f"{number(trace.rate, 6)}·",
-            factor(deltas[unit] if plain else trace.errors[0, k], digits),
+            factor(deltas[unit] if plain else error, digits),
             f"{slope}·{vector(x, digits)} = ",
             result(vector(row, digits)),
         )
@@ -162,15 +188,20 @@ def update_table(frame: Frame, trace: Trace) -> Markup:
     problem, digits = frame.problem, frame.view.digits
     skip = 1 if problem.model.bias == "none" or problem.on_surface else 0
     [before], [after] = trace.before.layers, trace.after.layers
+
+    def cell(value: float, *, sign: bool = False) -> str:
+        roomy = before.shape[1] - skip <= _ROOMY_COLUMNS
+        return number(value if roomy else round(value, digits), digits, fixed=True, sign=sign)
+
     rows: list[list[Content]] = []
     for unit, (old, new) in enumerate(zip(before[:, skip:], after[:, skip:], strict=True)):
         name = f"{neuron_name(problem, 1, unit)} " if len(before) > 1 else ""
         if name and (old == new).all():
             continue
         rows += [
-            [f"{name}old", *(number(w, digits, fixed=True) for w in old)],
-            ["Δw", *(number(w, digits, fixed=True, sign=True) for w in new - old)],
-            ["new", *(result(number(w, digits, fixed=True)) for w in new)],
+            [f"{name}old", *map(cell, old)],
+            ["Δw", *(cell(change, sign=True) for change in new - old)],
+            ["new", *map(result, map(cell, new))],
         ]
     return (
         table("sum", ["", *weight_names(problem)[skip:]], rows) if rows else tag("p", "No change.")

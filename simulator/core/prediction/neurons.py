@@ -1,0 +1,143 @@
+"""Questions on the way forwards and back: sums, outputs, the error and deltas."""
+
+import numpy as np
+
+from simulator.core.activations import HIDDEN, OUTPUT, THRESHOLDS, Activation
+from simulator.core.arrays import Vector
+from simulator.core.prediction.exercise import Exercise, Neuron, Question
+from simulator.core.prediction.figures import Figure, Paper, total
+from simulator.core.prediction.weights import ask_weight
+from simulator.core.problem import Problem
+
+_MOST_TERMS, _FEW_TERMS = 5, 3
+_TELLING_SHARE = 0.3  # Of the largest delta, for a hidden neuron's change to be worth asking for.
+
+
+def ask_about_neurons(exercise: Exercise) -> None:
+    """Of the batch's last example, its output with the largest error, and one hidden neuron."""
+    trace, last = exercise.trace, len(exercise.trace.sums) - 1
+    worst = int(abs(trace.errors[:, -1]).argmax())
+    if not last:
+        output = _give_neuron(exercise, 0, worst)
+        delta = _ask_output_delta(exercise, output, {})
+        for source in output.sources:
+            ask_weight(exercise, output, source, delta)
+        return
+    sizes = abs(trace.deltas[last - 1][:, -1])
+    hidden = _give_neuron(exercise, last - 1, int((sizes >= _TELLING_SHARE * sizes.max()).argmax()))
+    link = hidden.index + 1
+    signal = _ask_output(exercise, hidden, {})
+    output = _give_neuron(exercise, last, worst, link)
+    delta = _ask_output_delta(exercise, output, {link: signal})
+    hidden_delta = _ask_hidden_delta(exercise, signal, delta)
+    ask_weight(exercise, output, link, delta, signal)
+    for source in hidden.sources[:_FEW_TERMS]:
+        ask_weight(exercise, hidden, source, hidden_delta)
+
+
+def _give_neuron(exercise: Exercise, layer: int, index: int, *needed: int) -> Neuron:
+    trace = exercise.trace
+    weights, inputs = trace.before.layers[layer][index], trace.inputs[layer][:, -1]
+    sources, rest = list(range(exercise.problem.model.bias == "none", len(weights))), None
+    if len(sources) > _MOST_TERMS:
+        sources = sorted({*sources[:_FEW_TERMS], *needed})
+        rest = float(np.delete(weights * inputs, sources).sum())
+    exercise.neurons.append(Neuron(layer, index, sources, rest))
+    return exercise.neurons[-1]
+
+
+def _ask_output(exercise: Exercise, neuron: Neuron, worked_out: dict[int, Figure]) -> Figure:
+    """Asks for y, and of a lone layer for v first."""
+    trace, paper, model = exercise.trace, exercise.paper, exercise.problem.model
+    layer, index = neuron.layer, neuron.index
+    weights, inputs = trace.before.layers[layer][index], trace.inputs[layer][:, -1]
+    terms = (
+        paper.times(paper.write(weights[s]), worked_out.get(s) or paper.write(inputs[s]))
+        for s in neuron.sources
+    )
+    slack, sums = total(*terms, paper.write(neuron.rest or 0)).slack, trace.sums[layer][:, -1]
+    is_last = layer == len(trace.sums) - 1
+    name = model.output if is_last else model.activation
+    y = float(trace.outputs[index, -1] if is_last else trace.inputs[layer + 1][index + 1, -1])
+    v, bias = float(sums[index]), float(weights[0])
+    slips = {"no-bias": v - bias, "bias-sign": v - 2 * bias}
+    if not model.hidden and name != "linear":
+        exercise.ask(Question("sum", neuron, Figure(v, slack), slips | {"sign": -v}))
+        slips = {}
+    if name in THRESHOLDS:
+        data, rivals = exercise.problem.data, np.delete(sums, index)
+        edge = paper.write(rivals.max() if len(rivals) and data.classes else 0)
+        exercise.in_doubt |= abs(v - edge.value) <= slack + edge.slack > 0
+        slips = {"threshold": 1 + data.low - y, "no-activation": v}
+        slips |= {"coding": -1 - y} if y < 1 else {}
+        return exercise.ask(Question("output", neuron, Figure(y), slips))
+    activation = (OUTPUT if is_last else HIDDEN)[name]
+    exercise.in_doubt |= activation.has_corner and abs(v) <= slack > 0
+    if name == "softmax":  # The other sums are rounded, and so are the exponentials.
+        slack += 4 * paper.half_unit
+    slips = {slip: _applied(activation, sums, index, wrong) for slip, wrong in slips.items()}
+    slips |= {"no-activation": v, "sign": -y}
+    return exercise.ask(Question("output", neuron, paper.write(y, slack), slips))
+
+
+def _ask_output_delta(exercise: Exercise, neuron: Neuron, worked_out: dict[int, Figure]) -> Figure:
+    """Asks for the output and the error, and for the delta where it is not the error."""
+    trace, paper, problem = exercise.trace, exercise.paper, exercise.problem
+    y, output = _ask_output(exercise, neuron, worked_out), problem.model.output
+    e, delta = (float(m[neuron.index, -1]) for m in (trace.errors, trace.deltas[-1]))
+    slack = y.slack + paper.write(trace.targets[neuron.index, -1]).slack
+    slips = {"error-sign": -e, "squared": e * e / 2}
+    slips = {"half": e / 2, "half-and-sign": -e / 2} | slips if output == "sign" else slips
+    error = exercise.ask(Question("error", neuron, Figure(e, slack), slips))
+    if output == "softmax" and problem.training.loss == "squared":
+        exercise.output_delta = delta
+        return paper.write(delta)
+    if not has_output_slope(problem):
+        return Figure(delta, slack)
+    answer = Figure(delta, paper.times(error, _slope(paper, OUTPUT[output], y)).slack)
+    slips = {"delta-sign": -delta, "no-slope": e, "double": 2 * delta}
+    return exercise.ask(Question("delta", neuron, answer, slips))
+
+
+def _ask_hidden_delta(exercise: Exercise, signal: Figure, output_delta: Figure) -> Figure:
+    trace, paper, (hidden, output) = exercise.trace, exercise.paper, exercise.neurons
+    deltas, errors = trace.deltas[-1][:, -1], trace.errors[:, -1]
+    old, new = (s.layers[-1][:, hidden.index + 1] for s in (trace.before, trace.after))
+    k, slope = output.index, _slope(paper, HIDDEN[exercise.problem.model.activation], signal)
+    rest = float(np.delete(deltas * old, k).sum())
+    exercise.sent_back = rest if len(deltas) > 1 else None
+    back = total(paper.times(output_delta, paper.write(old[k])), paper.write(rest))
+    right = float(trace.deltas[hidden.layer][hidden.index, -1])
+    slips = {
+        "updated-weight": slope.value * (rest + deltas[k] * new[k]),
+        "updated-weights": slope.value * (deltas @ new),
+        "delta-sign": -right,
+        "no-slope": back.value,
+        "bare-error": slope.value * (rest + errors[k] * old[k]),
+        "one-output": slope.value * deltas[k] * old[k],
+        "no-weight": slope.value * (rest + deltas[k]),
+        "double": 2 * right,
+    }
+    answer = Figure(right, paper.times(back, slope).slack)
+    return exercise.ask(Question("delta", hidden, answer, slips))
+
+
+def has_output_slope(problem: Problem) -> bool:
+    """Whether an output's delta is e f′(v), and not the bare error."""
+    squashed = problem.model.output not in {*THRESHOLDS, "linear"}
+    return squashed and problem.training.loss == "squared"
+
+
+def _slope(paper: Paper, activation: Activation, y: Figure) -> Figure:
+    slope = np.empty(1)
+    activation.slope(np.array([y.value]), slope)
+    return paper.write(slope[0], activation.bend * (y.slack + y.slack**2))
+
+
+def _applied(activation: Activation, sums: Vector, index: int, v: float) -> float:
+    """A neuron's output, had its sum been v."""
+    sums, outputs = sums.copy(), np.empty_like(sums)
+    sums[index] = v
+    with np.errstate(all="ignore"):
+        activation.apply(sums, outputs)
+    return float(outputs[index])

@@ -1,0 +1,112 @@
+"""Questions on the update itself: each weight's gradient, or its new value."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from simulator.core.arrays import Matrix
+from simulator.core.landscape import Landscape, penalty_gradient
+from simulator.core.prediction.exercise import (
+    LARGEST_BY_HAND,
+    MOST_DIGITS,
+    Exercise,
+    Neuron,
+    Question,
+)
+from simulator.core.prediction.figures import Figure, Paper, total
+
+_ON_SURFACE = Neuron(0, 0, [1, 2])  # A classic surface has two weights and no bias.
+
+
+def ask_weight(
+    exercise: Exercise, neuron: Neuron, source: int, delta: Figure, x: Figure | None = None
+) -> None:
+    """From the neuron's delta and the weight's input `x`, which is given unless worked out."""
+    trace, paper, place = exercise.trace, exercise.paper, exercise.place(neuron, source)
+    x = x or paper.write(trace.inputs[neuron.layer][source, -1])
+    givens, size, learns = {}, len(trace.rows), trace.before.free[place]
+    if learns and size > 1:
+        givens["others"] = float(trace.pull(0, size - 1)[place])
+    if learns and (penalty := penalty_gradient(exercise.problem, trace.before.weights)[place]):
+        givens["penalty"] = float(penalty)
+    pull = total(paper.times(delta, x), paper.write(givens.get("others", 0)))
+    downhill = paper.times(Figure(trace.share), pull)
+    downhill = total(downhill, paper.write(-givens.get("penalty", 0)))
+    wrong_ways = {"no-input": downhill.value + trace.share * delta.value * (1 - x.value)}
+    if size > 1:
+        wrong_ways["one-point"] = delta.value * x.value
+        wrong_ways["reduction"] = downhill.value * (size if trace.share < 1 else 1 / size)
+    if not learns:
+        wrong_ways, downhill = {"fixed": downhill.value}, Figure(0.0)
+    g = Figure(-float(trace.downhill[place]), downhill.slack)
+    slips = {slip: -way for slip, way in wrong_ways.items()}
+    gradient = Question("gradient", neuron, g, slips, source, givens)
+    (_ask_new_weight if exercise.steps_by_rate else _ask_gradient)(exercise, gradient)
+
+
+def ask_on_surface(exercise: Exercise) -> None:
+    trace, paper, optimiser = exercise.trace, exercise.paper, exercise.optimiser
+    weights, landscape = trace.before.weights, Landscape.of(exercise.problem, trace.before.free)
+    hessian = landscape.hessian(weights)[1:, 1:]
+    lost = np.array([paper.write(weight).slack for weight in weights[1:]])
+    # Twice the first-order drift, since the curvature itself changes with the weights.
+    slacks = 2 * abs(hessian) @ lost
+    gradients = [
+        Question("gradient", _ON_SURFACE, paper.write(-trace.downhill[source], slack), {}, source)
+        for source, slack in zip(_ON_SURFACE.sources, slacks, strict=True)
+    ]
+    answers = [_ask_gradient(exercise, gradient) for gradient in gradients]
+    if exercise.steps_by_rate:
+        for gradient in gradients:
+            _ask_new_weight(exercise, gradient)
+    elif optimiser.by_hand and optimiser.solves:
+        squares = landscape.gauss_newton_matrix(weights)[1:, 1:]
+        damping = exercise.problem.training.damping * np.eye(2)
+        _ask_solved(exercise, (squares if optimiser.needs_squares else hessian) + damping, answers)
+
+
+def _ask_gradient(exercise: Exercise, gradient: Question) -> Figure:
+    g = gradient.answer.value
+    slips = {"gradient-sign": -g, "double": 2 * g} | gradient.slips
+    return exercise.ask(replace(gradient, slips=slips))
+
+
+def _ask_new_weight(exercise: Exercise, gradient: Question) -> None:
+    """Carries a question about g, and its slips, on to the weight that g moves."""
+    trace, paper, optimiser = exercise.trace, exercise.paper, exercise.optimiser
+    training, neuron, source = exercise.problem.training, gradient.neuron, gradient.source
+    place, g, givens = exercise.place(neuron, source), gradient.answer, gradient.givens
+    old, new = float(trace.before.weights[place]), float(trace.after.weights[place])
+    step = paper.times(Paper(MOST_DIGITS).write(-trace.rate), g)
+    carried = Figure(0.0)
+    if optimiser.uses_momentum:
+        velocity = trace.before.memory.get(optimiser.remembers[0])
+        givens = givens | {"last": 0.0 if velocity is None else float(velocity[place])}
+        carried = paper.times(Figure(training.momentum), paper.write(givens["last"]))
+    base = new - step.value
+    slips = {"no-change" if source else "bias-still": old, "change-sign": base - step.value}
+    slips |= {"half": base + step.value / 2, "double": base + 2 * step.value}
+    slips |= {slip: base - trace.rate * wrong for slip, wrong in gradient.slips.items()}
+    slips |= {"no-rate": base - g.value, "no-momentum": new - carried.value}
+    slips["change-only"] = new - old
+    if training.rule == "perceptron" and not trace.errors.any():
+        pull = trace.rate * trace.targets[neuron.index, -1] * trace.inputs[0][source, -1]
+        slips |= {"no-mistake": old + pull, "no-mistake-twice": old + 2 * pull}
+    answer = Figure(new, total(paper.write(old), step, carried).slack)
+    exercise.ask(Question("weight", neuron, answer, slips, source, givens))
+
+
+def _ask_solved(exercise: Exercise, matrix: Matrix, gradient: list[Figure]) -> None:
+    if np.linalg.cond(matrix) > LARGEST_BY_HAND:
+        return
+    trace, paper = exercise.trace, exercise.paper
+    exercise.matrix, change = matrix, trace.change[1:]
+    lost = abs(matrix - matrix.round(exercise.digits))
+    adrift = np.array([g.slack for g in gradient]) + lost @ abs(change)
+    slacks = 2 * abs(np.linalg.inv(matrix)) @ adrift
+    for source, moved, slack in zip(_ON_SURFACE.sources, change, slacks, strict=True):
+        old = paper.write(trace.before.weights[source])
+        slips = {"change-sign": old.value - moved, "change-only": moved}
+        slips["rated"] = old.value + trace.rate * moved
+        answer = total(old, paper.write(moved, slack))
+        exercise.ask(Question("weight", _ON_SURFACE, answer, slips, source))
