@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from simulator.core.changes import with_data
 from simulator.core.errors import InputError
-from simulator.core.filters import MOST_CHANGES, Filter
+from simulator.core.filters import MOST_CHANGES, Filter, signal_has_ended
 from simulator.core.problem import Problem
 from simulator.core.settings import Model, Training
 from simulator.core.state import State
@@ -57,7 +57,11 @@ class FilterChapter(Chapter):
                 button("Keep one system", restore, symbol="undo", style="bare quiet")
                 if frame.value("filter.changes")
                 else None,
-                button("Change the system", command("change_system")),
+                button(
+                    "Change the system",
+                    command("change_system"),
+                    hint="From this sample on, another unknown system makes d",
+                ),
                 data_part="filter.changes",
             ),
         ]
@@ -71,10 +75,6 @@ class FilterChapter(Chapter):
     def curve(self, frame: Frame, look: Look) -> Picture:
         return charts.averaged_curve(frame, look, self._hover)
 
-    def heading(self, frame: Frame) -> tuple[str, str]:
-        title, where = super().heading(frame)
-        return title, where.replace("point", "sample")
-
     def working(self, frame: Frame) -> Markup:
         return working.working(frame)
 
@@ -86,8 +86,8 @@ class FilterChapter(Chapter):
         return [
             ("sample", f"{run.done:,} of {run.settings.samples:,}"),
             ("mean e²", number(run.ensemble.mean_square[max(run.done - 1, 0)], 4, fixed=True)),
-            ("Wiener minimum", number(run.settings.wiener[1][run.system], 4, fixed=True)),
-            ("λ spread", number(run.settings.spread, 1)),
+            ("least possible", number(run.settings.wiener[1][run.system], 4, fixed=True)),
+            ("eigenvalue spread", number(run.settings.spread, 1)),
         ]
 
     def refresh(self) -> None:
@@ -124,12 +124,12 @@ class FilterChapter(Chapter):
         x, _ = pointer.place
         self._hover = x if pointer.action == "hover" else None
         if pointer.action not in {"hover", "leave"}:
-            places = charts.positions(self.session.frame(), self._run)
+            places = self._run.positions(self.session.view.axis)
             furthest = self.session.timeline.furthest.progress.tick
             self.session.scrub(min(int(np.searchsorted(places, x, side="right")), furthest))
 
     def do_play(self) -> None:
-        if self._run.done == self._run.settings.samples:
+        if signal_has_ended(self.session.state):
             self.session.reset()
         self.session.play()
 
@@ -146,7 +146,7 @@ class FilterChapter(Chapter):
         self.session.set({"filter.changes": (*earlier, run.done)})
 
     def _refuse_at_the_end(self) -> None:
-        if self._run.done == self._run.settings.samples:
+        if signal_has_ended(self.session.state):
             raise InputError("The signal has ended. Press Reset, or go back along the curve.")
 
 

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from simulator.core.arrays import Vector
 from simulator.core.ensemble import RUNS
 from simulator.core.filters import SYSTEM_TAPS
 from simulator.session.frame import Frame
@@ -14,6 +13,7 @@ from simulator.ui.drawing.palette import ACCENT, CLASSES, CLEAR, NEGATIVE, POSIT
 from simulator.ui.drawing.picture import Area, Dots, Key, Label, Line, Look, Picture, Segments
 from simulator.ui.numbers import number
 from simulator.ui.views.filter.run import FilterRun
+from simulator.ui.views.filter.shapes import rectangle
 
 _LOWEST, _HIGHEST = 1e-8, 1e4  # The mean square errors that the curve has room for.
 
@@ -24,7 +24,7 @@ def taps(frame: Frame, look: Look) -> Picture:
     count = max(SYSTEM_TAPS, *map(len, (own, *others)))
     top = max(round_up(abs(own).max()), 1.0)
     picture = Picture(
-        (-0.6, count - 0.4, -top, top), title="Taps", axes=("delay k", "tap"), whole=(True, False)
+        (-0.6, count - 0.4, -top, top), title="Taps", axes=("delay k", "tap w"), whole=(True, False)
     )
     picture.marks += [_bar(k, tap, POSITIVE if tap >= 0 else NEGATIVE) for k, tap in enumerate(own)]
     truth, delays = np.pad(run.true_taps, (0, count - SYSTEM_TAPS)), np.arange(count)
@@ -38,7 +38,7 @@ def taps(frame: Frame, look: Look) -> Picture:
     if len(own) < SYSTEM_TAPS:
         best = run.settings.wiener[0][run.system]
         picture.marks.append(Dots(delays[: len(own)], best, CLEAR, 11, 0, theme.ink, 1.6))
-        picture.legend.append(Key("Wiener", theme.ink, "ring"))
+        picture.legend.append(Key("best (Wiener)", theme.ink, "ring"))
     for place, (theirs, colour) in enumerate(zip(others, RIVALS, strict=False)):
         beside = delays[: len(theirs)] + 0.14 * (place - (len(others) - 1) / 2)
         picture.marks.append(Dots(beside, theirs, colour, 10, edge=theme.paper))
@@ -70,31 +70,31 @@ def eigenvalues(frame: Frame, look: Look) -> Picture:
 
 
 def averaged_curve(frame: Frame, look: Look, hover: float | None) -> Picture:
-    run, theme = FilterRun(frame.timeline), look.theme
+    run, theme, axis = FilterRun(frame.timeline), look.theme, frame.view.axis
     others = [FilterRun(rival.timeline) for rival in frame.rivals]
-    own, xs = run.ensemble.mean_square, positions(frame, run)
+    own, xs = run.ensemble.mean_square, run.positions(axis)
     floor = np.maximum(run.settings.wiener[1][run.settings.system_of], _LOWEST)
     heights = np.concatenate([floor, *(each.ensemble.mean_square for each in (run, *others))])
     low, high = np.log10(np.clip([np.nanmin(heights), np.nanmax(heights)], _LOWEST, _HIGHEST))
     picture = Picture(
         (
             0,
-            max(positions(frame, each)[-1] for each in (run, *others)),
-            10.0 ** (low - 0.4),
+            max(each.positions(axis)[-1] for each in (run, *others)),
+            10.0 ** (low - 0.3 * max(high - low, 1)),
             10.0 ** max(math.ceil(2 * high) / 2, low + 1),
         ),
         title="Learning curve",
-        axes=({"cost": "multiplications"}.get(frame.view.axis, "sample n"), "mean e²"),
+        axes=("multiplications" if axis == "cost" else "sample n", "mean e²"),
         log_y=True,
         whole=(True, False),
         gestures="hover",
     )
     name = own_label(frame.state, frame.rivals) if others else f"mean of {RUNS} runs"
-    picture.legend = [Key(name, theme.ink), Key("Wiener minimum", POSITIVE)]
+    picture.legend = [Key(name, theme.ink), Key("least possible (Wiener)", POSITIVE)]
     for other, rival, colour in zip(others, frame.rivals, RIVALS, strict=False):
         seen = slice(other.done)
         picture.marks.append(
-            Line(positions(frame, other)[seen], other.ensemble.mean_square[seen], colour, 1.3)
+            Line(other.positions(axis)[seen], other.ensemble.mean_square[seen], colour, 1.3)
         )
         picture.legend.append(Key(rival.label, colour))
     done, furthest = run.done, run.samples_in(frame.timeline.furthest)
@@ -116,12 +116,5 @@ def averaged_curve(frame: Frame, look: Look, hover: float | None) -> Picture:
     return picture
 
 
-def positions(frame: Frame, run: FilterRun) -> Vector:
-    """Where each sample lies along the curve. LMS costs 2M + 1 multiplications for M taps."""
-    each = 2 * run.settings.taps + 1 if frame.view.axis == "cost" else 1
-    return each * np.arange(1.0, run.settings.samples + 1)
-
-
 def _bar(x: float, height: float, colour: int) -> Area:
-    sides = x + 0.28 * np.array([-1, 1, 1, -1])
-    return Area(sides, np.array([0, 0, height, height]), int(faded(colour, 0.6)))
+    return rectangle(x, height / 2, 0.28, height / 2, faded(colour, 0.6))

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+
 from simulator.core.arrays import Vector
 from simulator.core.ensemble import Ensemble, ensemble
 from simulator.core.filters import SYSTEMS, Filter, Signals
@@ -33,6 +35,12 @@ class FilterRun:
         return self.samples_in(self.timeline.state)
 
     @property
+    def latest_inputs(self) -> Vector:
+        """What the delay line holds."""
+        held: Vector = self.signals.inputs[self.done - 1]
+        return held if self.done else np.zeros_like(held)
+
+    @property
     def ensemble(self) -> Ensemble:
         return _ensemble(self.settings, tuple(self.timeline.edits))
 
@@ -45,6 +53,11 @@ class FilterRun:
     def true_taps(self) -> Vector:
         taps: Vector = SYSTEMS[self.system]
         return taps
+
+    def positions(self, axis: str) -> Vector:
+        """Where each sample lies along the curve. LMS costs 2M + 1 multiplications for M taps."""
+        each = 2 * self.settings.taps + 1 if axis == "cost" else 1
+        return each * np.arange(1.0, self.settings.samples + 1)
 
     def samples_in(self, state: State) -> int:
         return min(state.progress.steps, self.settings.samples)

@@ -2,20 +2,21 @@
 
 from markupsafe import Markup
 
+from simulator.core.filters import signal_has_ended
 from simulator.session.frame import Frame
 from simulator.session.parts import Phase
-from simulator.ui.html import Content, join, table, tag
-from simulator.ui.numbers import factor, number, subscript, vector, weighted_sum
+from simulator.ui.html import Content, join, tag
+from simulator.ui.numbers import factor, number, vector, weighted_sum
 from simulator.ui.views import sentences
 from simulator.ui.views.filter.run import FilterRun
-from simulator.ui.views.working import result, stage
+from simulator.ui.views.working import result, stage, update_table
 
 _STAGES = {
-    "input": ("Shift in", "x = (x(n), x(n−1), …)"),
-    "forward": ("Filter", "y = w·x"),
-    "error": ("Error", "e = d − y"),
-    "change": ("Change", "Δw = µ e x"),
-    "update": ("Update", "w ← w + Δw"),
+    "input": ("Shift in", "x = (x(n), x(n−1), …)", "x holds the input's latest few samples."),
+    "forward": ("Filter", "y = w·x", "A tap w is a weight on one of those samples."),
+    "error": ("Error", "e = d − y", "d is the signal that y should match."),
+    "change": ("Change", "Δw = µ e x", "The rate µ sets how far the taps move."),
+    "update": ("Update", "w ← w + Δw", "Each tap takes its change Δw."),
 }
 _HALVES = {"input": "Filtering: the taps stay still", "change": "Adapting: the taps move"}
 _PHASES = {
@@ -33,9 +34,9 @@ def working(frame: Frame) -> Markup:
     return join(
         [
             tag("p.half", _HALVES[name]) if name in _HALVES else None,
-            stage(frame, Phase(name), title, rule, numbers.get(name)),
+            stage(frame, Phase(name), title, rule, numbers.get(name), meaning=meaning),
         ]
-        for name, (title, rule) in _STAGES.items()
+        for name, (title, rule, meaning) in _STAGES.items()
     )
 
 
@@ -44,16 +45,17 @@ def sentence(frame: Frame) -> str:
     settings, cancels = run.settings, run.settings.task == "cancel"
     if trouble := sentences.trouble(frame):
         return trouble
+    if signal_has_ended(frame.state):
+        change = "Input colour" if not settings.colour else "the rate"
+        return f"The signal has ended. Pin this run in Compare, raise {change}, and play it again."
     if frame.phase:
         return _PHASES[frame.phase.name]
-    if run.done == settings.samples:
-        return "The signal has ended. Pin this run in Compare, colour the input, and play it again."
     if any(0 <= run.done - change < _LATELY for change in settings.changes):
         return "The system has changed, so the error jumps and the taps set off after the new ones."
-    if settings.colour:
+    if settings.colour and settings.taps > 1:
         return (
-            f"Coloured input spreads the eigenvalues by {number(settings.spread, 1)} to 1, "
-            "and the mode with the smallest is the slowest to be learned."
+            "Coloured input has neighbouring samples alike, so the taps are slow to tell them "
+            f"apart: its eigenvalues spread by {number(settings.spread, 1)} to 1."
         )
     if cancels:
         return "The filter learns to predict the noise in d from x. What is left, e, is the tone."
@@ -66,22 +68,18 @@ def _numbers(frame: Frame) -> dict[str, Content]:
     trace, digits = frame.trace, frame.view.digits
     if not trace:
         return {}
-    x, old, new = trace.inputs[0][1:, 0], trace.before.weights[1:], trace.after.weights[1:]
+    x, taps = trace.inputs[0][1:, 0], trace.before.weights[1:]
     d, y, e = trace.targets[0, 0], trace.outputs[0, 0], trace.errors[0, 0]
-    rows = [
-        [name, *(number(round(w, digits), digits, fixed=True, sign=name == "Δw") for w in values)]
-        for name, values in (("old", old), ("Δw", new - old), ("new", new))
-    ]
     return {
-        "input": tag("p", f"x = {vector(x, digits)}"),
-        "forward": tag("p", f"{weighted_sum(old, x, digits)} = ", result(number(y, digits))),
+        "input": tag("p", f"x = {vector(x, digits)},  d = ", result(number(d, digits))),
+        "forward": tag("p", f"y = {weighted_sum(taps, x, digits)} = ", result(number(y, digits))),
         "error": tag(
-            "p", f"{number(d, digits)} − {factor(y, digits)} = ", result(number(e, digits))
+            "p", f"e = {number(d, digits)} − {factor(y, digits)} = ", result(number(e, digits))
         ),
         "change": tag(
             "p",
-            f"{number(trace.rate, 6)}·{factor(e, digits)}·x = ",
+            f"Δw = {number(trace.rate, 6)}·{factor(e, digits)}·x = ",
             result(number(trace.rate * e, digits + 1) + "·x"),
         ),
-        "update": table("sum", ["", *(f"w{subscript(k)}" for k in range(len(x)))], rows),
+        "update": update_table(frame, trace),
     }
