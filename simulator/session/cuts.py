@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from simulator.core.arrays import Mask
-from simulator.core.pruning.comparison import Descent
 from simulator.core.pruning.retraining import quality
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import Cut
@@ -16,7 +15,7 @@ _MOST_RECORDS = 1000
 
 @dataclass(frozen=True)
 class Stage:
-    name: str  # before, cut, then fold, refit or surgeon, then retrained
+    name: str  # before, cut, then fold, refit or correct, then retrained or now
     loss: float
     train: float | None
     test: float | None
@@ -48,32 +47,22 @@ class Record:
         return record.retrained(made.retrained) if made.retrained else record
 
     @property
-    def mended(self) -> Stage:
-        """The last stage before any retraining."""
-        return self.stages[-2 if self.stages[-1].name == "retrained" else -1]
+    def untrained(self) -> tuple[Stage, ...]:
+        """The stages before any training."""
+        return tuple(stage for stage in self.stages if stage.name not in {"retrained", "now"})
 
-    def retrained(self, state: State) -> "Record":
-        earlier = (stage for stage in self.stages if stage.name != "retrained")
-        return replace(self, stages=(*earlier, Stage.of("retrained", state)))
+    def retrained(self, state: State, name: str = "retrained") -> "Record":
+        return replace(self, stages=(*self.untrained, Stage.of(name, state)))
 
 
 @dataclass(frozen=True)
-class Series:
-    """How a press that made several cuts ended."""
+class Press:
+    """How a press of Retrain, or one that made a series of cuts, ended."""
 
     start: State
     end: State
     settings: Pruning
-    automatic: bool
-    taken_back: float | None = None
-
-
-@dataclass
-class Comparison:
-    original: State
-    settings: Pruning
-    descents: list[Descent]
-    complete: bool = False
+    taken_back: float | None = None  # What one more cut cost Auto-prune.
 
 
 class Records:
@@ -91,6 +80,24 @@ class Records:
         """The cut that made this network, unless training or new points have changed it since."""
         record = self._records.get(moment(state))
         return record if record and record.before.problem.data is state.problem.data else None
+
+    def along(self, timeline: Timeline) -> dict[int, Record]:
+        """A run's cuts on its present points, by `progress.cuts`."""
+        edits = (e for e in timeline.edits if e.problem.data is timeline.state.problem.data)
+        return {edit.progress.cuts: record for edit in edits if (record := self.of(edit))}
+
+    def last(self, timeline: Timeline) -> Record | None:
+        """The latest cut, ending on the present network even if that has been trained since."""
+        now = timeline.state
+        if record := self.of(now):
+            return record
+        record = self.along(timeline).get(now.progress.cuts)
+        return record.retrained(now, "now") if record else None
+
+
+def alike(one: State, other: State) -> bool:
+    """The timeline copies a state to give it a tick, and the copy is the same network."""
+    return one.weights is other.weights and one.problem is other.problem
 
 
 def moment(state: State) -> tuple[int, int]:

@@ -5,47 +5,19 @@ import numpy as np
 import pytest
 
 from simulator.core.errors import InputError
-from simulator.core.pruning.comparison import standing
 from simulator.scenario.document import write_scenario
-from simulator.scenario.links import write_link
-from simulator.session.cuts import sizes_visited
+from simulator.ui.drawing.axes import across
 from simulator.ui.drawing.picture import Image
-from simulator.ui.screen import Screen
+from simulator.ui.views.pruning.evidence import Axis
+from tests.ui.pruning_page import Page, opened
 
 TABS = ["Before/after", "All scores", "Histogram", "Weights", "Network"]
 LARGE = {"data": {"preset": "moons"}, "model": {"hidden": [32, 32], "seed": 2}}
 
 
-class Page(Screen):
-    def press(self, do, wait=True, **arguments):
-        self.obey({"do": do} | arguments)
-        while wait and self.session.job:
-            self.session.work(1)
-        return self.session.state
-
-    def set(self, key, value):
-        return self.press("set", key=key, value=str(value))
-
-    def load(self, wait=True, **scenario):
-        view = {"chapter": "pruning", "speed": "max"}
-        return self.press("load", wait, text=json.dumps({"format": 1, "view": view} | scenario))
-
-    def read(self):
-        frame = self.frame()
-        self.draw(frame)
-        return {name: html.striptags() for name, html in self.regions(frame).items()}
-
-    @property
-    def hidden(self):
-        return self.session.state.problem.model.hidden
-
-
 @pytest.fixture
 def page():
-    page = Page()
-    page.set("view.chapter", "pruning")
-    page.set("view.speed", "max")
-    return page
+    return opened()
 
 
 def test_opens_trained_on_moons_and_undo_brings_the_clouds_back(page):
@@ -108,7 +80,7 @@ def test_clicking_the_size_curve_goes_back_to_that_size(page):
     page.set("pruning.share", 50)
     page.press("prune")
     page.read()
-    u = 49 / page.pictures["curve"].extent[1]
+    u = float(across(page.pictures["curve"], 49))
     assert page.press("point", plot="curve", action="click", u=u, v=0.5).parameters == 49
 
 
@@ -126,6 +98,69 @@ def test_the_preview_and_the_ledger_show_the_true_errors(page):
     assert f"beforecutrefittedloss{errors}" in page.read()["working"]
 
 
+def test_the_last_cut_stays_in_view_through_training(page):
+    page.press("select", item=3)
+    cut = page.press("cut_selected")
+    losses = re.search(r"beforecutfoldedloss([\d.]+)", page.read()["working"])[1]
+    trained = page.press("step")
+    assert f"{trained.train.loss:.4f}" != f"{cut.train.loss:.4f}"
+    assert f"foldednowloss{losses}{trained.train.loss:.4f}" in page.read()["working"]
+    assert "test before retraining" in page.read()["curve-legend"]
+    retrained = page.press("retrain")
+    assert f"foldedretrainedloss{losses}{retrained.train.loss:.4f}" in page.read()["working"]
+
+
+def test_a_series_and_its_retraining_are_each_told_whole(page):
+    page.set("pruning.remove", "weights")
+    page.set("pruning.share", 75)
+    cut = f"{page.press('prune').test.accuracy:.1%}"
+    told = (
+        f"From 48 to 12 weights: test accuracy was 99.0% and is {cut}. Retrain may win some back."
+    )
+    assert page.read()["sentence"] == told
+    assert "weights12 / 48" in page.read()["totals"]
+    mended = f"{page.press('retrain').test.accuracy:.1%}"
+    told = f"Retrained for 20 epochs, with every cut kept: test accuracy was {cut} and is {mended}."
+    assert page.read()["sentence"] == told
+
+
+@pytest.mark.parametrize(("cuts", "widest"), [(1, 18), (5, 36), (15, 68)])
+def test_the_size_curve_widens_as_the_cuts_spread(page, cuts, widest):
+    for _ in range(cuts):
+        state = page.press("prune")
+    page.read()
+    left, right, *_ = page.pictures["curve"].extent
+    assert left < state.parameters < 65 < right < left + widest
+
+
+@pytest.mark.parametrize(
+    ("values", "labels"),
+    [
+        ([-0.17, 0.24], ["−0.2", "e", "0.3"]),
+        ([-7.7e-5, 4.2e-5], ["−8", "e (×10−5)", "5"]),
+        ([0, 0.0053], ["0", "e (×10−3)", "6"]),
+        ([-31000, 250], ["−4", "e (×104)", "1"]),
+        ([0, 0], ["−1", "e", "1"]),
+    ],
+)
+def test_the_ends_of_the_scatter_are_short_round_numbers(values, labels):
+    assert [label.striptags() for label in Axis.around("e", np.array(values)).labels()] == labels
+
+
+@pytest.mark.parametrize(
+    ("score", "name"),
+    [
+        ("nenecs", "Neuron Error Network Error Correlation Saliency"),
+        ("neneps", "Neuron Error Network Error Polynomial Saliency"),
+        ("nonecs", "does not say what the letters stand for"),
+    ],
+)
+def test_a_reconstructed_score_says_so_and_what_it_stands_for(page, score, name):
+    page.set("pruning.score", score)
+    assert name in page.read()["working"]
+    assert "our reconstruction" in page.read()["working"]
+
+
 def test_with_numbers_to_fit_the_preview_is_the_shading(page):
     def shading():
         page.read()
@@ -141,7 +176,7 @@ def test_with_numbers_to_fit_the_preview_is_the_shading(page):
 
 
 def test_guessing_hides_the_scores_until_the_cut(page):
-    order = page.chapter.pruner.ranking().order
+    order = page.chapter.scorer.ranking().order
     page.set("pruning.guess", "true")
     page.press("select", item=int(order[2]))
     shown = page.read()
@@ -197,11 +232,11 @@ def test_one_press_prunes_the_network_of_the_backprop_chapter():
 def test_all_scores_start_from_the_unpruned_network(page):
     page.press("prune")
     page.press("tab", value="All scores")
-    descents = page.chapter.pruner.comparison(retrained=False).descents
+    descents = page.chapter.scorer.comparison(retrained=False).descents
     assert len(descents) == 6
     for descent in descents:
         assert descent.values[:, 0].tolist() == list(range(65, 4, -4))
-        assert descent.label in page.read()["side-legend"]
+        assert descent.settings.method.label in page.read()["side-legend"]
 
 
 ROWS = np.random.default_rng(0).normal(size=(30, 4))
@@ -239,65 +274,11 @@ def test_with_no_points_it_says_so(page):
     for tab in TABS:
         page.press("tab", value=tab)
         assert "no training points" in page.read()["sentence"]
+    shown = " ".join(page.read().values())
+    assert not re.search("Guess first|next to go|Click a point", shown)
+    assert "Retrain" not in page.read()["working"]
     with pytest.raises(InputError, match="no training points"):
         page.press("prune")
-
-
-def sent_on(page):
-    """The page of someone who opens this one's link."""
-    other = Page()
-    other.press("open_link", text=write_link(page.session.scenario()))
-    return other
-
-
-def way_down(page):
-    return np.array([standing(state) for state in sizes_visited(page.session.timeline)])
-
-
-@pytest.mark.parametrize(("remove", "share"), [("neurons", 75), ("weights", 25)])
-def test_a_link_brings_the_original_and_the_sizes_between(page, remove, share):
-    original = page.session.state
-    page.set("pruning.remove", remove)
-    page.set("pruning.share", share)
-    page.press("prune")
-    page.press("retrain")
-    other = sent_on(sent_on(page))
-    assert len(way_down(page)) > 10
-    assert way_down(other) == pytest.approx(way_down(page))
-    assert other.read()["totals"] == page.read()["totals"]
-    left = page.session.state.parameters
-    assert f"from 65 to {left} parameters: test accuracy was 99.0%" in other.read()["sentence"]
-    other.press("tab", value="Before/after")
-    assert "Original: 2-16-1" in other.read()["side-labels"]
-    assert other.press("back").parameters == way_down(page)[-2, 0]
-    assert other.press("reset").weights == pytest.approx(original.weights, rel=1e-4)
-
-
-def test_a_long_way_down_is_thinned_but_keeps_its_original(page):
-    page.set("pruning.remove", "weights")
-    page.set("pruning.share", 90)
-    page.press("prune")
-    own, sent = way_down(page), way_down(sent_on(page))
-    assert 20 < len(sent) <= 25 < len(own)
-    assert sent[[0, -1]] == pytest.approx(own[[0, -1]])
-
-
-@pytest.mark.parametrize(
-    ("spoil", "message"),
-    [
-        (lambda first: first.pop("hidden"), r"earlier\[0\].hidden"),
-        (lambda first: first.update(hidden=[3]), r"earlier\[0\].weights needs 3 row"),
-        (lambda first: first.update(epochs=-1), r"earlier\[0\].epochs"),
-        (lambda first: first.update(kept=None), r"earlier\[0\].kept"),
-        (lambda first: first.update(rate=1), "Unknown key"),
-    ],
-)
-def test_a_damaged_original_is_refused_by_name(page, spoil, message):
-    page.press("prune")
-    document = write_scenario(page.session.scenario())
-    spoil(document["earlier"][0])
-    with pytest.raises(InputError, match=message):
-        page.press("load", text=json.dumps(document))
 
 
 def test_a_pinned_run_is_named_by_its_score(page):

@@ -20,7 +20,7 @@ from simulator.core.state import State
 class Descent:
     """One score's way from the whole network to the smallest."""
 
-    label: str
+    settings: Pruning
     rows: list[tuple[float, float, float]]  # As `standing` gives them.
 
     @property
@@ -51,7 +51,7 @@ def compare(state: State, settings: Pruning, into: list[Descent]) -> Work[None]:
     """Fills `into` as it goes, so that the chart can grow and survives being stopped."""
     each = contenders(state, settings)
     for place, one in enumerate(each):
-        into.append(Descent(one.method.label, [standing(state)]))
+        into.append(Descent(one, [standing(state)]))
         work = shrink(state, one, 1, into[-1].note)
         yield from within(work, place / len(each), (place + 1) / len(each))
 

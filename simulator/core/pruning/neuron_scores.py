@@ -60,14 +60,14 @@ def ablation(neuron: Probe) -> Evidence:
 
 def magnitude(neuron: Probe) -> Evidence:
     """The length of the outgoing weights."""
-    return _sent_on(float(np.sqrt(neuron.outgoing.dot(neuron.outgoing))), neuron)
+    return sent_on(float(np.sqrt(neuron.outgoing.dot(neuron.outgoing))), neuron)
 
 
 def random(neuron: Probe) -> Evidence:
     """A new draw for each size of network."""
     purpose = f"neuron {neuron.column} {neuron.index}"
     [draw] = Stream(neuron.seed, purpose, len(neuron.activity.state.weights)).uniform(1)
-    return _sent_on(float(draw), neuron)
+    return sent_on(float(draw), neuron)
 
 
 def _correlation(x: Vector, y: Vector) -> Evidence:
@@ -78,7 +78,8 @@ def _correlation(x: Vector, y: Vector) -> Evidence:
     return Evidence(float(xy / np.sqrt(xx) / np.sqrt(yy)), x, y, y.mean() + xy / xx * dx)
 
 
-def _sent_on(value: float, neuron: Probe) -> Evidence:
+def sent_on(value: float, neuron: Probe) -> Evidence:
+    """For a score with no scatter of its own: what the neuron sends on, against its output."""
     sent = neuron.outgoing[abs(neuron.outgoing).argmax()] * neuron.output
     return Evidence(value, neuron.output, sent, sent)
 
@@ -89,34 +90,40 @@ class NeuronScore:
     measure: Callable[[Probe], Evidence]
     formula: str
     idea: str
-    axes: tuple[str, str]  # Of its scatter.
+    axes: tuple[str, str] = ("its output h", "it sends on, wh")  # Of its scatter.
+    stands_for: str = ""
     reconstructed: bool = False
     probes: bool = True  # Whether it runs the network without each neuron. If so, idle ones get 0.
+    draws: bool = False  # Whether it is left to chance, by `pruning.seed`.
 
 
+_WITHOUT = "error without it, e′"
 NEURON_SCORES = {
     "nonecs": NeuronScore(
         "NONECS",
         nonecs,
         "|corr(h, |e′|)|",
-        "Does its output h track the size of the error e′ made without it?",
-        ("its output h", "|e′|"),
+        "High if its output h is correlated with the size of the error e′ made without it.",
+        ("its output h", "size of error, |e′|"),
+        stands_for="Our source does not say what the letters stand for",
         reconstructed=True,
     ),
     "nenecs": NeuronScore(
         "NENECS",
         nenecs,
         "corr(e′ − e, e′)",
-        "e is the error with this neuron, e′ without. High if e′ is mostly due to losing it.",
-        ("error it adds, e′ − e", "e′"),
+        "Losing it turns error e into e′. It matters (is salient) if its absence causes most of e′.",
+        ("error that losing it adds, e′ − e", _WITHOUT),
+        stands_for="Neuron Error Network Error Correlation Saliency",
         reconstructed=True,
     ),
     "neneps": NeuronScore(
         "NENEPS",
         neneps,
         "mean of fit²",
-        "How much of the error e′ made without it can its contribution c predict?",
-        ("its contribution c", "e′"),
+        "It matters (is salient) if a parabola in what it contributes predicts the error e′.",
+        ("what it contributes, c", _WITHOUT),
+        stands_for="Neuron Error Network Error Polynomial Saliency",
         reconstructed=True,
     ),
     "ablation": NeuronScore(
@@ -124,14 +131,13 @@ NEURON_SCORES = {
         ablation,
         "E′ − E",
         "The rise in the loss E with its output held at its mean. Points on the line do not move.",
-        ("error with it, e", "e′ without"),
+        ("error with it, e", _WITHOUT),
     ),
     "magnitude": NeuronScore(
         "Magnitude",
         magnitude,
         "|w|",
         "The size of its outgoing weights w: the slope here. It ignores the points.",
-        ("its output h", "sent on, wh"),
         probes=False,
     ),
     "random": NeuronScore(
@@ -139,7 +145,7 @@ NEURON_SCORES = {
         random,
         "a random number",
         "Ignores what the neuron does. Any score worth having must beat this one.",
-        ("its output h", "sent on, wh"),
         probes=False,
+        draws=True,
     ),
 }

@@ -53,7 +53,7 @@ class Pruning:
     )
     tolerance: float = setting(
         1.0,
-        "Tolerance, points",
+        "Tolerance, % accuracy",
         "Auto-prune stops before training accuracy falls this far below the unpruned network's.",
         bounds=(0, 100),
         stops=(0, 0.5, 1, 1.5, 2, 3, 5, 10, 20),
@@ -64,6 +64,10 @@ class Pruning:
     @property
     def of_neurons(self) -> bool:
         return self.remove == "neurons"
+
+    @property
+    def by_chance(self) -> bool:
+        return self.of_neurons and NEURON_SCORES[self.score].draws
 
     @property
     def method(self) -> NeuronScore | WeightScore:

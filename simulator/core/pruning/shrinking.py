@@ -18,7 +18,7 @@ from simulator.core.pruning.weight_scores import correction
 from simulator.core.pruning.work import Work, finish, within
 from simulator.core.state import State
 
-_BITE = 50  # A large network loses this fraction of its connections between two scorings.
+_BITE = 50  # A large network loses one in this many connections between two scorings.
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Cut:
     item: int
     lost: Mask  # Among the weights of `before`.
     bare: State  # Cut, with nothing done to make up for it.
-    repair: str  # none, fold, refit, or surgeon for Surgeon's own correction.
+    repair: str  # none, fold, refit, or correct for a score's own correction.
     repaired: State
     retrained: State | None = None
 
@@ -51,10 +51,8 @@ def cut(ranking: Ranking, item: int, repair: str, lost: Mask | None = None) -> C
     lost = ranking.lost(item) if lost is None else lost
     bare = without(state, lost)
     if ranking.inverse is not None and repair != "none":
-        repair, weights = (
-            "surgeon",
-            state.weights + correction(state.weights, ranking.inverse, item),
-        )
+        change = correction(state.weights, ranking.inverse, item)
+        repair, weights = "correct", state.weights + change
     elif repair == "refit":
         weights = refitted(state, lost)
     elif repair != "none" and state.problem.model.bias != "none":

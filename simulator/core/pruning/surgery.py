@@ -4,6 +4,7 @@ A neuron is cut by cutting its outgoing connections: with none left it goes, lik
 """
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -64,8 +65,10 @@ def without(state: State, lost: Mask, weights: Vector | None = None) -> State:
         layers = zip(network.layers(flat), alive, alive[1:], strict=False)
         return flatten([layer[to][:, np.append(True, source)] for layer, source, to in layers])
 
-    model = replace(problem.model, hidden=tuple(int(column.sum()) for column in alive[1:-1]))
-    return state.edited(replace(problem, model=model), closed_up(weights), closed_up(kept))
+    numbers = tuple(map(tuple, map(compress, problem.numbers, alive[1:])))
+    model = replace(problem.model, hidden=tuple(map(len, numbers)))
+    smaller = replace(problem, model=model, numbers=numbers)
+    return state.edited(smaller, closed_up(weights), closed_up(kept))
 
 
 def folded(state: State, lost: Mask) -> Vector:

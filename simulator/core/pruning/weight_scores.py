@@ -9,12 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from simulator.core.arrays import Matrix, Vector
+from simulator.core.landscape import jacobians
 from simulator.core.pruning.activity import Activity
 from simulator.core.pruning.work import Work, within
 
 _PRODUCTS = 4_000_000  # Multiplications between two reports of progress.
 _SINGULAR = 1e-12  # An eigenvalue this small, once H has a unit diagonal.
-DAMPING = 1e-6  # As a share of the mean of H's diagonal.
+_DAMPING = 1e-6  # As a share of the mean of H's diagonal.
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,15 +68,10 @@ def _gauss_newton_matrix(activity: Activity) -> Work[Matrix]:
 
 
 def _jacobians(activity: Activity, cost_per_row: int) -> Iterator[tuple[float, Matrix]]:
-    """J for a few rows and one output at a time, with the fraction done."""
+    """In pieces small enough to report progress between, and safe to square."""
     state, rows = activity.state, max(_PRODUCTS // max(cost_per_row, 1), 1)
-    for start in range(0, activity.rows, rows):
-        inputs = activity.inputs[:, start : start + rows]
-        sweep = state.problem.sweep(state.weights, inputs.shape[1])
-        for output in range(len(activity.targets)):
-            with np.errstate(all="ignore"):
-                jacobian = sweep.jacobian(inputs, output)
-            yield start / activity.rows, np.clip(np.nan_to_num(jacobian), -1e100, 1e100)
+    for done, jacobian in jacobians(state.problem, state.weights, activity.inputs, rows):
+        yield done, np.clip(np.nan_to_num(jacobian), -1e100, 1e100)
 
 
 def _inverse(matrix: Matrix, *, damp: bool) -> Matrix:
@@ -85,7 +81,7 @@ def _inverse(matrix: Matrix, *, damp: bool) -> Matrix:
         scale = np.outer(diagonal**-0.5, diagonal**-0.5)
         if np.linalg.eigvalsh(matrix * scale)[0] > _SINGULAR:
             return np.asarray(np.linalg.inv(matrix * scale) * scale)
-    damping = max(DAMPING * diagonal.mean(), 1e-100)
+    damping = max(_DAMPING * diagonal.mean(), 1e-100)
     return np.asarray(np.linalg.inv(matrix + damping * np.eye(len(matrix))))
 
 

@@ -6,12 +6,15 @@ from time import perf_counter
 from markupsafe import Markup
 
 from simulator.core.errors import InputError
-from simulator.core.pruning.ranking import obstacle
+from simulator.core.pruning.ranking import size
 from simulator.core.pruning.retraining import quality
 from simulator.core.state import State
-from simulator.session.cuts import Comparison, Record, moment, sizes_visited, unpruned
+from simulator.session.cuts import Record, moment, sizes_visited, unpruned
 from simulator.session.frame import Frame
+from simulator.session.grower import Grower
 from simulator.session.pruner import CUT_SECONDS, Pruner
+from simulator.session.pruning_jobs import PruningJobs
+from simulator.session.scorer import Comparison, Scorer
 from simulator.ui import controls
 from simulator.ui.chapters.chapter import Chapter, Draw
 from simulator.ui.drawing.picture import Look, Picture
@@ -36,7 +39,10 @@ class PruningChapter(Chapter):
 
     def __init__(self, desk: Desk, tools: PointTools) -> None:
         super().__init__(desk, tools)
-        self.pruner = Pruner(self.session)
+        self.scorer = Scorer(self.session)
+        self._jobs = PruningJobs(self.session, self.scorer)
+        self._grower = Grower(self.session, self._jobs)
+        self._pruner = Pruner(self.session, self.scorer, self._jobs)
         self._picks: dict[str, tuple[object, int]] = {}  # What is selected, and what is pointed at.
         self._closing: tuple[Record, Markup, float] | None = None
         self._curve, self._on_test, self._retrained = "size", True, False
@@ -44,10 +50,10 @@ class PruningChapter(Chapter):
     # Controls
 
     def controls(self, frame: Frame) -> Content:
-        return toolbar(frame, self.pruner.settings)
+        return toolbar(frame, self.scorer.settings)
 
     def more(self, frame: Frame) -> Content:
-        return more_settings(frame, self.pruner.settings, can_take=self._backprop() is not None)
+        return more_settings(frame, self.scorer.settings, can_take=self._backprop() is not None)
 
     def curve_head(self, frame: Frame) -> Content:
         return controls.segments("against", "Against", _CURVES, self._curve, command("pick_curve"))
@@ -71,35 +77,36 @@ class PruningChapter(Chapter):
     def curve(self, frame: Frame, look: Look) -> Picture:
         if self._curve != "size":
             return super().curve(frame, look)
-        return charts.size_curve(frame, look, self.pruner.records, self._hover)
+        return charts.size_curve(frame, look, self._pruner.records, self._hover)
 
     def heading(self, frame: Frame) -> tuple[str, str]:
         return working.heading(self._focus())
 
     def working(self, frame: Frame) -> Markup:
-        return working.pruning_working(frame, self._focus())
+        last_cut = self._pruner.records.last(frame.timeline)
+        return working.pruning_working(frame, self._focus(), last_cut)
 
     def sentence(self, frame: Frame) -> str:
-        pruner, state = self.pruner, frame.state
-        if problem := sentences.trouble(frame) or obstacle(state, pruner.settings):
+        pruner, settings, state = self._pruner, self.scorer.settings, frame.state
+        if problem := sentences.trouble(frame) or self.scorer.obstacle:
             return problem
         if frame.playing:
             return "Training. Whatever has been cut stays cut. Pause to score the network again."
-        if pruner.series:
-            return words.series_sentence(pruner.series)
+        if pruner.press:
+            return words.press_sentence(pruner.press)
         if record := pruner.records.of(state):
             return words.cut_sentence(record, state)
         original = unpruned(frame.timeline)
-        if original.parameters > state.parameters and not pruner.settings.guess:
+        if original.parameters > state.parameters and not settings.guess:
             return words.so_far(original, state)
-        return words.opening(state, pruner.settings)
+        return words.opening(state, settings)
 
     def totals(self, frame: Frame) -> list[tuple[str, str]]:
         state, original = frame.state, unpruned(frame.timeline)
-        hidden = (sum(each.problem.model.hidden) for each in (state, original))
+        settings = self.scorer.settings
         return [
             ("extra epochs", f"{state.progress.epochs:,}"),
-            ("neurons", "{} / {}".format(*hidden)),
+            (settings.remove, f"{size(state, settings):,} / {size(original, settings):,}"),
             ("parameters", f"{state.parameters:,} / {original.parameters:,}"),
             *(
                 (f"{name} {words.measure(state)}", words.share(value))
@@ -111,18 +118,18 @@ class PruningChapter(Chapter):
     # Input
 
     def refresh(self) -> None:
-        self.pruner.open()
-        self.pruner.score()
+        self._grower.train_if_new()
+        self._jobs.score()
         if self.tab == _SCORES_TAB and not (self.session.job or self.session.playing):
             comparison = self._comparison()
             problem = comparison.original.problem
             quick = problem.network.size <= _QUICK_WEIGHTS and len(problem.train) <= _QUICK_ROWS
             if quick and not comparison.descents:
-                self.pruner.compare(comparison)
+                self.do_compare_scores()
 
     def point_at_side(self, pointer: Pointer) -> None:
         if pointer.action == "click" and pointer.picture.title == "Network":
-            self.do_select(network.item_under(pointer, self.session.state, self.pruner.settings))
+            self.do_select(network.item_under(pointer, self.session.state, self.scorer.settings))
 
     def point_at_curve(self, pointer: Pointer) -> None:
         if self._curve != "size":
@@ -134,20 +141,20 @@ class PruningChapter(Chapter):
             self.session.scrub(state.progress.tick)
 
     def do_prune(self) -> None:
-        self.pruner.prune()
+        self._pruner.prune()
 
     def do_auto_prune(self) -> None:
-        self.pruner.prune_automatically()
+        self._pruner.prune_automatically()
 
     def do_cut_selected(self) -> None:
         if (item := self._focus().item) is not None:
-            self.pruner.cut(item)
+            self._pruner.cut(item)
 
     def do_retrain(self) -> None:
-        self.pruner.retrain()
+        self._pruner.retrain()
 
     def do_score(self) -> None:
-        self.pruner.score(again=True)
+        self._jobs.score(again=True)
 
     def do_select(self, item: int | None) -> None:
         self._picks = {} if item is None else {"selected": (self._picking_from(), item)}
@@ -158,13 +165,13 @@ class PruningChapter(Chapter):
             self._picks["glanced"] = self._picking_from(), item
 
     def do_regrow(self) -> None:
-        self.pruner.regrow()
+        self._grower.regrow()
 
     def do_take_backprop(self) -> None:
         state = self._backprop()
         if state is None:
             raise InputError("The Backprop chapter has no network on these points yet.")
-        self.pruner.adopt(state)
+        self._grower.adopt(state)
         self.tab = ""
         self.session.set({"pruning.remove": "neurons" if state.problem.model.hidden else "weights"})
 
@@ -172,28 +179,28 @@ class PruningChapter(Chapter):
         self._curve, self._hover = value, None
 
     def do_compare_scores(self) -> None:
-        self.pruner.compare(self._comparison())
+        self._jobs.submit("Trying every score", self._comparison().work_out(), gives_way=True)
 
     def do_compare_on(self, value: str) -> None:
         self._on_test = value == "test"
 
     def do_compare_after(self, value: str) -> None:
         self._retrained = value == "retrained"
-        self.pruner.stop_comparing()
+        self._jobs.give_way()
 
     def do_tab(self, value: str) -> None:
         super().do_tab(value)
-        self.pruner.newest = None
+        self._pruner.newest = None
 
     def _network(self, frame: Frame, look: Look) -> Picture:
         focus = self._focus()
         closing = self._closing_up(frame, look, focus.record)
-        return network.network_and_ranking(frame, look, focus, closing, scoring=self.pruner.busy)
+        return network.network_and_ranking(frame, look, focus, closing, scoring=self._jobs.busy)
 
     def _closing_up(self, frame: Frame, look: Look, record: Record | None) -> Content:
         """The newest cut's animation: drawn once, and dropped when it has had time to end."""
-        if record is None or record is not self.pruner.newest:
-            self.pruner.newest = None
+        if record is None or record is not self._pruner.newest:
+            self._pruner.newest = None
             return None
         if not self._closing or self._closing[0] is not record:
             still, narrow = replace(frame, trace=None, part=0), network.beside_ranking(look)
@@ -202,15 +209,15 @@ class PruningChapter(Chapter):
         return drawing if perf_counter() < began + 3 * CUT_SECONDS else None
 
     def _all_scores(self, frame: Frame, look: Look) -> Picture:
-        comparison, busy = self._comparison(), self.pruner.busy
+        comparison, busy = self._comparison(), self._jobs.busy
         return charts.all_scores(frame, look, comparison, test=self._on_test, working=busy)
 
     def _comparison(self) -> Comparison:
-        return self.pruner.comparison(retrained=self._retrained)
+        return self.scorer.comparison(retrained=self._retrained)
 
     def _focus(self) -> Focus:
-        settings, ranking, slow = self.pruner.settings, self.pruner.ranking(), self.pruner.is_slow
-        record, here = self.pruner.records.of(self.session.state), self._picking_from()
+        settings, ranking, slow = self.scorer.settings, self.scorer.ranking(), self.scorer.is_slow
+        record, here = self._pruner.records.of(self.session.state), self._picking_from()
         for source, item in reversed(self._picks.values()):
             if ranking and source == here and item in ranking.order:
                 return Focus(settings, ranking, item, True, record, slow)
@@ -219,7 +226,7 @@ class PruningChapter(Chapter):
 
     def _picking_from(self) -> object:
         """A pick lapses when the network changes, since its number may then be another's."""
-        return moment(self.session.state), self.pruner.settings.remove
+        return moment(self.session.state), self.scorer.settings.remove
 
     def _backprop(self) -> State | None:
         state = self.session.run_of("backprop")

@@ -10,8 +10,9 @@ from simulator.core.pruning.ranking import obstacle
 from simulator.core.pruning.surgery import connections
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
-from simulator.session.cuts import Comparison, Records, sizes_visited, unpruned
+from simulator.session.cuts import Record, Records, sizes_visited, unpruned
 from simulator.session.frame import Frame
+from simulator.session.scorer import Comparison
 from simulator.ui.controls import button, segments
 from simulator.ui.drawing.axes import round_up
 from simulator.ui.drawing.palette import (
@@ -29,6 +30,7 @@ from simulator.ui.html import Content, command, tag
 from simulator.ui.views.pruning import words
 
 _MOST_MARKERS = 60
+_HINTS = {1: "Each cut adds a point, further to the left.", 2: "Click a point to go back to it."}
 
 
 def size_curve(frame: Frame, look: Look, records: Records, hover: float | None) -> Picture:
@@ -36,7 +38,7 @@ def size_curve(frame: Frame, look: Look, records: Records, hover: float | None) 
     theme, states = look.theme, sizes_visited(frame.timeline)
     own, now = _rows(states), _rows([frame.state])
     column = 2 if frame.state.test else 1
-    mended = _before_retraining(states, records, test=column == 2)
+    mended = _before_retraining(states, records.along(frame.timeline), test=column == 2)
     rivals = [_rows(sizes_visited(rival.timeline)) for rival in frame.rivals]
     everything = np.concatenate([own, now, *rivals])
     picture = _chart(frame.state, everything[:, 0], np.append(everything[:, 1:], mended[:, 1]))
@@ -56,31 +58,38 @@ def size_curve(frame: Frame, look: Look, records: Records, hover: float | None) 
         picture.legend.append(Key(f"{name} before retraining", colour, "ring"))
     picture.marks.append(Dots(now[:, 0], now[:, 1], ACCENT, 9, edge=theme.paper, top=True))
     picture.legend.append(Key("now", ACCENT, "circle"))
-    if len(states) == 1:
-        middle = picture.extent[1] / 2, (picture.extent[2] + picture.extent[3]) / 2
-        picture.marks.append(Label(*middle, "Each cut adds a point, further to the left.", "muted"))
-    elif hover is not None:
+    left, right, bottom, top = picture.extent
+    middle = (left + right) / 2
+    if hover is not None and len(states) > 1:
         state = nearest_size(states, hover)
-        side = "left" if state.parameters > picture.extent[1] / 2 else "right"
-        place = state.parameters, picture.extent[2]
-        picture.marks.append(Label(*place, words.summary(state, " · "), f"chip above {side}"))
+        style = f"chip above {'left' if state.parameters > middle else 'right'}"
+        picture.marks.append(Label(state.parameters, bottom, words.summary(state, " · "), style))
+    elif len(states) in _HINTS and frame.state.train and not rivals:
+        room = own[:, 0].min() - left  # The hint stands in the part that no cut has reached.
+        if room > (right - left) / 2:
+            picture.marks.append(
+                Label(left + room / 2, (bottom + top) / 2, _HINTS[len(states)], "muted")
+            )
     return picture
 
 
 def _scores_used(timeline: Timeline, records: Records) -> str:
     """Two runs may differ in nothing else."""
-    cuts = filter(None, map(records.of, timeline.edits))
+    cuts = records.along(timeline).values()
     names = dict.fromkeys(record.settings.method.label for record in cuts)
     return f" ({', '.join(names)})" if names else ""
 
 
-def _before_retraining(states: list[State], records: Records, *, test: bool) -> Matrix:
-    """A row (parameters, percentage) for each cut that retraining followed."""
+def _before_retraining(states: list[State], cuts: dict[int, Record], *, test: bool) -> Matrix:
+    """A row (parameters, percentage) for each cut that training followed."""
     rows = []
     for state in states:
-        if (record := records.of(state)) and record.mended is not record.stages[-1]:
-            value = record.mended.test if test else record.mended.train
-            rows.append((state.parameters, 100 * max(value or 0, 0)))
+        record = cuts.get(state.progress.cuts)
+        if record and state.progress.steps > record.before.progress.steps:
+            mended = record.untrained[-1]
+            rows.append(
+                (state.parameters, 100 * max((mended.test if test else mended.train) or 0, 0))
+            )
     return np.array(rows).reshape(-1, 2)
 
 
@@ -106,18 +115,18 @@ def all_scores(
     everything = np.concatenate(curves)
     picture = _chart(original, everything[:, 0], np.append(everything[:, column], 55))
     for index, (rows, descent) in enumerate(zip(curves, comparison.descents, strict=True)):
-        chance, shape = descent.label == "Random", index % len(SHAPES)
+        chance, shape = descent.settings.by_chance, index % len(SHAPES)
         colour = look.theme.muted if chance else CLASSES[shape]
         picture.marks.append(Line(rows[:, 0], rows[:, column], colour, 1.8, dashed=chance))
         every = len(rows) // _MOST_MARKERS + 1
         picture.marks.append(Dots(rows[::every, 0], rows[::every, column], colour, 6, shape))
-        picture.legend.append(Key(descent.label, colour, SHAPES[shape]))
+        picture.legend.append(Key(descent.settings.method.label, colour, SHAPES[shape]))
     rows_shown = {"training": "Training", "test": "Test"}
     stage = {"repaired": "Not retrained", "retrained": "Retrained"}
     retrained = "retrained" if settings.repair == "retrain" else "repaired"
     unfinished = not (working or comparison.complete)
     picture.overlay = tag(
-        "div.corner",
+        "div.score-options",
         button("Compare again", command("compare_scores"), style="small") if unfinished else None,
         segments("rows", "Points", rows_shown, [*rows_shown][column - 1], command("compare_on"))
         if original.test
@@ -169,13 +178,15 @@ def _percent(rows: Matrix) -> Matrix:
 
 
 def _chart(state: State, sizes: Array, heights: Array) -> Picture:
-    least = heights[np.isfinite(heights)].min(initial=92)
-    bottom, measure = 10 * math.floor(least / 10), words.measure(state)
-    margin = 0.05 * (100 - bottom)
+    """Each axis widens in a few large steps as the marks spread, so that it seldom moves."""
+    least, largest = heights[np.isfinite(heights)].min(initial=100), sizes.max()
+    bottom = 95 if least > 95 else 10 * math.floor(least / 10)
+    smallest = largest * max(s for s in (0, 0.5, 0.75) if sizes.min() >= s * largest)
+    across, up, measure = 0.04 * (largest - smallest), 0.08 * (100 - bottom), words.measure(state)
     return Picture(
-        (0, 1.04 * sizes.max(), bottom - margin, 100 + margin),
+        (max(smallest - across, 0), largest + across, bottom - up / 2, 100 + min(up, 4)),
         title=f"{measure[0].upper()}{measure[1:]} against size",
-        axes=("parameters left", f"{measure}, %"),
+        axes=("parameters (weights and biases) left", f"{measure}, %"),
         whole=(True, True),
     )
 

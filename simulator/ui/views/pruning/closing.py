@@ -17,7 +17,8 @@ from simulator.ui.drawing.palette import NEGATIVE, POSITIVE, css, faded
 from simulator.ui.drawing.picture import Image, Look, Picture
 from simulator.ui.drawing.svg import svg
 from simulator.ui.html import tag
-from simulator.ui.views.network.diagram import Layout, diagram, layout_of
+from simulator.ui.views.network.diagram import diagram
+from simulator.ui.views.network.layout import Layout, layout_of
 
 _MOST_EDGES = 300  # In a larger network only what was cut is drawn.
 

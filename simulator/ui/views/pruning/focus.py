@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from simulator.core.analysis.field import Field
 from simulator.core.arrays import Matrix
-from simulator.core.pruning.neuron_scores import Evidence
 from simulator.core.pruning.ranking import Ranking
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import Cut, cut
@@ -45,11 +44,6 @@ class Focus:
 @lru_cache(maxsize=4)
 def _preview(ranking: Ranking, item: int, repair: str) -> Cut | None:
     return None if severs(ranking.state, ranking.lost(item)) else cut(ranking, item, repair)
-
-
-@lru_cache(maxsize=4)
-def evidence_of(ranking: Ranking, item: int) -> Evidence:
-    return ranking.evidence(item)
 
 
 def plane_with_preview(frame: Frame, look: Look, focus: Focus) -> Picture:

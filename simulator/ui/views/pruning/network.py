@@ -17,7 +17,8 @@ from simulator.ui.drawing.picture import Key, Label, Look, Mark, Picture, Segmen
 from simulator.ui.html import Content, command, join, tag
 from simulator.ui.pointer import Pointer
 from simulator.ui.views.names import neuron_name
-from simulator.ui.views.network.diagram import Layout, diagram, layout_of, tile_style
+from simulator.ui.views.network.diagram import diagram, tile_style
+from simulator.ui.views.network.layout import Layout, layout_of
 from simulator.ui.views.pruning.focus import Focus
 from simulator.ui.views.pruning.words import item_name, noun, score_text
 
@@ -44,13 +45,14 @@ def network_and_ranking(
         ),
         tag(
             "div.sheet.ranking" + ".stale" * frame.playing,
-            controls.switch(frame, "pruning.guess"),
-            _rows(focus, focus.ranking) if focus.ranking else _unranked(frame, focus, scoring),
+            [controls.switch(frame, "pruning.guess"), _rows(focus, focus.ranking)]
+            if focus.ranking
+            else _unranked(frame, focus, scoring),
             style=f"left:{width:.2%}",
         ),
     )
     lit = "picked" if focus.picked or focus.settings.guess else "next to go"
-    legend = [*drawn.legend, Key(lit, ACCENT)]
+    legend = [*drawn.legend, Key(lit, ACCENT)] if focus.ranking else drawn.legend
     return Picture((0, look.size[0], 0, look.size[1]), marks, legend, "Network", overlay=overlay)
 
 

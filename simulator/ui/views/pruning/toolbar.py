@@ -53,7 +53,7 @@ def more_settings(frame: Frame, settings: Pruning, *, can_take: bool) -> Content
             controls.box(frame, "model.hidden"),
             controls.menu(frame, "model.activation"),
             controls.box(frame, "model.seed"),
-            controls.box(frame, "pruning.seed") if settings.score == "random" else None,
+            controls.box(frame, "pruning.seed") if settings.by_chance else None,
             controls.button("Train afresh", command("regrow"), symbol="reset"),
             take if can_take else None,
         ),
@@ -67,7 +67,7 @@ def _how_many(share: float) -> Markup:
 
 
 def _repairs(settings: Pruning) -> Markup:
-    """Surgeon's correction takes the place of folding and refitting."""
+    """A score's own correction takes the place of folding and refitting."""
     options, chosen = setting_named("pruning.repair").choices, settings.repair
     if isinstance(settings.method, WeightScore) and settings.method.solves:
         options = {"none": options["none"], "fold": "Correct", "retrain": options["retrain"]}

@@ -1,19 +1,20 @@
 """What the pruning chapter calls things, and its one plain sentence."""
 
-import numpy as np
+import math
 
+from simulator.core.analysis.chain import Link
 from simulator.core.pruning.ranking import neurons, size
 from simulator.core.pruning.retraining import quality
 from simulator.core.pruning.settings import Pruning
 from simulator.core.state import State
-from simulator.session.cuts import Record, Series
+from simulator.session.cuts import Press, Record
 from simulator.ui.numbers import counted, number, percent
-from simulator.ui.views.names import neuron_name
+from simulator.ui.views.names import link_name, neuron_name
 
 _REPAIRED = {
     "fold": "with its mean folded into the bias",
     "refit": "once the survivors took over its work",
-    "surgeon": "after Surgeon moved the other weights",
+    "correct": "once the other weights moved to make up",
     "retrained": "after retraining",
 }
 
@@ -23,13 +24,7 @@ def item_name(state: State, settings: Pruning, item: int) -> str:
     problem = state.problem
     if settings.of_neurons:
         return neuron_name(problem, *neurons(state)[item])
-    for column, (rows, columns) in enumerate(problem.network.shapes):
-        if item < rows * columns:
-            target, source = divmod(item, columns)
-            start, end = (column, source - 1), (column + 1, target)
-            return f"{neuron_name(problem, *start)}→{neuron_name(problem, *end)}"
-        item -= rows * columns
-    raise IndexError(item)
+    return link_name(problem, Link.at(problem.network, item)).replace(" ", "")
 
 
 def noun(settings: Pruning) -> str:
@@ -77,7 +72,7 @@ def cut_sentence(record: Record, state: State) -> str:
         name += f" and {more:,} more"
     gone = sum(record.before.problem.model.hidden) - sum(state.problem.model.hidden)
     stranded = gone - settings.of_neurons
-    also = f", which stranded {counted(stranded, 'neuron')}" if stranded > 0 else ""
+    also = f", and {counted(stranded, 'neuron')} left unconnected" if stranded > 0 else ""
     start = f"Cut {name}, the {ranked(record.place, record.among)}{also}. Training {measure(state)}"
     was, cut, now = (share(stage.train) for stage in (before, bare, last))
     if was == cut == now:
@@ -87,16 +82,20 @@ def cut_sentence(record: Record, state: State) -> str:
     return f"{start} {change}{mended}."
 
 
-def series_sentence(series: Series) -> str:
-    start, end, settings = series.start, series.end, series.settings
-    was, now = size(start, settings), size(end, settings)
-    text = f"From {was:,} to {counted(now, noun(settings))}: {_then_and_now(start, end)}"
-    if series.taken_back is None:
-        return text
-    cost = f"{number(np.ceil(10 * series.taken_back) / 10, 1)} points"
+def press_sentence(press: Press) -> str:
+    start, end, settings = press.start, press.end, press.settings
+    was, now, change = size(start, settings), size(end, settings), _then_and_now(start, end)
+    shrunk = f"From {was:,} to {counted(now, noun(settings))}: {change}"
+    if press.taken_back is not None:
+        cost = f"{number(math.ceil(10 * press.taken_back) / 10, 1)}% {measure(end)}"
+        if now == was:
+            return f"The next cut cost {cost} even after retraining, so it was taken back."
+        return f"{shrunk} One more cut cost {cost}, so it was taken back."
+    epochs = end.progress.epochs - start.progress.epochs
     if now == was:
-        return f"The next cut cost {cost} even after retraining, so it was taken back."
-    return f"{text} One more cut cost {cost}, so it was taken back."
+        return f"Retrained for {counted(epochs, 'epoch')}, with every cut kept: {change}"
+    lost = (quality(end) or 0) < (quality(start) or 0)
+    return f"{shrunk} Retrain may win some back." if lost and not epochs else shrunk
 
 
 def so_far(original: State, state: State) -> str:

@@ -1,37 +1,27 @@
 """Why a neuron or weight scored as it did, and what the last cut cost."""
 
-from functools import lru_cache
+from collections.abc import Iterator
 
-import numpy as np
 from markupsafe import Markup
 
-from simulator.core.arrays import Vector
 from simulator.core.pruning.activity import MOST_SCORED_ROWS
 from simulator.core.pruning.neuron_scores import NeuronScore
-from simulator.core.pruning.ranking import Ranking
 from simulator.core.pruning.retraining import quality
 from simulator.core.pruning.surgery import LAST_PATH
 from simulator.session.cuts import Record
 from simulator.session.frame import Frame
 from simulator.ui.controls import button
-from simulator.ui.html import Content, command, join, table, tag
-from simulator.ui.numbers import number
+from simulator.ui.html import Content, command, table, tag
+from simulator.ui.numbers import counted, number
 from simulator.ui.views.pruning import words
-from simulator.ui.views.pruning.focus import Focus, evidence_of
+from simulator.ui.views.pruning.evidence import scatter
+from simulator.ui.views.pruning.focus import Focus
 
-_MOST_DOTS = 300
-_STAGES = {
-    "before": "before",
-    "cut": "cut",
-    "fold": "folded",
-    "refit": "refitted",
-    "surgeon": "corrected",
-    "retrained": "retrained",
-}
+_REPAIRED = {"fold": "folded", "refit": "refitted", "correct": "corrected"}
 
 
 def heading(focus: Focus) -> tuple[str, str]:
-    if focus.settings.guess:
+    if focus.ranking and focus.settings.guess:
         return "Your guess", focus.name
     if not focus.ranking or focus.item is None:
         return "The score", ""
@@ -39,32 +29,37 @@ def heading(focus: Focus) -> tuple[str, str]:
     return f"Why {focus.name}?", place
 
 
-def pruning_working(frame: Frame, focus: Focus) -> Markup:
-    return tag("div.pruning", _why(frame, focus), _ledger(frame, focus))
+def pruning_working(frame: Frame, focus: Focus, last_cut: Record | None) -> Markup:
+    return tag("div.pruning", _why(frame, focus), _ledger(frame, focus, last_cut))
 
 
 def _why(frame: Frame, focus: Focus) -> Markup:
     method, ranking, item = focus.settings.method, focus.ranking, focus.item
-    scored = ranking is not None and item is not None and not focus.settings.guess
     rule: Content = method.formula
-    body: Content = tag("p.note.blank", _waiting(focus))
-    if ranking and item is not None and scored:
+    body = tag("p.note.blank", _waiting(focus))
+    if ranking and item is not None and not focus.settings.guess:
         rule = [method.formula, " = ", tag("b.result", words.score_text(ranking.values[item]))]
-        body = _scatter(ranking, item)
-    notes = [method.idea]
-    if isinstance(method, NeuronScore) and method.reconstructed:
-        notes.append("This project's reconstruction from a one-sentence description.")
-    if focus.slow:
-        notes.append("At this size a series of cuts can take minutes.")
-    if len(frame.problem.train) > MOST_SCORED_ROWS:
-        notes.append(f"Scored on {MOST_SCORED_ROWS:,} of the training points.")
+        body = scatter(ranking, item)
+    stands_for = method.stands_for if isinstance(method, NeuronScore) else ""
     return tag(
         "section.stage.why",
         tag("h3", method.label, tag("span.rule", rule)),
+        tag("p.small-print", stands_for) if stands_for else None,
         body,
-        tag("p.note", " ".join(notes)),
+        tag("p.note", method.idea),
+        [tag("p.small-print", caveat) for caveat in _caveats(frame, focus)],
         _offer(frame, focus),
     )
+
+
+def _caveats(frame: Frame, focus: Focus) -> Iterator[str]:
+    method = focus.settings.method
+    if isinstance(method, NeuronScore) and method.reconstructed:
+        yield "We found no published formula; this is our reconstruction."
+    if focus.slow:
+        yield "At this size a series of cuts can take minutes."
+    if len(frame.problem.train) > MOST_SCORED_ROWS:
+        yield f"Scored on {MOST_SCORED_ROWS:,} of the training points."
 
 
 def _waiting(focus: Focus) -> str:
@@ -86,80 +81,31 @@ def _offer(frame: Frame, focus: Focus) -> Content:
     return tag("div.offer", tag("p", None if focus.settings.guess else text), cut, data_part="cut")
 
 
-@lru_cache(maxsize=4)
-def _scatter(ranking: Ranking, item: int) -> Markup:
-    evidence, method = evidence_of(ranking, item), ranking.settings.method
-    every = -(-len(evidence.x) // _MOST_DOTS) | 1
-    x, y, fitted = (np.nan_to_num(v[::every]) for v in (evidence.x, evidence.y, evidence.fitted))
-    if isinstance(method, NeuronScore):
-        names, keys, fits = method.axes, ("a training point", "fit"), True
-    else:
-        names, keys = ("the weight w, on its way to 0", "rise in error"), ("measured", "predicted")
-        fits = method.predicts
-    heights = np.append(y, fitted) if fits else y
-    (left, right), (bottom, top) = _span(x), _span(heights)
-    us = 3 + 94 * (x - left) / (right - left)
-    vs, fit = (94 - 88 * (values - bottom) / (top - bottom) for values in (y, fitted))
-    order = us.argsort()[np.linspace(0, len(us) - 1, 24).astype(int)]
-    dots = "".join(f"M{u:.1f} {v:.1f}h.01" for u, v in zip(us.tolist(), vs.tolist(), strict=True))
-    line = "M" + "L".join(f"{us[k]:.1f} {fit[k]:.1f}" for k in order)
-    drawing = tag(
-        "svg",
-        tag("path.dots", d=dots, stroke_width=4 if len(us) > 30 else 7),
-        tag("path.fit", d=line) if fits else None,
-        viewBox="0 0 100 100",
-        preserveAspectRatio="none",
-        role="img",
-        aria_label=f"{names[1]} against {names[0]}",
-    )
-    key = tag(
-        "span.evidence-key", tag("i", "●"), f" {keys[0]} ", [tag("b", "—"), f" {keys[1]}"] * fits
-    )
-    return tag(
-        "figure.evidence",
-        tag("div.up", _end(top), tag("span", names[1]), _end(bottom)),
-        drawing,
-        tag("div.along", _end(left), tag("span", names[0]), _end(right)),
-        key,
-    )
-
-
-def _span(values: Vector) -> tuple[float, float]:
-    low, high = float(values.min()), float(values.max())
-    room = 0 if high - low > 1e-12 * max(abs(high), 1) else max(abs(high), 1)
-    return low - room, high + room
-
-
-def _end(value: float) -> Markup:
-    return tag("small", number(value, 2 if abs(value) < 100 else 0))
-
-
-def _ledger(frame: Frame, focus: Focus) -> Markup:
-    record = focus.record
-    if not record:
-        note = (
-            "The loss and accuracy before a cut, just after it and after repair will appear here."
-        )
-        return tag("section.stage.ledger", tag("h3", "The last cut"), tag("p.note", note))
-    name = words.item_name(record.before, record.settings, record.item)
+def _ledger(frame: Frame, focus: Focus, record: Record | None) -> Markup:
+    """Retrain is offered for any pruned network, even one that came in a link without its table."""
+    title: Content = "The last cut"
+    body = tag("p.note", "The next cut's loss and accuracy will appear here, before and after.")
+    if record:
+        title = [title, ": ", words.item_name(record.before, record.settings, record.item)]
+        body = _stages(record, words.measure(frame.state))
     retrain = button(
         "Retrain",
         command("retrain"),
         style="small",
-        hint=f"Train for {focus.settings.epochs} epochs. Cut weights stay at zero.",
+        hint=f"Train for {counted(focus.settings.epochs, 'epoch')}. Cut weights stay at zero.",
         data_part="retrain",
     )
-    title = tag("div.offer", tag("h3", f"The last cut: {name}"), retrain)
-    return tag("section.stage.ledger", title, _stages(record, words.measure(frame.state)))
+    offered = frame.state.progress.cuts and not frame.problem.obstacle
+    head = tag("div.offer", tag("h3", title), retrain if offered else None)
+    return tag("section.stage.ledger", head, body)
 
 
 def _stages(record: Record, measure: str) -> Markup:
-    stages = record.stages
-    rows: list[list[Content]] = [
+    stages, suffix = record.stages, "" if measure == "accuracy" else f" {measure}"
+    rows = [
         ["loss", *(number(stage.loss, 4, fixed=True) for stage in stages)],
-        [f"training {measure}".removesuffix(" accuracy"), *(words.share(s.train) for s in stages)],
+        [f"training{suffix}", *(words.share(stage.train) for stage in stages)],
     ]
     if stages[0].test is not None:
-        name = f"test {measure}".removesuffix(" accuracy")
-        rows.append([name, *(words.share(stage.test) for stage in stages)])
-    return join(table("costs", ["", *(_STAGES[stage.name] for stage in stages)], rows))
+        rows.append([f"test{suffix}", *(words.share(stage.test) for stage in stages)])
+    return table("costs", ["", *(_REPAIRED.get(s.name, s.name) for s in stages)], rows)

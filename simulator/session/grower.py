@@ -1,0 +1,81 @@
+"""Sees to it that the pruning chapter has a trained network to prune."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from simulator.core.changes import with_settings
+from simulator.core.errors import InputError
+from simulator.core.presets import Recipe
+from simulator.core.pruning.retraining import grow
+from simulator.core.pruning.work import Work
+from simulator.core.state import Progress, State
+from simulator.scenario.defaults import defaults
+from simulator.session.cuts import unpruned
+from simulator.session.pruning_jobs import PruningJobs
+from simulator.session.session import Session
+
+
+class Grower:
+    def __init__(self, session: Session, jobs: PruningJobs) -> None:
+        self._session, self._jobs = session, jobs
+        self._tried: object = None  # The weights that have had their chance to be trained.
+        self._settled: object = None  # Points that are not to be swapped for moons (again).
+
+    def train_if_new(self) -> None:
+        """Train a network that has neither been trained nor been given its weights."""
+        session = self._session
+        if not self._is_new(session.state) or session.playing or session.job:
+            return
+        swap, self._tried = self._on_opening_clouds(), session.state.weights
+        self._jobs.submit("Training a network to prune", self._grow(), brief=True)
+        if swap:  # After the training, so that Undo comes back to a trained network too.
+            self._settled = session.data.inputs
+            session.set({"data.preset": "moons"})
+            self.train_if_new()
+
+    def regrow(self) -> None:
+        """Start again from random weights, in the shape that the network had before its cuts."""
+        session, problem = self._session, self._session.state.problem
+        model, edits = problem.model, session.timeline.edits
+        as_cut = next(edit for edit in edits if edit.progress.cuts == session.state.progress.cuts)
+        if model.hidden == as_cut.problem.model.hidden:  # No other shape has been typed since.
+            model = replace(model, hidden=unpruned(session.timeline).problem.model.hidden)
+        start = State.start(replace(problem, model=model))
+        session.remember("training afresh")
+        self._begin(start)
+
+    def adopt(self, state: State) -> None:
+        """Begin on another chapter's network."""
+        if state.progress.status == "diverged":
+            raise InputError("That network has diverged. Lower its rate and train it again first.")
+        if not self._is_new(self._session.state):
+            self._session.remember("taking the network")
+        self._begin(replace(state, progress=Progress(), memory={}))
+
+    def _grow(self) -> Work[None]:
+        start, usual = self._session.state, defaults("pruning", "training")["rate"]
+        gentler = round(1 / max(sum(start.problem.model.hidden), 1), 3)
+        if start.problem.training.rate == usual > gentler:  # It would saturate a large network.
+            start = with_settings(start, {"training.rate": gentler})
+        self._session.restart((yield from grow(start)))
+        self._tried = self._session.state.weights
+
+    def _begin(self, state: State) -> None:
+        self._session.pause()
+        self._session.restart(state)
+        self._settled, self._tried = state.problem.data.inputs, None
+        self.train_if_new()
+
+    def _is_new(self, state: State) -> bool:
+        if self._session.timeline.furthest.progress.tick or state.weights is self._tried:
+            return False
+        fresh = np.array_equal(state.weights, State.start(state.problem).weights)
+        return fresh and not state.problem.obstacle
+
+    def _on_opening_clouds(self) -> bool:
+        """A line separates those, so they would show nothing. Points that were chosen are kept."""
+        session = self._session
+        chosen = session.frame().undo_label == "new points" or session.data.inputs is self._settled
+        usual = Recipe.of(Recipe.preset)
+        return not chosen and session.recipe == usual and session.data.same_points(usual.make())
