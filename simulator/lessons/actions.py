@@ -5,7 +5,7 @@ from typing import Any
 from simulator.core.data import LARGEST_VALUE, MOST_CLASSES
 from simulator.core.declaration import Setting, quote
 from simulator.core.errors import InputError
-from simulator.lessons.facts import NUMBER
+from simulator.lessons.facts import NUMBER, one_of
 from simulator.scenario.sections import checked_keys, setting_named
 
 Command = dict[str, Any]
@@ -13,8 +13,8 @@ MOST_ACTIONS = 50
 _TIMES = Setting(1, "", "", bounds=(1, 100), whole=True)
 _WEIGHT = Setting(1, "", "", bounds=(1, 10**6), whole=True)
 _PLACE = Setting(0.0, "", "", bounds=(-LARGEST_VALUE, LARGEST_VALUE))
-_CLASS = Setting("A", "", "", choices=dict.fromkeys("ABCDEF"[:MOST_CLASSES], ""))
-_RACE = Setting("", "", "", choices=dict.fromkeys(("rules", "modes", "rates", "optimisers"), ""))
+_CLASS = one_of(*"ABCDEF"[:MOST_CLASSES])
+_RACE = one_of("rules", "modes", "rates", "optimisers")
 
 # Each action, and the keys that it needs.
 ACTIONS: dict[str, tuple[str, ...]] = {

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from simulator.core.analysis.bowl import bowl_of, is_linear, is_quick, rate_limits
-from simulator.core.analysis.convergence import verdict_on
+from simulator.core.analysis.convergence import Verdict, verdict_on
 from simulator.core.declaration import Setting, quote
 from simulator.core.errors import InputError
 from simulator.core.filters import SYSTEMS, Signals
@@ -29,6 +29,10 @@ class Fact:
     kind: Setting = NUMBER  # The values that it can take.
 
 
+def one_of(*names: str) -> Setting:
+    return Setting("", "", "", choices=dict.fromkeys(names, ""))
+
+
 def fact_named(name: str) -> Fact:
     if "." in name:
         return Fact(lambda frame: _setting(frame, name), setting_named(name))
@@ -40,10 +44,6 @@ def fact_named(name: str) -> Fact:
         hint = f' Did you mean "{close[0]}"?' if close else ""
         raise InputError(f"There is no fact called {quote(name)}.{hint}")
     return FACTS[name]
-
-
-def _one_of(*names: str) -> Setting:
-    return Setting("", "", "", choices=dict.fromkeys(names, ""))
 
 
 def _setting(frame: Frame, key: str) -> Any:
@@ -58,13 +58,12 @@ def _counted(what: str) -> Fact:
     return Fact(lambda frame: getattr(frame.state.progress, what))
 
 
-def _separable(frame: Frame) -> bool | None:
-    verdict = None if frame.problem.model.hidden else verdict_on(frame.state)
-    return verdict.separable if verdict else None
+def _verdict(frame: Frame) -> Verdict | None:
+    return None if frame.problem.model.hidden else verdict_on(frame.state)
 
 
 def _update_bound(frame: Frame) -> float | None:
-    verdict = None if frame.problem.model.hidden else verdict_on(frame.state)
+    verdict = _verdict(frame)
     return verdict.margin.bound if verdict and verdict.margin else None
 
 
@@ -107,10 +106,10 @@ FACTS = {
     "updates": _counted("updates"),
     "epochs": _counted("epochs"),
     "cycle_error": _counted("last_cycle_error"),
-    "status": Fact(lambda frame: frame.state.progress.status, _one_of(*STATUSES)),
+    "status": Fact(lambda frame: frame.state.progress.status, one_of(*STATUSES)),
     "phase": Fact(
         lambda frame: frame.phase and frame.phase.name,
-        _one_of("input", "forward", "error", "delta", "change", "update"),
+        one_of("input", "forward", "error", "delta", "change", "update"),
     ),
     "points": Fact(lambda frame: len(frame.data)),
     "mistakes": _scored("train", "mistakes"),
@@ -120,9 +119,11 @@ FACTS = {
     "test_accuracy": _scored("test", "accuracy"),
     "test_error": _scored("test", "loss"),
     "excess_error": Fact(_excess_error),
-    "separable": Fact(_separable, Setting(False, "", "")),
+    "separable": Fact(
+        lambda frame: getattr(_verdict(frame), "separable", None), Setting(False, "", "")
+    ),
     "update_bound": Fact(_update_bound),
-    "regime": Fact(_regime, _one_of(*_REGIMES)),
+    "regime": Fact(_regime, one_of(*_REGIMES)),
     "rate_limit": Fact(lambda frame: getattr(rate_limits(frame.state), "unstable", None)),
     "neurons": Fact(lambda frame: sum(frame.problem.model.hidden)),
     "weights": Fact(lambda frame: frame.state.parameters),

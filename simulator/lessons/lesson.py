@@ -35,7 +35,7 @@ class Step:
     goal: str
     when: Conditions  # The goal is met.
     solution: tuple[Command, ...]
-    result: str  # Takes the place of the text once the goal is met.
+    result: str  # Appears under the goal once that is met.
     scenario: Scenario | None  # None carries on from the step before.
     setup: tuple[Command, ...]
     hidden: frozenset[str]

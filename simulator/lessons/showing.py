@@ -7,10 +7,10 @@ from simulator.core.errors import InputError
 from simulator.scenario.sections import SECTIONS
 from simulator.ui.parts import PARTS, part_label
 
-ALWAYS_SHOWN = {"main", "undo", "chapters", "lessons", "share", "display", "controls"}
-CHAPTER_BUTTONS = {"pick", "least-squares", "race", "prune", "auto-prune", "cut", "retrain"}
+_ALWAYS_SHOWN = {"main", "undo", "chapters", "lessons", "share", "display", "controls"}
+_CHAPTER_BUTTONS = {"pick", "least-squares", "race", "prune", "auto-prune", "cut", "retrain"}
 _PACE = {"view.unit", "view.speed"}
-_OF_CHAPTERS = CHAPTER_BUTTONS | {
+_OF_CHAPTERS = _CHAPTER_BUTTONS | {
     f"{section}.{name}"
     for section in ("model", "training", "filter", "pruning")
     for name in declared(SECTIONS[section])
@@ -21,12 +21,11 @@ def read_parts(document: Any) -> frozenset[str]:
     if not isinstance(document, list) or not all(isinstance(name, str) for name in document):
         raise InputError(f"Give a list of names, not {quote(document)}.")
     for name in document:
-        if name not in CHAPTER_BUTTONS:
-            part_label(name)
+        part_label(name)  # Refuses an unknown one.
     return frozenset(document)
 
 
 def hidden_but_for(shown: frozenset[str]) -> frozenset[str]:
     """Asking for "controls" or "more" brings all that is in them."""
     settings = _OF_CHAPTERS if shown.isdisjoint({"controls", "more"}) else set()
-    return frozenset((PARTS.keys() | _PACE | settings) - ALWAYS_SHOWN - shown)
+    return frozenset((PARTS.keys() | _PACE | settings) - _ALWAYS_SHOWN - shown)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from simulator.lessons.lesson import Lesson, Step
 
@@ -12,7 +13,8 @@ class Visit:
     lesson: Lesson
     index: int
     own_work: Callable[[], None]  # Brings back what was open before the first lesson.
-    doing: str = ""  # What the player is busy with: "preparing" or "showing".
+    doing: Literal["", "preparing", "showing"] = ""  # What the player is busy with.
+    watched: bool = False  # Show me has done some of the work.
     met: bool = False
     answer: float | None = None
 
@@ -23,6 +25,11 @@ class Visit:
     @property
     def is_last(self) -> bool:
         return self.index == len(self.lesson.steps) - 1
+
+    @property
+    def answered(self) -> bool:
+        """Whether the right number has been typed, which may be only part of the goal."""
+        return self.answer is not None and self.step.when.accept(self.answer)
 
     def at(self, index: int) -> "Visit":
         return Visit(self.name, self.lesson, index, self.own_work)

@@ -47,11 +47,14 @@ def test_a_lesson_with_the_mouse_gives_own_work_back(page):
 
     student.click(0.1, 0.1)
     assert student.reads("lesson-goal").startswith("Goal")
+    expect(page.locator("#lesson-result")).to_be_hidden()
     student.click(0.72, 0.62)
     expect_done(page)
+    expect(page.get_by_text("Two classes are linearly separable").first).to_be_visible()
+    expect(page.locator("#lesson-result")).to_be_visible()
     student.press("Next")
     student.press("Show me")
-    expect_done(page)
+    expect(page.locator("#lesson-goal")).to_contain_text("Shown", timeout=30_000)
     assert student.state()["epochs"] == 10
     assert page.locator("#banner").bounding_box()["height"] == height
 
@@ -100,6 +103,20 @@ def test_a_link_opens_a_lesson_on_a_phone_and_a_reload_loses_nothing(page, wait_
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     student.press("Exit")
     assert pick(page, "Back to my own work")["points"] == 21
+
+
+def test_in_a_small_window_the_controls_stand_over_two_cards(page):
+    page.set_viewport_size({"width": 700, "height": 500})
+    student = Student(page)
+    student.press("Lessons")
+    pick(page, "Too slow, too fast")
+    student.press("Next")
+    play, rate, surface, curve = (
+        page.locator(f'[data-part="{part}"]:visible').bounding_box()
+        for part in ("play", "training.rate", "main", "curve")
+    )
+    assert max(box["y"] + box["height"] for box in (play, rate)) <= surface["y"] == curve["y"] < 250
+    assert "2/λmax" not in page.locator("main").inner_text()  # The next step asks for it.
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

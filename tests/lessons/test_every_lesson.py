@@ -36,6 +36,7 @@ def test_each_goal_is_met_by_its_solution_with_the_controls_on_show(name):
     learner.do("open_lesson", name=name)
     for step in learner.visit.lesson.steps:
         assert learner.visit.step is step
+        assert "lesson-hint" not in learner.regions()["banner"], step.goal
         for command in step.solution:
             assert not learner.visit.met, f"Met too early: {step.goal}"
             part = command.get("key") or PART_FOR.get(command["do"])
@@ -91,7 +92,8 @@ def test_the_controls_that_a_step_names_are_on_show():
         "Play": "play",
         "Step": "step",
         "Compare": "compare",
-        "the curve to see": "curve",
+        "totals": "totals",
+        "learning curve": "curve",
     }
     missing = [
         (name, words)

@@ -61,6 +61,7 @@ def test_a_goal_stays_met_and_is_reported_once(learner):
     learner.do("undo")
     assert learner.visit.met
     place = {"kind": "lesson", "lesson": "xor", "step": 1, "steps": 3, "done": False}
+    place["unaided"] = False
     assert learner.reports == [place | {"met": False}, place | {"met": True}]
 
 
@@ -74,10 +75,71 @@ def test_carrying_on_starts_where_the_text_expects(learner, first):
     assert (learner.session.frame().phase.name, learner.visit.met) == ("error", False)
 
 
+def test_a_lesson_that_was_watched_is_ticked_only_once_it_is_done_unaided(learner):
+    learner.do("open_lesson", name="least-squares")
+    learner.do("show_me")
+    assert "Shown" in learner.regions()["banner"]
+    assert "Let me try" in learner.regions()["banner"]
+    for step in learner.visit.lesson.steps[1:]:
+        learner.do("next_step")
+        for command in step.solution:
+            learner.send(command)
+    learner.do("next_step")
+    assert "met 2 of 3 goals, and been shown 1." in learner.regions()["dialog-body"]
+    assert "Do part 1 myself" in learner.regions()["dialog-body"]
+    assert (learner.reports[-1]["done"], learner.reports[-1]["unaided"]) == (True, False)
+    learner.do("list_lessons")
+    assert " 0 of " in learner.regions()["dialog-body"]
+
+    learner.do("open_lesson", name="least-squares")
+    learner.do("least_squares")
+    learner.do("list_lessons")
+    assert learner.reports[-1]["unaided"]
+    assert " 1 of " in learner.regions()["dialog-body"]
+
+
+def test_play_stops_at_the_goal_before_it_shows_as_done(learner):
+    learner.do("open_lesson", name="learning-rate", step=3)
+    learner.do("set", key="training.rate", value="0.25")
+    for _ in range(5):  # The loss is 4.05 · 2.25ⁿ and a little more: above 100 from n = 4.
+        learner.screen.obey({"do": "step"})
+    learner.screen.obey({"do": "play"})
+    assert (learner.screen.frame().playing, learner.visit.met) == (True, False)
+    assert (learner.screen.frame().playing, learner.visit.met) == (False, True)
+
+
+def test_a_goal_waits_for_long_work_to_end(learner):
+    learner.do("open_lesson", name="pruning", step=4)
+    learner.screen.obey({"do": "auto_prune"})
+    held_early = False
+    while learner.session.work(0) is not None:
+        held_early |= learner.visit.step.when.hold(learner.screen.frame())
+        assert not learner.visit.met
+    learner.screen.frame()
+    assert (held_early, learner.visit.met) == (True, True)
+
+
+def test_a_run_that_ends_short_of_the_goal_says_so(learner):
+    learner.do("open_lesson", name="learning-rate", step=2)
+    learner.do("play")
+    assert "ended without meeting the goal. Press Reset" in learner.regions()["banner"]
+    learner.do("reset")
+    assert "lesson-hint" not in learner.regions()["banner"]
+
+
+def test_a_right_answer_that_is_half_of_the_goal_asks_for_the_rest(learner):
+    learner.do("open_lesson", name="delta-rule", step=2)
+    learner.do("answer", values={"answer": "0.6"})
+    banner = learner.regions()["banner"]
+    assert ("do the rest" in banner, "<form" in banner, learner.visit.met) == (True, False, False)
+
+
 def test_answers(learner):
     learner.do("open_lesson", name="weights")
     with pytest.raises(InputError, match="must be a number, not 'two'"):
         learner.do("answer", values={"answer": "two"})
+    with pytest.raises(InputError, match=r"comma in '1,000' is ambiguous"):
+        learner.do("answer", values={"answer": "1,000"})
     learner.do("answer", values={"answer": "-2.5"})
     assert "Not −2.5." in learner.regions()["banner"]
     assert not learner.visit.met

@@ -17,7 +17,13 @@ export function install() {
     const asked = placeInAddress();
     if (asked) send(opening(asked));
   });
-  document.addEventListener("lab:lesson", ({ detail }) => detail.done && tick(detail.lesson));
+  document.addEventListener("lab:lesson", ({ detail }) => {
+    if (detail.unaided) tick(detail.lesson);
+    // On a phone the goal may be met far below the banner. A frame never scrolls its host.
+    if (detail.met && window.top === window) {
+      document.getElementById("banner").scrollIntoView({ block: "nearest" });
+    }
+  });
   document.addEventListener("lab:lesson-wait", ({ detail }) => {
     clearTimeout(timer);
     timer = setTimeout(() => send({ do: "lesson_go_on" }), 1000 * detail.seconds);
@@ -56,8 +62,8 @@ function writeAddress() {
 }
 
 function speak() {
-  const [text, goal] = ["text", "goal"].map((id) => document.getElementById(`lesson-${id}`));
-  const words = text ? [text.textContent, goal.textContent] : [];
+  const parts = document.querySelectorAll("#lesson-text, #lesson-goal, #lesson-hint, .met #lesson-result");
+  const words = [...parts].map((part) => part.textContent);
   const news = words.filter((part) => !spoken.includes(part));
   if (news.length) say(news.join(" "), 3);
   spoken = words.join(" ");

@@ -14,12 +14,14 @@ from simulator.core.errors import InputError
 from simulator.lessons.actions import Command
 from simulator.lessons.catalogue import catalogue, lesson_named
 from simulator.lessons.conditions import Conditions
+from simulator.lessons.record import Record
 from simulator.lessons.visit import Visit
 from simulator.session.frame import Frame
 from simulator.ui.controls import button
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.html import Content, command
-from simulator.ui.views.lesson import banner, lesson_list, ways_out
+from simulator.ui.views.lesson import banner
+from simulator.ui.views.lesson_choices import lesson_list, ways_out
 
 _POLL, _BEAT = 0.1, 0.6  # Seconds: between looks at a run, and between actions that are watched.
 _PLAIN_TOOLS: tuple[Command, ...] = (
@@ -35,8 +37,8 @@ class Lessons(Feature):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._met: dict[str, set[int]] = {}  # Steps, by lesson.
-        self._done: set[str] = set()  # Lessons, also from earlier days.
+        self._records: dict[str, Record] = {}  # By lesson.
+        self._ticked: set[str] = set()  # Lessons done unaided, also on earlier days.
         self._script: tuple[Visit, Iterator[float]] | None = None
         self._leaving = False
 
@@ -51,9 +53,9 @@ class Lessons(Feature):
     def dialog(self, frame: Frame) -> Content:
         visit, (lessons, faults) = self._visit, catalogue()
         if not (visit and self._leaving):
-            return lesson_list(lessons, faults, self._done, visit.name if visit else "")
+            return lesson_list(lessons, faults, self._ticked, visit.name if visit else "")
         later = list(lessons.items())[list(lessons).index(visit.name) + 1 :]
-        return ways_out(visit, len(self._met[visit.name]), later[0] if later else None)
+        return ways_out(visit, self._records[visit.name], later[0] if later else None)
 
     def shown(self, frame: Frame) -> Frame:
         if visit := self._visit:
@@ -61,14 +63,16 @@ class Lessons(Feature):
         return frame
 
     def regions(self, frame: Frame) -> dict[str, Markup]:
-        visit = self._visit
-        return {"banner": banner(visit, self._met[visit.name])} if visit else {}
+        if not (visit := self._visit):
+            return {}
+        ended = frame.status in {"stopped", "converged", "diverged"}
+        return {"banner": banner(visit, self._records[visit.name], run_ended=ended)}
 
     def do_list_lessons(self) -> None:
         self.desk.dialog, self.title, self._leaving = self.name, "Lessons", False
 
     def do_lessons_done(self, names: list[str]) -> None:
-        self._done |= set(names)
+        self._ticked |= set(names)
 
     def do_open_lesson(self, name: str, step: int = 1) -> None:
         steps = len(lesson_named(name).steps)
@@ -158,7 +162,7 @@ class Lessons(Feature):
     def _begin(self, visit: Visit, script: Iterator[float]) -> None:
         self._stop()
         self.session.lesson, self._script, self.desk.dialog = visit, (visit, script), ""
-        self._met.setdefault(visit.name, set())
+        self._records.setdefault(visit.name, Record(len(visit.lesson.steps)))
         self._report(visit)
         self.do_lesson_go_on()
 
@@ -182,6 +186,7 @@ class Lessons(Feature):
         visit.doing = "showing"
         for action in visit.step.solution:
             yield _BEAT
+            visit.watched = True
             self.desk.obey(action)
             yield from self._wait(visit.step.when)
 
@@ -205,18 +210,29 @@ class Lessons(Feature):
                 session.pause()
 
     def _check(self, visit: Visit) -> None:
-        if visit.met or visit.doing == "preparing":
+        """A goal is met only at rest, so that its result describes what is on screen."""
+        session = self.session
+        if visit.met or visit.doing == "preparing" or session.job:
             return
-        if visit.step.when.hold(self.session.frame(), visit.answer):
+        if not visit.step.when.hold(session.frame(), visit.answer):
+            return
+        if session.playing:
+            session.pause()  # The frame that shows the pause will meet the goal.
+        else:
             visit.met = True
-            self._met[visit.name].add(visit.index)
+            self._records[visit.name].add(visit.index, watched=visit.watched)
             self._report(visit)
 
     def _report(self, visit: Visit) -> None:
-        steps = len(visit.lesson.steps)
-        done = len(self._met[visit.name]) == steps
-        if done:
-            self._done.add(visit.name)
+        record = self._records[visit.name]
+        if record.all_unaided:
+            self._ticked.add(visit.name)
         self.desk.tell_page(
-            "lesson", lesson=visit.name, step=visit.index + 1, steps=steps, met=visit.met, done=done
+            "lesson",
+            lesson=visit.name,
+            step=visit.index + 1,
+            steps=record.steps,
+            met=visit.met,
+            done=record.all_met,
+            unaided=record.all_unaided,
         )
