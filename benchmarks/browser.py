@@ -60,6 +60,19 @@ _ANSWER_TIMES = """async (command) => {
     }
     return times;
 }"""
+# Frames from the button's release until a mark for the point is there to be painted, then Python's.
+_WATCH_CLICKS = """() => {
+    window.clicks = [];
+    addEventListener("pointerup", async () => {
+        const before = perceptronLab.state().points, seen = {};
+        for (let frames = 1; !seen.point; frames++) {
+            await new Promise(requestAnimationFrame);
+            if (perceptronLab.state().points > before) seen.point = frames;
+            if (seen.point || document.querySelector(".pending")) seen.mark ??= frames;
+        }
+        clicks.push(seen);
+    });
+}"""
 _LOOP = """
 import json, time
 from simulator.core.training import Trainer
@@ -162,6 +175,20 @@ def answers(browser: Browser, site: str, _: argparse.Namespace) -> None:
             compare(f"Frames to answer {command} in play, {name}, 95th centile", slow * 0.06, None)
 
 
+def clicks(browser: Browser, site: str, _: argparse.Namespace) -> None:
+    with visit(browser, site) as page:
+        load(page, scenario(SHAPES["six layers of 8"], 10))
+        page.evaluate(_WATCH_CLICKS)
+        page.evaluate("perceptronLab.send({do: 'play'})")
+        for count in range(1, 41):
+            page.get_by_label("Data plane").click(position={"x": 10 * count, "y": 40})
+            page.wait_for_function(f"clicks.length === {count}")
+        seen = page.evaluate("clicks")
+    for key, label in (("mark", "draw a click"), ("point", "add its point to the run")):
+        slow = quantiles([click[key] for click in seen], n=20)[-1]
+        compare(f"Frames to {label} in play, six layers of 8, 95th centile", slow, None)
+
+
 def start_up(browser: Browser, site: str, arguments: argparse.Namespace) -> None:
     def times(url: str, repeats: int = 3) -> list[float]:
         found = []
@@ -198,7 +225,7 @@ def start_up(browser: Browser, site: str, arguments: argparse.Namespace) -> None
         compare("MB on the second visit", Files.sent / 1e6, None)
 
 
-PARTS = {part.__name__: part for part in (on_screen, loop, spiral, answers, start_up)}
+PARTS = {part.__name__: part for part in (on_screen, loop, spiral, answers, clicks, start_up)}
 
 
 def main() -> None:
@@ -206,7 +233,7 @@ def main() -> None:
     parser.add_argument("--playground", help="the address of a running TensorFlow Playground")
     parser.add_argument("--playground-nn", help="that of its network code, defining the global nn")
     parser.add_argument("--convnetjs", help="that of convnet.js")
-    parser.add_argument("--seconds", type=float, default=4, help="how long each run plays")
+    parser.add_argument("--seconds", type=float, default=8, help="how long each run plays")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     arguments = parser.parse_args()
     with chromium() as browser, static_site() as site:

@@ -1,4 +1,4 @@
-"""Memory over a long play, the cost of an idle page, and a room of visitors on one server.
+"""Memory over a long play, and a room of visitors on one server.
 
 python -m benchmarks.endurance [--minutes 10]
 """
@@ -18,6 +18,7 @@ _STEP = """async () => {
     await perceptronLab.send({do: "step"});
     return performance.now() - began;
 }"""
+_SCRUB = 'perceptronLab.send({do: "point", plot: "curve", action: "click", u: 0.4, v: 0.5})'
 _OBJECTS = "import gc; gc.collect(); len(gc.get_objects())"
 
 
@@ -42,21 +43,10 @@ def long_play(browser: Browser, minutes: float) -> None:
         began = time.perf_counter()
         page.evaluate("perceptronLab.send({do: 'back'})")
         print(f"\nBack, after that: {1000 * (time.perf_counter() - began):.0f} ms")
-        page.wait_for_timeout(3000)
-        tools.send("Performance.enable")
-
-        def busy() -> tuple[float, int]:
-            metrics = {
-                m["name"]: m["value"] for m in tools.send("Performance.getMetrics")["metrics"]
-            }
-            return metrics["TaskDuration"], page.evaluate("perceptronLab.state().frames")
-
-        seconds, frames = busy()
-        page.wait_for_timeout(5000)
-        after = busy()
-        print(
-            f"Paused for 5 s: {1000 * (after[0] - seconds):.0f} ms busy, {after[1] - frames} turns"
-        )
+        page.evaluate(_SCRUB)
+        began = time.perf_counter()
+        page.evaluate("perceptronLab.send({do: 'back'})")
+        print(f"Back, from the middle of the run: {1000 * (time.perf_counter() - began):.0f} ms")
 
 
 def room(browser: Browser) -> None:
