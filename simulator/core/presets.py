@@ -26,6 +26,7 @@ class Preset:
     classes: int = 2
     extent: Extent = PLANE
     settings: tuple[str, ...] = _USUAL_SETTINGS  # Those of the recipe that change its points.
+    offered_seed: int = 1  # The Data dialog's. A scenario that gives no seed always has 1.
     decimals: int = 2  # Short numbers can be checked by hand.
     backprop: Mapping[str, Any] = field(default_factory=dict)  # Settings with which it learns.
 
@@ -159,6 +160,7 @@ PRESETS = {
         _random_line,
         100,
         extent=(-1.1, 1.1, -1.1, 1.1),
+        offered_seed=8,  # Splits the points about evenly.
         decimals=9,  # Or rounding could carry a point over the line.
     ),
     "three-clouds": Preset(

@@ -57,7 +57,7 @@ def test_prices_in_thousands_are_fitted_from_any_chapter(chapter):
     visit.use("area,price\n" + "\n".join(f"{a},{150 * a + 9000}" for a in range(900, 4000, 100)))
     moved = chapter in ("perceptron", "filter")
     assert visit.session.view.chapter == ("delta" if moved else chapter)
-    assert ("delta rule chapter" in visit.desk.notice) == moved
+    assert ("Delta rule chapter" in visit.desk.notice) == moved
     state = trained(visit.session.state, epochs=60)
     assert state.problem.predict(state.weights, np.array([[2000.0]])) == pytest.approx(309e3, 0.05)
 
@@ -227,3 +227,21 @@ def test_one_undo_takes_back_an_import_and_any_change_of_chapter(chapter):
     visit.do("undo")
     assert visit.session.view.chapter == chapter
     assert scenario_text(visit.session.scenario()) == before
+
+
+def test_a_data_set_to_fit_leaves_the_perceptron_and_one_undo_returns():
+    visit = Visit()
+    before = visit.session.data
+    visit.do("preset", name="line")
+    assert (visit.session.view.chapter, visit.session.recipe.preset) == ("delta", "line")
+    assert "Delta rule chapter" in visit.desk.notice
+    visit.do("undo")
+    assert (visit.session.view.chapter, visit.session.data) == ("perceptron", before)
+
+
+def test_the_dialog_offers_an_even_random_line_and_scenarios_keep_theirs():
+    visit = Visit()
+    visit.do("preset", name="random-line")
+    assert np.bincount(visit.session.data.labels).tolist() == [59, 41]
+    visit.do("load", text='{"format": 1, "data": {"preset": "random-line"}}')
+    assert np.bincount(visit.session.data.labels).tolist() == [5, 95]

@@ -5,9 +5,12 @@ from functools import cache
 
 from markupsafe import Markup
 
+from simulator.core.data import Dataset
 from simulator.core.presets import PRESETS, Recipe
 from simulator.scenario.sections import setting_named
+from simulator.scenario.view import CHAPTERS
 from simulator.session.frame import Frame
+from simulator.session.session import Session
 from simulator.tables import propose, select
 from simulator.tables.points import dataset_of
 from simulator.tables.samples import SAMPLES
@@ -50,13 +53,30 @@ class DataDialog(Feature):
         self.desk.dialog = value
 
     def do_preset(self, name: str) -> None:
-        self.session.set({"data.preset": name})
-        self.desk.dialog = ""
+        recipe = _offered(setting_named("data.preset").check("The data set", name))
+        moved = bring_points(self.session, recipe.make(), recipe, "new points")
+        self.desk.dialog, self.desk.notice = "", moved
 
     def do_clear_points(self) -> None:
         data = self.session.data
         self.session.edit_points(data.without(list(range(len(data)))), "clear")
         self.desk.dialog = ""
+
+
+def bring_points(session: Session, data: Dataset, recipe: Recipe | None, undo: str) -> str:
+    """Start on new points, in another chapter if this one cannot learn them. Returns that news."""
+    chapter, news = session.view.chapter, ""
+    session.remember(undo)
+    if chapter == "filter" or (chapter == "perceptron" and not data.classes):
+        chapter = "perceptron" if data.classes else "delta"
+        session.open_chapter(chapter)
+        news = f"The points are open in the {CHAPTERS[chapter]} chapter, which can learn them."
+    session.replace_points(data, recipe, "")
+    return news
+
+
+def _offered(name: str) -> Recipe:
+    return replace(Recipe.of(name), seed=PRESETS[name].offered_seed)
 
 
 def _choice(label: str, picture: Markup, do: str, **attributes: str) -> Markup:
@@ -79,7 +99,7 @@ def _setting(frame: Frame, key: str) -> Markup:
 
 @cache
 def _preset_thumbnail(name: str) -> Markup:
-    recipe = Recipe.of(name)
+    recipe = _offered(name)
     data = replace(recipe, size=min(recipe.size, _DOTS), test_share=0).make()
     return scatter(data, 72, 13 if len(data) <= 4 else 4.5, _DOTS, THEMES["light"])
 

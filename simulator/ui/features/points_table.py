@@ -11,7 +11,7 @@ from simulator.core.presets import Recipe
 from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
 from simulator.tables.cells import number_text
-from simulator.tables.points import numbers_of, with_row
+from simulator.tables.editing import numbers_of, with_row
 from simulator.ui.controls import button, dropdown, text_box
 from simulator.ui.drawing.palette import CLASSES, SHAPES
 from simulator.ui.drawing.picture import Key

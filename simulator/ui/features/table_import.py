@@ -19,6 +19,7 @@ from simulator.tables.samples import SAMPLES, Sample
 from simulator.tables.selection import Selection, select
 from simulator.tables.text import check_size
 from simulator.ui.feature import Desk, Feature
+from simulator.ui.features.data import bring_points
 from simulator.ui.html import Content
 from simulator.ui.numbers import counted
 from simulator.ui.views import table_preview as view
@@ -154,21 +155,14 @@ class TableImport(Feature):
         chosen, data = draft.outcome
         if not data.held_out.any():
             data = Recipe(test_share=self._test_share).split(data)
-        session, left = self.session, self.session.view.chapter
-        session.remember("import")
-        if left == "filter" or (left == "perceptron" and not data.classes):
-            session.open_chapter("perceptron" if data.classes else "delta")
-        session.pause()
-        session.replace_points(data, None, "")
-        news = [f"{counted(chosen.rows_used, 'row')} used, {chosen.rows_skipped:,} skipped."]
-        if session.state.problem.model.scaling:
+        self.session.pause()
+        moved = bring_points(self.session, data, None, "import")
+        news = [f"{counted(chosen.rows_used, 'row')} used, {chosen.rows_skipped:,} skipped.", moved]
+        if self.session.state.problem.model.scaling:
             news.append("“Scale inputs” is now on, so that the usual rates suit these numbers.")
-        if left != session.view.chapter:
-            rule = "perceptron" if data.classes else "delta rule"
-            news.append(f"The points are open in the {rule} chapter, which can learn them.")
         if draft.sample:
             news.append(view.credit(draft.sample))
-        self.desk.dialog, self.desk.notice = "", " ".join(news)
+        self.desk.dialog, self.desk.notice = "", " ".join(filter(None, news))
 
     def _begin(self, name: str, content: bytes | str, sample: Sample | None = None) -> None:
         self.session.pause()
