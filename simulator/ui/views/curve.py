@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from simulator.core.arrays import Matrix
+from simulator.core.arrays import Matrix, Vector
 from simulator.core.state import Score, State
 from simulator.core.timeline import Timeline
 from simulator.session.frame import Frame
@@ -17,12 +17,16 @@ from simulator.ui.drawing.palette import ACCENT, CLEAR, NEGATIVE, RIVALS, faded
 from simulator.ui.drawing.picture import Dots, Key, Label, Line, Look, Picture, Segments
 from simulator.ui.numbers import number
 
-AXES: dict[str, tuple[str, Callable[[State], float]]] = {
+_AXES: dict[str, tuple[str, Callable[[State], float]]] = {
     "epochs": ("epoch", lambda state: state.epoch),
     "updates": ("updates", lambda state: state.progress.updates),
     "cost": ("multiplications", lambda state: state.progress.cost),
 }
 _FINE_STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
+_SPIKE, _LOG_SPIKE = 2, 1e4  # Times the usual loss. Anything higher would flatten all the rest.
+_TINY, _HUGE = 1e-3, 1e9  # Beyond these, ticks such as 1.5×10²¹ would run into the axis's name.
+_DOT = 6  # Pixels.
+_EDITS = 20  # The latest, of a run's edits, that count towards the usual loss.
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ class Curve:
         return round(float(np.interp(x, self.values[:, 0], ticks)))
 
 
-def counts_mistakes(frame: Frame) -> bool:
+def _counts_mistakes(frame: Frame) -> bool:
     """A perceptron lowers no loss, so its curve, and any drawn beside it, counts mistakes."""
     runs = [frame.state, *(rival.timeline.state for rival in frame.rivals)]
     return any(run.problem.training.rule == "perceptron" for run in runs)
@@ -54,55 +58,55 @@ def curve_of(frame: Frame, timeline: Timeline) -> Curve:
 
 
 def learning_curve(frame: Frame, look: Look, hover: float | None = None) -> Picture:
-    theme, mistakes = look.theme, counts_mistakes(frame)
+    theme, has_test = look.theme, len(frame.problem.test) > 0
     own = curve_of(frame, frame.timeline)
     others = [curve_of(frame, rival.timeline) for rival in frame.rivals]
-    everything = np.concatenate([curve.values for curve in (own, *others)])
-    log = frame.view.log_scale and not mistakes
-    picture = Picture(
-        _extent(frame, everything, log=log),
-        title="Learning curve",
-        axes=(AXES[frame.view.axis][0], "mistakes" if mistakes else "loss"),
-        log_y=log,
-        whole=(frame.view.axis != "epochs", mistakes),
-        gestures="hover",
-    )
+    picture = _chart(frame, look, np.concatenate([curve.values for curve in (own, *others)]))
+    training, testing = _set_names(frame)
+    own_keys = [Key(own_label(frame.state, frame.rivals) if others else training, theme.ink)]
+    for other, rival, colour in zip(others, frame.rivals, RIVALS, strict=False):
+        x, train, test = other.values.T
+        picture.marks.append(Line(x, train, colour, 1.8))
+        if has_test:
+            picture.marks.append(Line(x, test, colour, 1.4, dashed=True))
+        picture.legend.append(Key(rival.label, colour))
     [(now, height, _)] = _values([frame.state], *_reading(frame))
     x, train, test = own.values.T
     past = np.array([state.progress.tick <= frame.timeline.tick for state in own.states])
-    has_test = len(frame.problem.test) > 0
-    for other, rival, colour in zip(others, frame.rivals, RIVALS, strict=False):
-        picture.marks.append(Line(other.values[:, 0], other.values[:, 1], colour, 1.8))
-        if has_test:
-            picture.marks.append(Line(other.values[:, 0], other.values[:, 2], colour, 1.4, True))
-        picture.legend.append(Key(rival.label, colour))
     if not past.all():
         picture.marks.append(Line(x, train, int(faded(theme.muted, 0.5)), 1.5))
     picture.marks.append(Line([*x[past], now], [*train[past], height], theme.ink))
-    picture.legend.insert(
-        0, Key(own_label(frame.state, frame.rivals) if others else "training", theme.ink)
-    )
     if has_test:
-        test_colour = theme.ink if others else NEGATIVE
-        picture.marks.append(Line(x, test, test_colour, 1.6, dashed=True))
-        picture.legend.insert(1, Key("test", test_colour, "dashed"))
+        colour = theme.ink if others else NEGATIVE
+        picture.marks.append(Line(x, test, colour, 1.6, dashed=True))
+        own_keys.append(Key(testing, colour, "dashed"))
         if len(test) > 2 and np.isfinite(test).any():
             best = int(np.nanargmin(test))
-            picture.marks.append(Dots(x[best], test[best], CLEAR, 9, 0, test_colour, 1.8, top=True))
-            where = f"best test: epoch {number(own.states[best].epoch, 1)}"
-            picture.legend.insert(2, Key(where, test_colour, "ring"))
+            picture.marks.append(Dots(x[best], test[best], CLEAR, 9, 0, colour, 1.8, top=True))
+            epoch = number(own.states[best].epoch, 0 if frame.problem.model.hidden else 1)
+            own_keys.append(Key(f"best{' test' * (not others)}: epoch {epoch}", colour, "ring"))
+    picture.legend[:0] = own_keys
+    height = min(max(height, picture.extent[2]), picture.extent[3])  # It is also the scrubber.
     picture.marks.append(Dots(now, height, ACCENT, 9, edge=theme.paper, top=True))
     if hover is not None:
         _read_out(picture, own.values[own.nearest(hover)], look)
     return picture
 
 
+def _set_names(frame: Frame) -> tuple[str, str]:
+    """Counts of mistakes in sets of different sizes must not be read against each other."""
+    train, test = len(frame.problem.train), len(frame.problem.test)
+    if _counts_mistakes(frame) and test not in {0, train}:
+        return f"training, of {train:,}", f"test, of {test:,}"
+    return "training", "test"
+
+
 def _reading(frame: Frame) -> tuple[str, bool]:
-    return frame.view.axis, counts_mistakes(frame)
+    return frame.view.axis, _counts_mistakes(frame)
 
 
 def _values(states: Sequence[State], axis: str, mistakes: bool) -> Matrix:
-    along = AXES[axis][1]
+    along = _AXES[axis][1]
 
     def height(score: Score | None) -> float:
         value = (score.mistakes if mistakes else score.loss) if score else None
@@ -115,25 +119,72 @@ def _values(states: Sequence[State], axis: str, mistakes: bool) -> Matrix:
 _sample_values = lru_cache(maxsize=5)(_values)  # Most frames add no sample.
 
 
-def _extent(frame: Frame, values: Matrix, *, log: bool) -> tuple[float, float, float, float]:
+def _chart(frame: Frame, look: Look, values: Matrix) -> Picture:
+    """Axes for these rows of values, and a note of any spike that they cut off."""
+    axis, mistakes = _reading(frame)
     least = {"epochs": 1 if frame.problem.steps_per_epoch > 4 else 5, "updates": 10, "cost": 100}
-    right = round_up(max(1.02 * values[:, 0].max(), least[frame.view.axis]), _FINE_STEPS)
+    right = round_up(max(1.02 * values[:, 0].max(), least[axis]), _FINE_STEPS)
+    log = frame.view.log_scale and not mistakes
     heights = values[:, 1:][np.isfinite(values[:, 1:])]
-    if log:
-        heights = np.log10(np.clip(heights[heights > 0], 1e-16, 1e100))
-        low, high = (heights.min(), heights.max()) if len(heights) else (-1, 0)
-        return 0, right, 10.0 ** min(math.floor(low), math.ceil(high) - 1), 10.0 ** math.ceil(high)
+    limit = largest = abs(heights).max(initial=0)
+    # With nothing else to show, a diverged run is drawn whole, and its growth is the lesson.
+    whole = frame.timeline.furthest.progress.status == "diverged" and not frame.rivals
+    if largest > 1 and not mistakes and not (whole and heights.min() >= 0):
+        limit = min(largest, max(_usual_loss(frame) * (_LOG_SPIKE if log else _SPIKE), 1))
+    log = log or (limit > 0 and not _TINY < limit < _HUGE and heights.min() >= 0)
+    heights = heights.clip(-limit, limit)
+    bottom, top = _decades(heights) if log else _span(heights, _DOT * look.zoom / look.size[1])
+    picture = Picture(
+        (0 if log else -0.008 * right, right, bottom, top),
+        title="Learning curve",
+        axes=(_AXES[axis][0], "mistakes" if mistakes else "loss"),
+        log_y=log,
+        whole=(axis != "epochs", mistakes),
+        gestures="hover",
+    )
+    if limit < largest:
+        row, column = np.argwhere(abs(values[:, 1:]) == largest)[0]
+        x, spike = values[row, 0], values[row, column + 1]
+        if not bottom <= spike <= top:
+            edge, style = (top, "chip below ") if spike > top else (bottom, "chip above ")
+            text = f"off the chart: {number(spike, 0 if largest > 100 else 1)}"
+            picture.marks.append(Label(x, edge, text, style + _inwards(picture, x)))
+    return picture
+
+
+def _usual_loss(frame: Frame) -> float:
+    """The largest that a run began with or was given by an edit, which training should lower."""
+    timelines = [frame.timeline, *(rival.timeline for rival in frame.rivals)]
+    firsts = _values([run.samples[0] for run in timelines], "epochs", mistakes=False)
+    edits = [state for run in timelines for state in run.edits[-_EDITS:]]
+    edited = abs(_values(edits, "epochs", mistakes=False)[:, 1:])
+    # An edit to a run that has already blown up says nothing of what is usual.
+    return float(np.nanmax([0, *abs(firsts[:, 1:]).flat, *edited[edited < _HUGE]]))
+
+
+def _span(heights: Vector, margin: float) -> tuple[float, float]:
+    """With this share of the height under 0, so that a dot there is whole."""
     top = round_up(1.03 * heights.max(initial=0), _FINE_STEPS)
-    bottom = -round_up(-heights.min()) if heights.min(initial=0) < 0 else -0.04 * top
-    return -0.008 * right, right, bottom, top
+    return -round_up(-heights.min()) if heights.min(initial=0) < 0 else -margin * top, top
+
+
+def _decades(heights: Vector) -> tuple[float, float]:
+    powers = np.log10(heights[heights > 0].clip(1e-16, 1e100))
+    low, high = (math.floor(powers.min()), math.ceil(powers.max())) if len(powers) else (-1, 0)
+    return 10.0 ** min(low, high - 1), 10.0**high
+
+
+def _inwards(picture: Picture, x: float) -> str:
+    """The side of x on which a label stays within the plot."""
+    return "left" if x > picture.extent[1] / 2 else "right"
 
 
 def _read_out(picture: Picture, values: Matrix, look: Look) -> None:
-    (left, right, bottom, top), (x, train, test) = picture.extent, values
+    (bottom, top), (x, train, test) = picture.extent[2:], values
     text = f"{picture.axes and picture.axes[0]} {number(x, 2)}"
     for name, value in (("training", train), ("test", test)):
         text += f" · {name} {number(value, 4)}" if math.isfinite(value) else ""
     picture.marks += [
         Segments(np.array([[x, bottom, x, top]]), look.theme.muted, 1),
-        Label(x, top, text, "chip below " + ("left" if x > (left + right) / 2 else "right")),
+        Label(x, top, text, "chip below " + _inwards(picture, x)),
     ]

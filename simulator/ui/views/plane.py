@@ -57,22 +57,25 @@ def plane(frame: Frame, look: Look) -> Picture:
     for rival, colour in zip(frame.rivals, RIVALS, strict=False):
         if _same_plane(rival.timeline.state.problem.data, data):
             picture.marks.append(Segments(_boundary_of(rival.timeline.state), colour, 2))
-            picture.legend.append(Key(rival.label, colour))
+            # Several labels in full would not fit, and the curve's legend has them.
+            name = rival.label.partition(":")[0] if len(frame.rivals) > 1 else rival.label
+            picture.legend.append(Key(name, colour))
     if data.classes or data.is_line_fit:
         if frame.trace and not frame.part and not frame.rushing and frame.trace.change.any():
             ghost = _boundary_of(frame.trace.before)
             picture.marks.append(Segments(ghost, theme.muted, 1.5, dashed=field.is_straight))
         picture.marks.append(Segments(field.boundary, theme.ink, 2.2 if field.is_straight else 1.6))
-        picture.legend += [
-            Key("boundary" if data.classes else "fit", theme.ink),
-            Key("before", theme.muted, "dashed" if field.is_straight else "line"),
-        ]
+        picture.legend.append(Key("boundary" if data.classes else "fit", theme.ink))
+        if len(data):  # Even between steps, so that the legend keeps still.
+            dashes = "dashed" if field.is_straight else "line"
+            picture.legend.append(Key("before", theme.muted, dashes))
     picture.marks.append(points(data, theme, show_test=frame.view.show_test))
     if frame.row is not None and not frame.rushing:
         x, y = data.places[frame.row]
         size = point_size(data) + 12
         picture.marks.append(Dots(x, y, CLEAR, size, edge=ACCENT, edge_width=2.5, top=True))
-    picture.legend.append(Key("this point", ACCENT, "ring"))
+    if len(data):
+        picture.legend.append(Key("this point", ACCENT, "ring"))
     return picture
 
 
@@ -132,7 +135,7 @@ def points(data: Dataset, theme: Theme, *, show_test: bool = False, size: float 
 
 def point_keys(data: Dataset, theme: Theme, *, show_test: bool) -> list[Key]:
     if data.classes:
-        keys = [Key(class_text(data, k), CLASSES[k], SHAPES[k]) for k in range(data.classes)]
+        keys = [Key(_class_text(data, k), CLASSES[k], SHAPES[k]) for k in range(data.classes)]
     elif data.is_line_fit or not len(data):
         keys = [Key("point", CLASSES[0], "circle")]
     else:
@@ -141,7 +144,7 @@ def point_keys(data: Dataset, theme: Theme, *, show_test: bool) -> list[Key]:
     return keys + [Key("test", theme.muted, "ring")] * (show_test and bool(data.held_out.any()))
 
 
-def class_text(data: Dataset, label: int) -> str:
+def _class_text(data: Dataset, label: int) -> str:
     """A class's name, with its target where one number stands for it."""
     target = number(1 if label else data.low, sign=data.low < 0)
     return data.class_name(label) + (f" ({target})" if data.targets.shape[1] == 1 else "")
