@@ -2,6 +2,7 @@
 
 from simulator.core.analysis.chain import Link
 from simulator.core.features import FEATURES, RAW
+from simulator.core.filters import Signals
 from simulator.core.problem import Problem
 from simulator.ui.numbers import subscript
 
@@ -9,12 +10,15 @@ from simulator.ui.numbers import subscript
 def neuron_name(problem: Problem, column: int, index: int) -> str:
     """Column 0 is the inputs. Hidden layers are lettered h, k, n..., and the outputs are y."""
     sizes = problem.network.sizes
+    if column == 0 and isinstance(problem.data, Signals):
+        return f"x(n−{index})" if index else "x(n)"
     if column == 0 and problem.model.features != RAW:
         return FEATURES[problem.model.features[index]].label
     if column == len(sizes) - 1 and sizes[-1] == 1:
         return "y"
-    letter = "x" if column == 0 else "y" if column == len(sizes) - 1 else "hknpqr"[column - 1]
-    return letter + subscript(index + 1)
+    if 0 < column < len(sizes) - 1:
+        return "hknpqr"[column - 1] + subscript(problem.numbers[column - 1][index])
+    return ("y" if column else "x") + subscript(index + 1)
 
 
 def source_names(problem: Problem, layer: int) -> list[str]:
@@ -24,8 +28,9 @@ def source_names(problem: Problem, layer: int) -> list[str]:
 
 
 def weight_names(problem: Problem) -> list[str]:
-    """For a single neuron: b, w1, w2..."""
-    return ["b", *(f"w{subscript(index + 1)}" for index in range(problem.network.sizes[0]))]
+    """For a single neuron: b, w1, w2... A filter's taps are numbered by their delay, from 0."""
+    first = 0 if isinstance(problem.data, Signals) else 1
+    return ["b", *(f"w{subscript(first + index)}" for index in range(problem.network.sizes[0]))]
 
 
 def link_name(problem: Problem, link: Link) -> str:
