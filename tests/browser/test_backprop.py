@@ -101,6 +101,23 @@ def test_the_network_is_built_and_read_on_the_diagram(student):
     assert f"{after['train']['loss']:.4f}" in student.reads("totals")
 
 
+def test_every_phase_of_the_deepest_network_is_in_view(student):
+    def is_in_card(selector):
+        inner, card = (student.page.locator(s).last.bounding_box() for s in (selector, "#working"))
+        return card["y"] <= inner["y"] <= card["y"] + card["height"] - inner["height"]
+
+    student.load({"view": {"chapter": "backprop"}, "model": {"hidden": [6] * 6}})
+    student.state()
+    assert is_in_card("#working .stage")
+    student.press("Step")
+    assert is_in_card("#working .stage")
+    student.press("Change, in full")
+    student.page.locator("#working dd").last.scroll_into_view_if_needed()
+    assert is_in_card("#working .phases")
+    student.press("Update, in full")
+    assert is_in_card("#working h3")
+
+
 def test_lab_3_double_moon(student):
     def set_gap(gap):
         student.press("Data")
@@ -209,7 +226,7 @@ def test_lab_6_overfitting_and_penalties(student):
     student.press("More settings")
     student.type("Stop at epoch", 1000)
 
-    runs = {}
+    runs, frames = {}, []
     for l2, l1 in ((0, 0), (0.03, 0), (0.3, 0), (0, 0.01)):
         if runs:
             page.keyboard.press("Escape")
@@ -219,11 +236,13 @@ def test_lab_6_overfitting_and_penalties(student):
             student.type("L2 penalty", l2)
             student.type("L1 penalty", l1)
         runs[l2, l1] = run_to_the_stop(student)
+        frames.append(page.locator('[data-plot="curve"]').bounding_box())
         began = re.search(r"Overfitting since about epoch (\d+)", student.reads("sentence"))
         assert bool(began) == (l2 == l1 == 0)
         if began:
             assert int(began[1]) < 200
             assert f"best test: epoch {began[1]}" in student.reads("curve-legend")
+    assert frames == frames[:1] * 4  # The legend grows, and the plot stays where it is.
     free, held, crushed, sparse = runs.values()
     assert free["train"]["loss"] < held["train"]["loss"]
     assert max(held["test"]["loss"], sparse["test"]["loss"]) < 0.85 * free["test"]["loss"]

@@ -1,6 +1,7 @@
 """Whole training runs: against scikit-learn, and with the defaults that the page gives."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -113,6 +114,29 @@ def test_a_layers_gradient_size_is_that_of_its_points_own_changes():
 def test_the_hidden_views_straight_line_is_the_networks_boundary(hidden, output):
     state = trained(start("moons", {"hidden": hidden, "output": output}), epochs=2)
     space = HiddenSpace.of(state)
-    sides = space.divider[0] + space.places @ space.divider[1:] > 0
+    sides = (space.scores[:, :1] + space.scores[:, 1:] @ space.places.T).argmax(axis=0)
     assert 0 < sides.sum() < len(sides)
     assert (sides == state.guesses(state.problem.train)).all()
+
+
+@pytest.mark.parametrize(("classes", "hidden"), [(2, 4), (3, 2), (3, 5), (5, 2)])
+def test_the_hidden_views_boundary_runs_between_points_with_different_answers(classes, hidden):
+    angles = np.linspace(0, 2 * np.pi, 60, endpoint=False)
+    data = {
+        "inputs": np.column_stack([np.cos(angles), np.sin(angles)]).tolist(),
+        "targets": np.eye(classes).repeat(60 // classes, axis=0).tolist(),
+    }
+    scenario = {"format": 1, "data": data, "model": {"hidden": [hidden], "output": "softmax"}}
+    state = trained(read_scenario(scenario).state, epochs=60)
+    space, answers = HiddenSpace.of(state), state.guesses(state.problem.train)
+    walls = space.boundary(100) @ np.array([[1, 0], [1j, 0], [0, 1], [0, 1j]])
+    places = space.places @ [1, 1j]
+
+    def straddle(a, b, c, d):
+        return ((c - a) / (b - a)).imag * ((d - a) / (b - a)).imag < 0
+
+    assert len(set(answers)) == classes
+    for one, other in combinations(range(60), 2):
+        path = places[one], places[other]
+        crosses = any(straddle(*wall, *path) and straddle(*path, *wall) for wall in walls)
+        assert crosses == (answers[one] != answers[other])

@@ -4,6 +4,7 @@ import html
 import json
 import math
 import re
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -238,3 +239,49 @@ def test_numbers_to_fit_are_scored_by_r_squared():
     answers = state.problem.predict(state.weights, data.inputs[data.held_out])
     expected = r2_score(data.targets[data.held_out], answers)
     assert f"Test R²{expected:.1%}" in screen.draw(screen.frame())["side"].overlay.striptags()
+
+
+@pytest.mark.parametrize("leave", ["fast play", "other data"])
+def test_an_opened_phase_follows_step_but_does_not_come_back_once_it_has_gone(leave):
+    screen = chapter()
+    do(screen, "step")
+    do(screen, "read_phase", name="delta", layer=0)
+    assert "one-phase" in do(screen, "step")["working"]
+    if leave == "fast play":
+        screen.draw(replace(screen.frame(), playing=True, rushing=True))
+    else:
+        do(screen, "preset", name="xor")
+    assert "whole-step" in do(screen, "step")["working"]
+
+
+def test_the_whole_step_names_its_numbers_and_leaves_out_only_whole_ones():
+    screen = chapter(model_hidden=[12])
+    lines = text_of(do(screen, "step")["working"]).splitlines()
+    [shown] = [line for line in lines if line.startswith("h = (")]
+    *numbers, rest = shown.removeprefix("h = (").split(", ")
+    outputs = screen.frame().trace.inputs[1][1:, 0]
+    assert (rest, len(numbers) >= 5) == ("…)", True)
+    assert list(map(by_hand, numbers)) == pytest.approx(outputs[: len(numbers)], abs=5e-4)
+
+
+@pytest.mark.parametrize(
+    ("settings", "advice"),
+    [
+        ({"data_preset": "xor", "model_hidden": [1]}, "25.0% of the points still wrong. Try more"),
+        ({"data_preset": "noisy-circles", "training_l2": 0.3}, "Try a smaller penalty"),
+        ({"data_preset": "noisy-circles"}, "Overfitting since about epoch"),
+    ],
+)
+def test_a_poor_fit_is_named_even_in_the_middle_of_a_batch(settings, advice):
+    screen = chapter(**settings, training_batch="all", training_optimiser="adam")
+    screen.session.timeline.advance(3000)
+    assert advice in do(screen, "step")["sentence"]
+    assert screen.frame().part == 1
+
+
+def test_huge_weights_keep_to_the_width_of_their_labels():
+    screen = Screen()
+    weights = [[[0, -102_309, 3.7e7]], [[0, 9999]]]
+    do(screen, "load", text=json.dumps({"format": 1, "model": {"weights": weights}}))
+    texts = {mark.text for mark in screen.pictures["side"].marks if isinstance(mark, Label)}
+    assert {"−102k", "4×10⁷", "9999"} <= texts

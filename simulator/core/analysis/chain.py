@@ -6,7 +6,6 @@ import numpy as np
 
 from simulator.core.activations import HIDDEN, OUTPUT, Activation
 from simulator.core.arrays import Matrix, Vector
-from simulator.core.landscape import penalty_gradient
 from simulator.core.network import Network
 from simulator.core.trace import Trace
 
@@ -128,10 +127,6 @@ class Chain:
         trace = self.trace
         pulls: Vector = trace.deltas[link.layer][link.row] * trace.inputs[link.layer][link.source]
         return -pulls
-
-    def penalty(self, link: Link) -> float:
-        before = self.trace.before
-        return float(penalty_gradient(before.problem, before.weights)[link.index(self.network)])
 
     def changes(self, layer: int) -> Matrix:
         return self.network.layers(self.trace.change)[layer]

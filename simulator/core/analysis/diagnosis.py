@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simulator.core.analysis.chain import activation_of
+from simulator.core.activations import HIDDEN
 from simulator.core.arrays import Array, Indices, Matrix
 from simulator.core.problem import Examples
 from simulator.core.state import State
@@ -12,7 +12,6 @@ from simulator.core.state import State
 MOST_EXAMINED = 1000  # Training points. More are thinned evenly.
 FLAT, NEARLY_ALL = 0.05, 0.95  # Saturated: under this share of the steepest slope, this often.
 _RECENT = 5  # Samples of a run that must agree, since any one may be a blip.
-_STEEPEST = {"tanh": 1.0, "logistic": 0.25}
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ def examined(examples: Examples) -> Indices:
 def health(state: State) -> list[LayerHealth]:
     """One entry for each layer of weights. There must be training points."""
     problem, rows = state.problem, examined(state.problem.train)
-    network, inputs = problem.network, problem.train.inputs[rows].T
+    activation, inputs = HIDDEN[problem.model.activation], problem.train.inputs[rows].T
     sweep = problem.sweep(state.weights, len(rows))
     with np.errstate(all="ignore"):
         sweep.learn(inputs, problem.train.targets[rows].T, np.empty_like(sweep.outputs))
@@ -40,14 +39,14 @@ def health(state: State) -> list[LayerHealth]:
             for delta, signal in zip(sweep.deltas, [inputs, *sweep.signals], strict=True)
         ]
     layers = []
-    for layer, signal in enumerate(sweep.signals):
+    for size, signal in zip(sizes, sweep.signals, strict=False):
         slopes = np.empty_like(signal[1:])
-        activation_of(network, layer).slope(signal[1:], slopes)
-        flat = slopes < FLAT * _STEEPEST.get(network.activation, 0)
-        dead = (slopes.max(axis=1) == 0) & (network.activation == "relu")
-        layers.append(
-            LayerHealth(sizes[layer], _which(flat.mean(axis=1) >= NEARLY_ALL), _which(dead))
-        )
+        activation.slope(signal[1:], slopes)
+        if activation.has_corner:  # It is meant to be flat for many points, but not for all.
+            layers.append(LayerHealth(size, dead=_which(abs(slopes).max(axis=1) == 0)))
+        else:
+            flat = abs(slopes) < FLAT * activation.steepest
+            layers.append(LayerHealth(size, saturated=_which(flat.mean(axis=1) >= NEARLY_ALL)))
     return [*layers, LayerHealth(sizes[-1])]
 
 

@@ -37,9 +37,9 @@ def _fit(frame: Frame, name: str) -> Content:
 
 def _matrix(frame: Frame, name: str, examples: Examples) -> Markup:
     if not len(examples):
-        how = (
-            "Click on the plane to add some." if name == "Training" else "Data can hold some back."
-        )
+        how = "Click on the plane to add some."
+        if name == "Test":
+            how = "To hold some back, raise Test share under Data."
         return tag("section", tag("h3", name), tag("p.note", f"No {name.lower()} points. {how}"))
     counts, classes = confusion(frame.state, examples), range(frame.data.classes)
     names: list[Content] = [

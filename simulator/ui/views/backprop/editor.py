@@ -1,6 +1,5 @@
 """The diagram as something to work on: neurons to pick, layers to grow, inputs to switch."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -12,7 +11,6 @@ from simulator.core.problem import Problem
 from simulator.core.settings import MOST_LAYERS, MOST_NEURONS
 from simulator.core.state import State
 from simulator.session.frame import Frame
-from simulator.session.parts import Phase
 from simulator.ui.controls import button
 from simulator.ui.drawing.palette import ACCENT, CLASSES, CLEAR
 from simulator.ui.drawing.picture import Dots, Image, Key, Label, Look, Picture
@@ -20,6 +18,7 @@ from simulator.ui.drawing.svg import svg
 from simulator.ui.html import Content, command, join, tag
 from simulator.ui.numbers import counted, number
 from simulator.ui.pointer import Pointer
+from simulator.ui.views.backprop.attention import Attention
 from simulator.ui.views.backprop.health import ailments
 from simulator.ui.views.names import link_name, neuron_name
 from simulator.ui.views.network.diagram import drawn_network, lit_column, tile_style
@@ -30,15 +29,6 @@ from simulator.ui.views.plane import axis_names, field_of, points
 
 _ONE_ROW = 400  # Pixels. In a narrower frame the layer buttons go under the inputs.
 Ailments = tuple[tuple[Neuron, str], ...]
-
-
-@dataclass(frozen=True)
-class Attention:
-    """What the student is looking at."""
-
-    phase: Phase | None = None
-    selected: Neuron | Link | None = None
-    hovered: Neuron | Link | None = None
 
 
 def editor_layout(problem: Problem, look: Look) -> Layout:
@@ -173,6 +163,7 @@ def _foot(problem: Problem) -> Markup:
             "button.small",
             feature.label,
             type="button",
+            title=f"Give the network {feature.label} as an input, or take it away",
             aria_label=f"Use {feature.label}",
             aria_pressed=str(name in features).lower(),
             data_do=command("toggle_input", name=name),

@@ -20,7 +20,7 @@ _UNEVEN = 3  # Times. Gradients further apart than this are not called alike.
 _MEANINGS = {
     "saturated": "A saturated neuron is on a flat end of its curve for nearly every point, so "
     "little error gets back through it.",
-    "dead": "A dead ReLU gives 0 for every point, so no error gets back through it.",
+    "dead": "A dead neuron gives 0 for every point, so no error gets back through it.",
 }
 
 
@@ -109,6 +109,6 @@ def _verdict(layers: list[LayerHealth]) -> str:
         )
     if not first:
         return "No gradient reaches the first layer, so it cannot learn."
-    return "The first layer and the last are pulled about as hard as each other." * (
-        len(layers) > 1
-    )
+    if len(layers) == 1:
+        return ""
+    return "The first layer and the last are pulled about as hard as each other."

@@ -30,20 +30,20 @@ def hidden_space(frame: Frame, look: Look) -> Picture:
     space, column = HiddenSpace.of(frame.state), len(problem.model.hidden)
     axes = {
         "neurons": (neuron_name(problem, column, 0), neuron_name(problem, column, 1)),
-        "sum": (
-            "the last hidden layer, weighed as the output weighs it",
-            "its widest other spread",
-        ),
-        "compass": ("the last hidden layer, with a direction for each output", ""),
+        "sum": ("the output's sum, from the last hidden layer", "what else varies most there"),
+        "compass": ("the outputs' sums, each pulling its own way", ""),
     }[space.kind]
     picture = Picture(_extent(space.places), title=_TITLE, axes=axes)
     picture.marks.append(Line(*_bent_grid(frame, space), int(faded(theme.muted, 0.4)), 1))
-    picture.legend = [Key("the plane's grid, bent", theme.muted)]
+    picture.legend = [Key("the grid, bent", theme.muted)]
     if frame.data.classes <= 3:
         picture.legend += point_keys(frame.data, theme, show_test=False)
-    if space.divider is not None and space.divider[1:].any():
-        picture.marks.append(Segments(_line(space.divider, picture.extent), theme.ink, 2))
-        picture.legend.append(Key("boundary, straight here", theme.ink))
+    if len(space.scores):
+        boundary = space.boundary(2 * max(map(abs, picture.extent)))
+        picture.marks.append(Segments(boundary, theme.ink, 2))
+        picture.legend.append(Key("straight boundary", theme.ink))
+    elif frame.data.classes:
+        picture.legend.append(Key("boundaries need 2 neurons in the last layer", CLEAR))
     dots, rows = points(frame.data, theme), examined(problem.train)
     styles = (dots.colour[rows], 0.85 * dots.size[rows], dots.shape[rows], dots.edge[rows])
     picture.marks.append(Dots(space.places[:, 0], space.places[:, 1], *styles))
@@ -69,10 +69,3 @@ def _bent_grid(frame: Frame, space: HiddenSpace) -> tuple[Vector, Vector]:
     strokes = space.flatten(np.hstack([hidden[:, picks], hidden.swapaxes(1, 2)[:, picks]]))
     x, y = np.dstack([strokes, np.full((2, 2 * _GRID_LINES, 1), np.nan)]).reshape(2, -1)
     return x, y
-
-
-def _line(divider: Vector, extent: Extent) -> Array:
-    normal = divider[1:] / np.hypot(*divider[1:])
-    foot = -divider[0] / np.hypot(*divider[1:]) * normal
-    along = 2 * max(map(abs, extent)) * np.array([-normal[1], normal[0]])
-    return np.concatenate([foot - along, foot + along])[None]

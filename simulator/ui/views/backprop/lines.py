@@ -3,47 +3,15 @@
 from markupsafe import Markup
 
 from simulator.core.analysis.chain import Chain, Link, activation_of
-from simulator.core.problem import Problem
 from simulator.session.frame import Frame
 from simulator.ui.html import Content, tag
 from simulator.ui.numbers import factor, number, vector, weighted_sum
+from simulator.ui.views.backprop.headings import applied, delta_rule, is_plain
+from simulator.ui.views.descent.blanks import worked_change
 from simulator.ui.views.names import neuron_name, source_names
 from simulator.ui.views.working import result
 
 _MOST_LISTED = 16  # Points of a batch whose gradients are written out.
-
-
-def function_name(problem: Problem, layer: int) -> str:
-    label = activation_of(problem.network, layer).label
-    return {"logistic": "σ", "linear": ""}.get(label, label)
-
-
-def function_note(problem: Problem, layer: int) -> Content:
-    meaning = {
-        "σ": "σ is the logistic function, 1 / (1 + e⁻ᵛ).",
-        "ReLU": "ReLU(v) is v if v is positive, and 0 otherwise.",
-        "softmax": "softmax(v) is eᵛ over the sum of eᵛ for all the outputs.",
-    }.get(function_name(problem, layer))
-    return tag("p.note", meaning) if meaning else None
-
-
-def slope_rule(problem: Problem, layer: int, name: str = "y") -> str:
-    return activation_of(problem.network, layer).slope_formula.replace("y", name)
-
-
-def delta_rule(problem: Problem, layer: int) -> str:
-    if layer < len(problem.model.hidden):
-        return "δ = f′(v) Σ δw"
-    if problem.training.loss == "cross-entropy" or problem.model.output == "linear":
-        return "δ = e"
-    return "δ = y(e − Σ ey)" if problem.model.output == "softmax" else "δ = f′(v) e"
-
-
-def is_plain(problem: Problem) -> bool:
-    """Whether one point's µδx is the whole change."""
-    training = problem.training
-    penalised = training.l1 or training.l2
-    return training.optimiser == "descent" and problem.batch_size == 1 and not penalised
 
 
 class Lines:
@@ -78,9 +46,14 @@ class Lines:
         return terms.replace("·1 ", " ", 1)
 
     def output(self, layer: int, row: int) -> Content:
-        squash, v = function_name(self.problem, layer), self.chain.sums(layer)[row]
-        through = f"{squash}({self.number(v)}) = " if squash else None
+        v = self.number(self.chain.sums(layer)[row])
+        squashed = applied(self.problem, layer, v)
+        through = f"{squashed} = " if squashed != v else None
         return [through, self.result(self.chain.outputs(layer)[row])]
+
+    def function_note(self, layer: int) -> Content:
+        words = activation_of(self.chain.network, layer).meaning
+        return tag("p.note", words) if words else None
 
     def error(self, row: int) -> Content:
         chain = self.chain
@@ -89,10 +62,9 @@ class Lines:
 
     def slope(self, layer: int, row: int) -> str:
         """f′(v), in terms of the neuron's output."""
+        worked = activation_of(self.chain.network, layer).worked_slope
         y = self.factor(self.chain.outputs(layer)[row])
-        formula = slope_rule(self.problem, layer)
-        written = {"1 − y²": f"(1 − {y}²)", "y(1 − y)": f"{y}·(1 − {y})"}
-        return written.get(formula, self.number(self.chain.slopes(layer)[row]))
+        return worked.format(y=y) or self.factor(self.chain.slopes(layer)[row])
 
     def blame(self, layer: int, row: int) -> str:
         """Σ δw, through the weights that leave a hidden neuron."""
@@ -130,7 +102,7 @@ class Lines:
         """From this point's ∂E/∂w to the g that the optimiser is given."""
         training, each = self.problem.training, self.chain.gradients(link)
         if len(each) == 1 and not (training.l1 or training.l2):
-            return [tag("p", "g = ∂E/∂w = ", self.result(each[0]))]
+            return [tag("p", "gradient g = ∂E/∂w = ", self.result(each[0]))]
         lines: list[Content] = []
         if len(each) > 1:
             terms = " + ".join(map(self.factor, each)) + " = " if len(each) <= _MOST_LISTED else ""
@@ -148,50 +120,5 @@ class Lines:
 
     def change(self, link: Link) -> list[Content]:
         """From g to Δw, by the optimiser's own rule."""
-        trace, training, index = self.trace, self.problem.training, link.index(self.chain.network)
-        rate, g = number(trace.rate, 6), self.factor(-trace.downhill[index])
-        change, before, after = (
-            self.result(trace.change[index]),
-            trace.before.memory,
-            trace.after.memory,
-        )
-
-        def was(name: str) -> str:
-            return self.factor(before[name][index] if name in before else 0)
-
-        if training.optimiser == "descent":
-            return [tag("p", f"Δw = −{rate}·{g} = ", change)]
-        if training.optimiser == "momentum":
-            beta = number(training.momentum, 6)
-            return [
-                tag("p", f"Δw = {beta}·{was('velocity')} − {rate}·{g} = ", change),
-                tag("p.note", "Δw′ is the last change, and β the share of it that carries over."),
-            ]
-        if training.optimiser == "adam":
-            m, s, t = (
-                self.factor(after["mean"][index]),
-                self.factor(after["square"][index]),
-                int(after["count"]),
-            )
-            return [
-                tag("p", f"m = 0.9·{was('mean')} − 0.1·{g} = {m}"),
-                tag("p", f"s = 0.999·{was('square')} + 0.001·{g}² = {s}"),
-                tag(
-                    "p",
-                    f"Δw = {rate}·m / (1 − 0.9",
-                    tag("sup", str(t)),
-                    ") / (√(s / (1 − 0.999",
-                    tag("sup", str(t)),
-                    ")) + 10⁻⁸) = ",
-                    change,
-                ),
-                tag("p.note", "m and s are running means of −g and g²."),
-            ]
-        damping = number(after.get("used", training.damping), 6)
-        return [
-            tag("p", "Δw = ", change),
-            tag(
-                "p.note",
-                f"All the changes are solved for at once. This δ is the damping, {damping}.",
-            ),
-        ]
+        index = link.index(self.chain.network)
+        return worked_change(self.trace, index, self.factor, self.result(self.trace.change[index]))

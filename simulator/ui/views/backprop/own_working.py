@@ -3,13 +3,14 @@
 from markupsafe import Markup
 
 from simulator.core.analysis.chain import Chain, Link, Neuron
+from simulator.core.optimisers import OPTIMISERS
 from simulator.session.frame import Frame
 from simulator.session.parts import Phase
 from simulator.ui.controls import button
 from simulator.ui.html import Content, command, join, table, tag
 from simulator.ui.numbers import number
-from simulator.ui.views.backprop.lines import Lines, delta_rule, function_note, slope_rule
-from simulator.ui.views.backprop.working import heading
+from simulator.ui.views.backprop.headings import delta_rule, formula, has_slope, slope_rule, verb
+from simulator.ui.views.backprop.lines import Lines
 from simulator.ui.views.names import link_name, neuron_name
 from simulator.ui.views.weights import weight_box
 from simulator.ui.views.working import result, stage
@@ -44,39 +45,33 @@ def _neuron(frame: Frame, lines: Lines, neuron: Neuron) -> Content:
     if not neuron.column:
         value = tag("p", f"{name} = ", lines.result(chain.inputs(0)[row + 1]))
         return stage(frame, Phase("input"), "Present", "", value)
-    forward, back = Phase("forward", layer), Phase("delta", layer)
-    blame: Content = tag("p", "e = d − y = ", lines.error(row)) if layer == chain.last else None
-    if layer < chain.last:
-        blame = tag(
-            "p", f"Σ δw = {lines.blame(layer, row)} = ", lines.result(chain.blame(layer)[row])
-        )
-    slope = f"f′(v) is {slope_rule(problem, layer, name)}." * ("f′" in delta_rule(problem, layer))
+    if layer == chain.last:
+        blame = tag("p", "e = d − y = ", lines.error(row))
+    else:
+        total = lines.result(chain.blame(layer)[row])
+        blame = tag("p", f"Σ δw = {lines.blame(layer, row)} = ", total)
+    slope = f"f′(v) is {slope_rule(problem, layer, name)}." * has_slope(problem, layer)
     return [
-        stage(
+        _stage(
             frame,
-            forward,
-            "Forward",
-            heading(problem, forward)[1],
+            Phase("forward", layer),
             tag("p", f"v = {lines.sum(layer, row)} = ", lines.result(chain.sums(layer)[row])),
             tag("p", f"{name} = ", lines.output(layer, row)),
-            function_note(problem, layer),
+            lines.function_note(layer),
         ),
-        stage(
+        _stage(
             frame,
-            back,
-            "Back",
-            delta_rule(problem, layer),
+            Phase("delta", layer),
             blame,
             tag("p", "δ = ", lines.delta(layer, row, in_full=False)),
             tag("p.note", slope),
         ),
-        stage(
-            frame,
-            Phase("change"),
-            *heading(problem, Phase("change")),
-            tag("p", lines.changes(layer, row)),
-        ),
+        _stage(frame, Phase("change"), tag("p", lines.changes(layer, row))),
     ]
+
+
+def _stage(frame: Frame, phase: Phase, *numbers: Content) -> Markup:
+    return stage(frame, phase, verb(phase), formula(frame.problem, phase), numbers)
 
 
 def _weights_of(frame: Frame, neuron: Neuron) -> Markup:
@@ -114,17 +109,13 @@ def _weight(frame: Frame, lines: Lines, link: Link) -> Content:
     moves: Content = tag("p", "This one is held fixed, so Δw = 0.")
     if trace.before.free[index]:
         moves = [lines.gradient(link), lines.change(link)]
-    rule = (
-        "Δw = −µg"
-        if problem.training.optimiser == "descent"
-        else heading(problem, Phase("change"))[1]
-    )
+    rule = OPTIMISERS[problem.training.optimiser].formula
     return [
         stage(
             frame, Phase("delta", link.layer), "Chain rule", "∂E/∂w = −δx", _chain_rule(lines, link)
         ),
         stage(frame, Phase("change"), "Change", rule, moves),
-        stage(frame, Phase("update"), *heading(problem, Phase("update")), tag("p", "w = ", new)),
+        _stage(frame, Phase("update"), tag("p", "w = ", new)),
     ]
 
 
@@ -133,7 +124,7 @@ def _chain_rule(lines: Lines, link: Link) -> Content:
     name, x = lines.name(layer, row), chain.inputs(layer)[link.source]
     source = neuron_name(problem, layer, link.source - 1) if link.source else "1, for a bias"
     links: list[tuple[str, str, float]]
-    if "f′" in delta_rule(problem, layer):
+    if has_slope(problem, layer):
         blame = "−(d − y)" if layer == chain.last else f"−Σ δw = −({lines.blame(layer, row)})"
         if layer < chain.last and (terms := chain.network.sizes[layer + 2]) > _MOST_TERMS:
             blame = f"−Σ δw, {terms} terms: click {name} for them"

@@ -6,8 +6,8 @@ from simulator.session.frame import Frame
 from simulator.ui import controls
 from simulator.ui.html import Content, command
 
-# Undamped, these two throw a network's weights far away.
-_OPTIMISERS = tuple(name for name in OPTIMISERS if name not in {"newton", "gauss-newton"})
+# Undamped, a solver throws a network's weights far away.
+_OPTIMISERS = [name for name, each in OPTIMISERS.items() if each.finds_damping or not each.solves]
 
 
 def network_controls(frame: Frame) -> Content:
@@ -23,9 +23,9 @@ def network_controls(frame: Frame) -> Content:
 
 def network_settings(frame: Frame) -> Content:
     problem, training = frame.problem, frame.problem.training
-    solves, classes = OPTIMISERS[training.optimiser].solves, frame.data.classes
+    optimiser, classes = OPTIMISERS[training.optimiser], frame.data.classes
     outputs = [name for name in OUTPUT if name not in THRESHOLDS and (classes or name != "softmax")]
-    anneals = not solves and training.final_rate is not None
+    anneals = not optimiser.solves and training.final_rate is not None
     return [
         controls.group(
             "Network",
@@ -57,8 +57,11 @@ def network_settings(frame: Frame) -> Content:
             if problem.steps_per_epoch > 1
             else None,
             controls.menu(frame, "training.reduction") if problem.batch_size > 1 else None,
-            controls.box(frame, "training.momentum") if training.optimiser == "momentum" else None,
-            None if solves else controls.box(frame, "training.final_rate"),
+            controls.box(frame, "training.momentum") if optimiser.uses_momentum else None,
+        ),
+        controls.group(
+            "Stopping" if optimiser.solves else "Slowing the rate, and stopping",
+            None if optimiser.solves else controls.box(frame, "training.final_rate"),
             controls.box(frame, "training.anneal_epochs") if anneals else None,
             controls.box(frame, "training.stop_epochs"),
             controls.box(frame, "training.stop_error"),

@@ -20,8 +20,6 @@ from simulator.ui.views.network.layout import Layout, layout_of
 from simulator.ui.views.network.responses import tiles
 from simulator.ui.views.plane import field_of
 
-__all__ = ["Layout", "diagram", "drawn_network", "layout_of", "lit_column", "tile_style"]
-
 
 def diagram(frame: Frame, look: Look) -> Picture:
     layout = layout_of(frame.problem.network, look.size, look.zoom)
@@ -173,5 +171,9 @@ def _short(value: float, *, fine: bool = False) -> str:
     """No wider than −0.00, as far as can be. With `fine`, a third decimal takes the 0's place."""
     if fine and abs(round(value, 3)) < 1:
         return number(round(value, 3), 3, fixed=True).replace("0.", ".")
+    if abs(value) >= 999_500:
+        return number(float(f"{value:.0e}"), 2).replace(".0×", "×")
+    if abs(value) >= 10_000:
+        return f"{number(value / 1000, 0)}k"
     digits = 2 if abs(value) < 10 else 1 if abs(value) < 100 else 0
     return number(round(value, digits), digits, fixed=True)

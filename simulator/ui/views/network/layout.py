@@ -50,10 +50,6 @@ class Layout:
         return [*(min(fit, usual) for fit in fits[:-1]), fits[-1]]
 
     @cached_property
-    def tile(self) -> float:
-        return min(self.tiles)
-
-    @cached_property
     def xs(self) -> Array:
         left = _NAME_ROOM * self.zoom + self.tiles[0] / 2
         right = self.size[0] - 22 * self.zoom - self.tiles[-1] / 2

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from simulator.core.activations import HIDDEN, OUTPUT
 from simulator.core.analysis.field import Field
 from simulator.core.arrays import Array
 from simulator.ui.drawing.palette import CLASSES, diverging, faded
@@ -17,18 +18,18 @@ def responses(field: Field, column: int) -> Array:
     return [field.inputs, *field.hidden, field.outputs][column]
 
 
-def is_from_zero(field: Field, column: int) -> bool:
+def _is_from_zero(field: Field, column: int) -> bool:
     """Whether the column's values run from 0 to 1, so that a half is drawn as clear."""
     problem = field.state.problem
     if column <= len(field.hidden):
-        return column > 0 and problem.model.activation == "logistic"
-    return problem.data.low == 0 if problem.data.classes else problem.model.output == "logistic"
+        return column > 0 and HIDDEN[problem.model.activation].low == 0
+    return (problem.data.low if problem.data.classes else OUTPUT[problem.model.output].low) == 0
 
 
 def shades(field: Field, column: int, every: int = 1, rows: slice = slice(None)) -> Array:
     """`responses` in colour. An output that stands for one of several classes takes its colour."""
     values = responses(field, column)[rows, ::every, ::every]
-    if is_from_zero(field, column):
+    if _is_from_zero(field, column):
         values = 2 * values - 1
     if column <= len(field.hidden) or not field.state.problem.data.classes:
         values = values / np.maximum(abs(values).max(axis=(1, 2), keepdims=True), 1)

@@ -1,0 +1,100 @@
+"""What the Backprop chapter says: its sentence, its totals, and why a setting moved by itself."""
+
+from typing import Any
+
+from simulator.core.analysis.diagnosis import overfitted_since
+from simulator.core.analysis.settling import has_settled
+from simulator.core.optimisers import LARGEST_SOLVE, OPTIMISERS
+from simulator.core.settings import Training
+from simulator.session.frame import Frame
+from simulator.ui.numbers import counted, number, percent
+from simulator.ui.views import sentences
+
+_TOO_LARGE = f"takes up to {LARGEST_SOLVE} weights"
+# Settings that others may have to follow, and why a solver would give way to each.
+RETUNES = {
+    "training.optimiser": "",
+    "training.batch": "needs all the points at once",
+    "training.loss": "needs squared error",
+    "model.hidden": _TOO_LARGE,
+    "model.features": _TOO_LARGE,
+}
+_POOR_FIT = 0.2  # The share of training points wrong at which settling is no success.
+
+
+def sentence(frame: Frame) -> str:
+    """For a run that is in no trouble. A poor fit is told even in mid-batch, where Pause lands."""
+    if not frame.state.progress.tick and not frame.trace:
+        return "Press Play to train, or Step. Click any neuron or weight to see its numbers."
+    return (
+        _overfitting(frame)
+        or sentences.ending(frame)
+        or _underfitting(frame)
+        or _optimiser_sentence(frame)
+        or sentences.step_sentence(frame)
+    )
+
+
+def totals(frame: Frame) -> list[tuple[str, str]]:
+    shown, state = sentences.totals(frame), frame.state
+    if state.test and frame.data.classes:
+        shown.insert(3, ("test loss", number(state.test.loss, 4, fixed=True)))
+    # Only where something explains it: the Error phase, or the setting that stops at it.
+    if frame.problem.training.stop_error is not None or frame.view.unit == "phase":
+        error = state.progress.last_cycle_error
+        text = "none yet" if error is None else number(error, 4, fixed=True)
+        shown.insert(2, ("cycle error", text))
+    return shown
+
+
+def retuned(was: Training, now: Training, followers: dict[str, Any], cause: str = "") -> str:
+    """The notice for settings that followed a change in the setting `cause`."""
+    why = ""
+    if "training.optimiser" in followers:
+        why = f"{OPTIMISERS[was.optimiser].label} {RETUNES[cause]}. "
+    batches = f"batches of {now.batch} and " * ("training.batch" in followers)
+    label = OPTIMISERS[now.optimiser].label
+    return f"{why}Now using {label} with {batches}a rate of {number(now.rate, 6)}."
+
+
+def _overfitting(frame: Frame) -> str | None:
+    progress = frame.state.progress
+    if frame.phase:
+        return None
+    best = overfitted_since([s for s in frame.timeline.samples if s.progress.tick <= progress.tick])
+    if not best:
+        return None
+    return f"Stopped at epoch {progress.epochs:,}. " * (frame.status == "stopped") + (
+        f"Overfitting since about epoch {best.epoch:,.0f}: the training loss has fallen, "
+        "but the test loss has risen. Try a penalty, or fewer neurons."
+    )
+
+
+def _underfitting(frame: Frame) -> str | None:
+    score, training = frame.state.train, frame.problem.training
+    wrong = (score.mistakes or 0) / score.rows if score else 0
+    if frame.phase or not frame.trace or wrong < _POOR_FIT or not has_settled(frame.timeline):
+        return None
+    cure = "Try more neurons, or New start in More settings."
+    if training.l1 or training.l2:
+        cure = "Try a smaller penalty, or more neurons."
+    return f"The error has stopped falling, with {percent(wrong)} of the points still wrong. {cure}"
+
+
+def _optimiser_sentence(frame: Frame) -> str | None:
+    """For a finished step that was more than the mean of its points' changes."""
+    trace, name = frame.trace, frame.problem.training.optimiser
+    if not trace or frame.part or frame.rushing or name == "descent":
+        return None
+    if has_settled(frame.timeline):
+        return None
+    if OPTIMISERS[name].uses_momentum:
+        gain = number(1 / (1 - frame.problem.training.momentum), 1)
+        return (
+            f"Momentum carries each change on, so steps can grow {gain} times as long. "
+            "If the loss jumps about, lower the rate."
+        )
+    return (
+        f"{OPTIMISERS[name].label} turned the gradient over {counted(len(trace.rows), 'point')} "
+        "into a change for each weight."
+    )
