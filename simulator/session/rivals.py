@@ -32,12 +32,12 @@ class Rival:
 
 
 def named(own: State, rivals: Sequence[Rival]) -> tuple[Rival, ...]:
-    """The rivals, with each pin labelled by what it has that the present run has not."""
+    """The rivals, with each pin labelled by the settings in which the runs differ."""
     pins = [rival for rival in rivals if rival.label == PINNED]
     labels = {}
     for count, pin in enumerate(pins, 1):
         theirs = pin.timeline.state
-        traits = _traits(theirs, [own])
+        traits = _traits(theirs, [own, *(other.timeline.state for other in pins)])
         if not traits and not theirs.problem.data.same_points(own.problem.data):
             traits = "earlier points"
         labels[id(pin)] = _label(f"pin {count}" if len(pins) > 1 else PINNED, traits)
@@ -87,7 +87,7 @@ def _in_words(name: str, setting: Setting, value: Any) -> str:
         return {1: "stochastic", "all": "batch"}.get(value, f"mini-batch {value}")
     if name in _SELF_EXPLAINING:
         return setting.choices[value]
-    label = setting.label if setting.label[1].isdigit() else setting.label.lower()
+    label = name.upper() if name in {"l1", "l2"} else setting.label.lower()
     if isinstance(value, bool) or value is None or value == ():
         return f"{label} {'on' if value else 'off'}"
     items = value if isinstance(value, tuple) else [value]

@@ -117,8 +117,29 @@ def test_newton_assignment(page):
     student.select("Surface", "Rosenbrock")
     assert weights(student.press("Step"))[1:] == pytest.approx((-1.1752809, 1.38067416))
     play_to_the_stop(student, "Race")
+    assert student.reads("sentence").endswith("least cost: Gauss-Newton.")
     rows = page.locator("table.standings tbody tr").all_inner_texts()
     steps = {row.split("\t")[0].strip(): row.split("\t")[2] for row in rows}
     assert (steps["Steepest descent"], steps["Newton"], steps["Gauss-Newton"]) == ("–", "5", "2")
     student.choose("By cost")
     assert "multiplications" in student.reads("curve-axes")
+
+
+@pytest.mark.parametrize("size", [(1366, 768), (700, 500), (390, 844)])
+def test_a_race_moves_no_plot_and_hides_no_name(page, size):
+    student = Student(page)
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    student.load({"view": {"chapter": "optimisers", "speed": "max"}})
+    student.state()
+    heights = "[...document.querySelectorAll('.card .frame')].map(frame => frame.offsetHeight)"
+    before = page.evaluate(heights)
+    play_to_the_stop(student, "Race")
+    assert page.evaluate(heights) == before
+    legends = page.locator(".card .legend")
+    assert (
+        legends.evaluate_all(
+            "all => all.filter(e => e.scrollHeight > e.clientHeight + 1).map(e => e.id)"
+        )
+        == []
+    )
+    assert page.evaluate("document.documentElement.scrollWidth") == size[0]

@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 
+from simulator.core.analysis.outlook import outlook
 from simulator.core.data import Dataset
 from simulator.core.presets import Recipe
+from simulator.ui.drawing.axes import across, up
 from simulator.ui.drawing.layers import layers
-from simulator.ui.drawing.picture import Image, Segments
+from simulator.ui.drawing.picture import Image, Line, Segments
 from simulator.ui.screen import Screen
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -71,10 +73,7 @@ def test_any_points_can_be_shown(chapter, settings, table):
 
 @pytest.mark.parametrize("surface", ["data", "quadratic", "saddle", "basins", "rosenbrock"])
 def test_a_race_runs_all_four_from_one_start(surface):
-    screen = opened("optimisers", training_surface=surface, view_speed="max")
-    shown(screen, "race_optimisers")
-    while screen.session.playing:
-        screen.session.work(0.05)
+    screen = raced(surface)
     assert screen.session.state.progress.steps == 40
     assert_every_tab_reads(screen)
     shown(screen, {"do": "set_start", "index": 1, "value": "0.5"}, "step")
@@ -141,3 +140,81 @@ def test_newtons_failures_are_explained():
     assert "negative eigenvalue" in shown(screen, "step")["sentence"]
     shown(screen, {"do": "pick_surface", "value": "saddle"})
     assert "A saddle point, not a minimum" in shown(screen, "step")["sentence"]
+
+
+def raced(surface, **settings):
+    screen = opened("optimisers", training_surface=surface, view_speed="max", **settings)
+    shown(screen, "race_optimisers")
+    while screen.session.playing:
+        screen.session.work(0.05)
+    shown(screen)
+    return screen
+
+
+@pytest.mark.parametrize(
+    ("surface", "words"),
+    [
+        ("rosenbrock", "First to finish, in 2 steps and at the least cost: Gauss-Newton."),
+        ("quadratic", "First to finish, in 1 step: Newton, Gauss-Newton, Levenberg-Marquardt. "),
+        ("saddle", "This surface has no bottom, so there is no finish to reach."),
+    ],
+)
+def test_a_race_ends_by_saying_who_won(surface, words):
+    assert shown(raced(surface))["sentence"].startswith(words)
+
+
+def test_no_spike_or_runaway_flattens_a_races_curve():
+    rosenbrock, saddle = raced("rosenbrock"), raced("saddle")
+    assert rosenbrock.pictures["curve"].extent[3] == 50  # From 24.2, past a spike of 2,343.
+    assert saddle.pictures["curve"].extent[2] == -5  # From 1.4, with runs that fall to −10²².
+
+
+def test_momentum_races_all_four_others():
+    screen = raced("quadratic", training_optimiser="momentum")
+    assert len(screen.frame().rivals) == 4
+    assert "Momentum β" in shown(screen)["more"]
+
+
+def test_gauss_newtons_first_step_on_rosenbrock_stays_on_the_map():
+    screen = opened("optimisers", training_surface="rosenbrock", training_optimiser="gauss-newton")
+    assert "Off the map" not in shown(screen, "step")["main-labels"]
+    assert screen.session.state.weights[1:] == pytest.approx((1, -3.84))
+
+
+@pytest.mark.parametrize("chapter", ["delta", "optimisers"])
+@pytest.mark.parametrize(
+    ("reduction", "name", "n"), [("mean", "loss E", 1), ("sum", "loss E/N", 20)]
+)
+def test_the_loss_is_named_by_how_it_stands_to_e(chapter, reduction, name, n):
+    screen = opened(chapter, training_batch="all", training_reduction=reduction)
+    assert screen.pictures["curve"].axes[1] == name
+    total = float(dict(screen.chapter.totals(screen.frame()))[name])
+    assert total == pytest.approx(outlook(screen.session.state).error / n, abs=1e-4)
+
+
+def test_a_runaway_path_keeps_its_direction():
+    screen = opened("delta", model_bias="none", training_batch="all", training_rate=3)
+    screen.session.timeline.advance(200)
+    shown(screen)
+    picture, inputs = screen.pictures["side"], screen.session.data.inputs
+    path = next(mark for mark in picture.marks if isinstance(mark, Line))
+    u, v = across(picture, path.x[-2:]), up(picture, path.y[-2:])
+    left, right, bottom, top = picture.extent
+    slope = np.ptp(v) * (top - bottom) / (np.ptp(u) * (right - left))
+    x, y = np.linalg.eigh(inputs.T @ inputs)[1][:, -1]  # It runs off along the sharpest bend.
+    assert slope == pytest.approx(y / x, rel=1e-3)
+
+
+def test_controls_with_nothing_to_act_on_are_left_out():
+    assert "Other weights" in shown(opened("delta"))["more"]
+    assert "Other weights" not in shown(opened("delta", model_bias="none"))["more"]
+    assert "Weights" not in shown(opened("optimisers", training_surface="saddle"))["side-head"]
+
+
+def test_pins_all_name_the_same_settings():
+    screen = opened("delta")
+    for changes in ({"training.l2": 0.03}, {"training.l2": 0.0, "training.l1": 0.01}):
+        shown(screen, "step", "pin_run")
+        screen.session.set(changes)
+    labels = [rival.label for rival in screen.frame().rivals]
+    assert labels == ["pin 1: L1 0, L2 0", "pin 2: L1 0, L2 0.03"]

@@ -133,7 +133,8 @@ class DescentChapter(Chapter):
 
     def plane(self, frame: Frame, look: Look) -> Picture:
         picture = super().main(frame, look)
-        if self._residuals and frame.problem.training.rule != "perceptron":
+        crowded = len(frame.rivals) > 2  # Their lines then take the sticks' colours and legend.
+        if self._residuals and not crowded and frame.problem.training.rule != "perceptron":
             add_residuals(picture, frame.state, self.surface.output(frame.state))
         return picture
 

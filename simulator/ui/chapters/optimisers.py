@@ -26,7 +26,6 @@ from simulator.ui.views.descent.standings import standings, verdict
 from simulator.ui.views.descent.window import Framing
 
 RACE_STEPS = 40
-_DEEPEST = -10  # Times the curve's top. It lets go of a run that slides further down a saddle.
 
 
 class OptimisersChapter(DescentChapter):
@@ -86,9 +85,6 @@ class OptimisersChapter(DescentChapter):
         if frame.problem.on_surface and not frame.rivals:  # There are no training points to name.
             label = OPTIMISERS[frame.problem.training.optimiser].label
             picture.legend = [Key(label, look.theme.ink)]
-        left, right, bottom, top = picture.extent
-        if not has_bottom(frame.problem):
-            picture.extent = left, right, max(bottom, _DEEPEST * max(top, 1)), top
         return picture
 
     def own_tabs(self, frame: Frame) -> dict[str, Draw]:

@@ -48,14 +48,18 @@ def rival_routes(frame: Frame, axes: Axes) -> list[Route]:
 
 
 def route_marks(route: Route, width: float, extent: Extent) -> list[Mark]:
-    places, limit = route.places, _FAR * (extent[1] - extent[0])
-    if abs(places[-1] - places[0]).max() > limit:
-        # Drawing cuts each coordinate short on its own, which would turn a runaway's direction.
-        away = places - places[0]
-        places = places[0] + away / np.maximum(abs(away).max(axis=1, keepdims=True) / limit, 1)
-    x, y = places.T
+    x, y = _within(route.places, _FAR * (extent[1] - extent[0])).T
     steps = slice(None) if len(x) <= _DOTTED_STEPS else slice(-1, None)
     return [Line(x, y, route.colour, width), Dots(x[steps], y[steps], route.colour, width + 3)]
+
+
+def _within(places: Matrix, reach: float) -> Matrix:
+    """A runaway is cut short here: drawing clips x and y apart, which would turn its direction."""
+    if abs(places[-1] - places[0]).max() <= reach:
+        return places
+    last = np.flatnonzero(abs(places - places[0]).max(axis=1) <= reach)[-1]
+    leap = places[last + 1] - places[last]
+    return np.vstack([places[: last + 1], places[last] + leap * min(reach / abs(leap).max(), 1)])
 
 
 def _space(problem: Problem) -> object:
