@@ -4,9 +4,10 @@ from scipy.optimize import linprog, minimize
 from scipy.spatial import ConvexHull
 
 from simulator.core.analysis.hull import convex_hull
-from simulator.core.analysis.separability import judge, max_margin, separable, witness
+from simulator.core.analysis.separability import judge, max_margin
 
 SQUARE = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
+AND, XOR = np.array([[0, 0, 0, 1], [0, 1, 1, 0]])
 FORMS = ["cloud", "lattice", "collinear", "repeated"]
 
 
@@ -27,20 +28,24 @@ def sample(form, rng):
 
 def linear_program(points, labels, bias):
     """Maximise the smallest product, capped at 1, with the bias held as the model holds it."""
-    held = {"learned": (None, None), "none": (0, 0)}.get(bias, (bias, bias))
     count, size = points.shape
     rows = labels[:, None] * np.c_[np.ones(count), points]
     result = linprog(
         [0] * (size + 1) + [-1],
         A_ub=np.c_[-rows, np.ones(count)],
         b_ub=np.zeros(count),
-        bounds=[held, *[(None, None)] * size, (None, 1)],
+        bounds=[(bias, bias), *[(None, None)] * size, (None, 1)],
     )
     assert result.success
     return -result.fun > 1e-7
 
 
-@pytest.mark.parametrize("bias", ["learned", "none", 0.0, 0.5, -2.0])
+def in_hull(spot, points, within):
+    near = {"A_ub": np.r_[points.T, -points.T], "b_ub": np.r_[spot, -spot] + within}
+    return linprog(np.zeros(len(points)), A_eq=np.ones((1, len(points))), b_eq=1, **near).success
+
+
+@pytest.mark.parametrize("bias", [None, 0.0, 0.5, -2.0])
 @pytest.mark.parametrize("form", FORMS)
 def test_verdict_agrees_with_a_linear_program(form, bias):
     rng = np.random.default_rng(1)
@@ -50,7 +55,7 @@ def test_verdict_agrees_with_a_linear_program(form, bias):
         expected = linear_program(points, labels, bias)
         verdicts.add(expected)
         for scale in (1, 0.1, 5000, 1e-9, 1e150):
-            assert separable(points * scale, labels, bias) == expected
+            assert judge(points * scale, labels, bias).separable == expected
     assert verdicts == {True, False}
 
 
@@ -59,7 +64,7 @@ def test_distance_from_the_origin_changes_nothing_and_the_evidence_holds(form):
     rng = np.random.default_rng(2)
     for _ in range(60):
         points, labels = sample(form, rng)
-        expected = linear_program(points, labels, "learned")
+        expected = linear_program(points, labels, None)
         for scale, shift in [(1, 0), (0.1, 70.3), (1000, 5000), (1, 1e6), (1, 1.7e9)]:
             moved = points * scale + shift
             verdict = judge(moved, labels)
@@ -67,10 +72,8 @@ def test_distance_from_the_origin_changes_nothing_and_the_evidence_holds(form):
             if expected:
                 assert verdict.margin.gamma > 0
                 continue
-            assert verdict.witness.min() >= 0
             for side in (labels > 0, labels < 0):
-                mean = np.average(moved[side], axis=0, weights=verdict.witness[side])
-                assert mean == pytest.approx(verdict.spot, abs=1e-3 * scale)
+                assert in_hull((verdict.spot - shift) / scale, points[side], within=1e-3)
 
 
 def test_margin_agrees_with_a_quadratic_program():
@@ -91,44 +94,41 @@ def test_margin_agrees_with_a_quadratic_program():
 
 
 def test_and_gate_has_the_textbook_margin():
-    margin = judge(SQUARE, [0, 0, 0, 1]).margin
+    margin = judge(SQUARE, AND).margin
     assert margin.direction == pytest.approx(np.array([-3, 2, 2]) / 17**0.5)
     assert (margin.gamma, margin.radius, margin.bound) == pytest.approx((17**-0.5, 3**0.5, 51))
 
 
 @pytest.mark.parametrize("centre", [1, 5000, 1e5])
 def test_thin_margin_far_from_the_origin_keeps_its_precision(centre):
-    margin = judge([[centre - 0.5], [centre + 0.5], [centre + 9]], [-1, 1, 1]).margin
+    margin = judge(centre + np.array([[-0.5], [0.5], [9]]), np.array([-1, 1, 1])).margin
     assert margin.gamma == pytest.approx(0.5 / np.hypot(centre, 1), rel=1e-4)
 
 
 def test_xor_overlaps_in_the_middle():
-    assert judge(SQUARE, [0, 1, 1, 0]).spot == pytest.approx([0.5, 0.5])
+    assert judge(SQUARE, XOR).spot == pytest.approx([0.5, 0.5])
     rows = np.array([[-1], [1], [1], [-1]]) * np.c_[np.ones(4), SQUARE]
     assert max_margin(rows) is None
-    assert witness(rows) == pytest.approx([0.25] * 4)
-    assert witness(rows[:3]) is None
+    assert max_margin(rows[:3]).gamma > 0
 
 
 def test_disjoint_hulls_can_fail_for_want_of_the_right_bias():
-    for bias in ("none", 1.0):
-        verdict = judge(SQUARE, [0, 0, 0, 1], bias)
-        assert (verdict.separable, verdict.spot, len(verdict.witness)) == (False, None, 4)
-    assert separable(SQUARE, [0, 0, 0, 1], -1.0)
+    for bias in (0.0, 1.0):
+        verdict = judge(SQUARE, AND, bias)
+        assert (verdict.separable, verdict.spot) == (False, None)
+    assert judge(SQUARE, AND, -1.0).separable
 
 
-def test_no_points_are_separable_and_a_third_class_is_refused():
-    assert separable(np.empty((0, 2)), [])
-    with pytest.raises(ValueError, match="two classes"):
-        judge(SQUARE, [0, 1, 2, 2])
+def test_no_points_are_separable():
+    assert judge(np.empty((0, 2)), np.empty(0)).separable
 
 
 def test_one_point_among_thousands_turns_the_verdict():
     points = np.random.default_rng(4).uniform(0, 5000, (3000, 2))
     labels = points[:, 0] > points[:, 1]
-    assert separable(points, labels)
+    assert judge(points, labels).separable
     points[labels.argmax()] = (2000, 2100)
-    assert not separable(points, labels)
+    assert not judge(points, labels).separable
 
 
 @pytest.mark.parametrize("count", [5, 30, 3000])

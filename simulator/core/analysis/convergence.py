@@ -7,7 +7,7 @@ import numpy as np
 from simulator.core.analysis.separability import Verdict, judge, max_margin
 from simulator.core.arrays import Matrix
 from simulator.core.problem import Problem
-from simulator.core.state import State
+from simulator.core.state import State, score
 from simulator.core.timeline import Timeline
 
 _MOST_WORK, _MOST_WEIGHTS = 10_000_000, 48  # Rows × weights², past which judging would stall.
@@ -18,6 +18,13 @@ def verdict_on(state: State) -> Verdict | None:
     problem = state.problem
     frozen = problem.model.bias == "frozen"
     return _verdict(problem, tuple(state.layers[0][:, 0].tolist()) if frozen else ())
+
+
+def fewest_mistakes(state: State) -> int:
+    """Those of the best weights so far, which a perceptron keeps in its pocket."""
+    problem = state.problem
+    best = state.train if state.best is None else score(problem, state.best, problem.train)
+    return (best and best.mistakes) or 0
 
 
 def conditions(timeline: Timeline) -> dict[str, bool]:
@@ -51,7 +58,7 @@ def _verdict(problem: Problem, frozen: tuple[float, ...]) -> Verdict | None:
         return Verdict(separable=True)
     learned = problem.model.bias == "learned"
     if units == 1:
-        return judge(train.inputs[:, 1:], train.labels, "learned" if learned else sum(frozen))
+        return judge(train.inputs[:, 1:], train.labels, None if learned else sum(frozen))
     rows = _kesler_rows(problem)
     biases = problem.network.is_bias
     if any(frozen):  # The weights can be scaled, so the biases count only as one positive input.

@@ -1,18 +1,14 @@
 """Whether one neuron can separate two classes, by what margin, and if not, why not."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simulator.core.arrays import Matrix, Vector
+from simulator.core.arrays import Array, Matrix, Vector
 
-Bias = Literal["learned", "none"] | float
-"""A number is a bias frozen at that value."""
-
-ROUNDING = 16 * float(np.finfo(np.float64).eps)
-SLACK = 1e-10  # how far under 1 a product may be and still count as 1
+_ROUNDING = 16 * float(np.finfo(np.float64).eps)
+_SLACK = 1e-10  # how far under 1 a product may be and still count as 1
 
 
 @dataclass(frozen=True)
@@ -35,14 +31,12 @@ class Verdict:
     """What `judge` found.
 
     `margin` is set for separable points, unless there are none or the bias is frozen away from 0,
-    where the convergence theorem does not apply. `witness` is set for inseparable points: a weight
-    for each, nonzero on the few that conflict. `spot` lies inside both classes' hulls; it is set
-    when they overlap, so a verdict with a witness and no spot is the fault of the bias.
+    where the convergence theorem does not apply. `spot` lies inside both classes' hulls, if they
+    overlap; inseparable points with no such spot are the fault of the bias.
     """
 
     separable: bool
     margin: Margin | None = None
-    witness: Vector | None = None
     spot: Vector | None = None
 
 
@@ -53,45 +47,27 @@ def max_margin(signed_rows: ArrayLike) -> Margin | None:
     return None if weights is None else _widest(rows, weights)
 
 
-def witness(signed_rows: ArrayLike) -> Vector | None:
-    """Convex weights under which the rows sum to zero; None if the rows have a margin."""
-    weights, mixture = _decide(np.asarray(signed_rows, dtype=np.float64))
-    return mixture if weights is None else None
+def judge(inputs: Matrix, labels: Array, fixed_bias: float | None = None) -> Verdict:
+    """For inputs without the leading 1, in two classes: those with a label above 0, and the rest.
 
-
-def separable(inputs: ArrayLike, labels: ArrayLike, bias: Bias = "learned") -> bool:
-    """Whether some weights put every point strictly on its own side of the boundary."""
-    return judge(inputs, labels, bias).separable
-
-
-def judge(inputs: ArrayLike, labels: ArrayLike, bias: Bias = "learned") -> Verdict:
-    """The verdict with its evidence, for inputs without the leading 1 and labels 0/1 or -1/+1."""
-    points = np.asarray(inputs, dtype=np.float64)
-    classes = np.asarray(labels, dtype=np.float64).reshape(-1, 1)
-    if len(points) == 0:
+    The bias learns unless it is fixed; having none is the same as fixing it at 0.
+    """
+    if not len(inputs):
         return Verdict(separable=True)
-    if not ((classes == 0) | (np.abs(classes) == 1)).all():
-        raise ValueError("Separability is judged for two classes, labelled 0/1 or -1/+1.")
-    signs = np.where(classes > 0, 1.0, -1.0)
-    rows = np.hstack([signs, signs * points])
-
+    signs = np.where(labels > 0, 1.0, -1.0)[:, None]
+    rows = np.hstack([signs, signs * inputs])
     weights, mixture = _decide(rows)
     if weights is None:
         # Each class holds half the weight, so this is the weighted mean of either.
-        return Verdict(separable=False, witness=mixture, spot=mixture @ points)
-    if bias == "learned":
+        return Verdict(separable=False, spot=mixture @ inputs)
+    if fixed_bias is None:
         return Verdict(separable=True, margin=_widest(rows, weights))
-
-    through_origin = bias == "none" or bias == 0
-    if through_origin:
-        rows = rows[:, 1:]
-    else:
-        # Weights can be scaled, so only the sign of a frozen bias matters: one more row fixes it.
-        rows = np.vstack([rows, np.sign(float(bias)) * np.eye(1, rows.shape[1])])
-    weights, mixture = _decide(rows)
-    if weights is None:
-        return Verdict(separable=False, witness=mixture[: len(points)])
-    return Verdict(separable=True, margin=_widest(rows, weights) if through_origin else None)
+    if not fixed_bias:
+        margin = max_margin(rows[:, 1:])
+        return Verdict(margin is not None, margin)
+    # Weights can be scaled, so only the sign of a frozen bias matters: one more row fixes it.
+    weights, _ = _decide(np.vstack([rows, np.sign(fixed_bias) * np.eye(1, rows.shape[1])]))
+    return Verdict(weights is not None)
 
 
 def _decide(rows: Matrix) -> tuple[Vector | None, Vector]:
@@ -104,7 +80,7 @@ def _decide(rows: Matrix) -> tuple[Vector | None, Vector]:
     scales[scales == 0] = 1.0
     scaled = rows / scales
     _, spreads, axes = np.linalg.svd(np.linalg.qr(scaled, mode="r"), full_matrices=False)
-    kept = spreads > ROUNDING * spreads[0]
+    kept = spreads > _ROUNDING * spreads[0]
     basis = axes[kept].T / spreads[kept]
     whitened = scaled @ basis
     lengths = np.sqrt(np.einsum("ij,ij->i", whitened, whitened))
@@ -116,7 +92,7 @@ def _decide(rows: Matrix) -> tuple[Vector | None, Vector]:
     mixture /= mixture.sum()
     weights = basis @ found
     # A product within rounding error of zero is a tie, and a tie separates nothing.
-    if (scaled @ weights > ROUNDING * (np.abs(scaled) @ np.abs(weights))).all():
+    if (scaled @ weights > _ROUNDING * (np.abs(scaled) @ np.abs(weights))).all():
         return weights / scales, mixture
     return None, mixture
 
@@ -150,18 +126,18 @@ def _shortest_weights(rows: Matrix) -> tuple[Vector, Vector]:
         products = rows @ weights
         products[active] = np.inf
         worst = int(products.argmin())
-        if products[worst] >= 1 - SLACK:
+        if products[worst] >= 1 - _SLACK:
             break
         row = rows[worst]
         while worst not in active:
             shares, rest = _project(row, rows[active])
             room = float(rest @ rest)
-            dependent = room <= (ROUNDING * (1 + np.abs(shares).sum())) ** 2
+            dependent = room <= (_ROUNDING * (1 + np.abs(shares).sum())) ** 2
             full_step = np.inf if dependent else (1 - float(row @ weights)) / room
             limits = [
                 (multipliers[index] / share, index)
                 for index, share in zip(active, shares, strict=True)
-                if share > ROUNDING
+                if share > _ROUNDING
             ]
             step, leaving = min([(full_step, -1), *limits])
             if step == np.inf:
