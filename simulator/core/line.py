@@ -2,10 +2,13 @@
 
 import numpy as np
 
-from simulator.core.arrays import Matrix, Vector
+from simulator.core.analysis.separability import Margin
+from simulator.core.arrays import Array, Matrix, Vector
 from simulator.core.data import Extent
 from simulator.core.features import RAW
 from simulator.core.problem import Problem
+
+_TURN = np.linspace(0, 2 * np.pi, 97)
 
 
 def draws_lines(problem: Problem) -> bool:
@@ -22,10 +25,15 @@ def in_data_units(problem: Problem, weights: Vector) -> Vector:
     return np.append(weights[0] - slopes @ scale.centre, slopes)
 
 
-def in_network_units(problem: Problem, line: Vector) -> Vector:
+def _in_network_units(problem: Problem, line: Vector) -> Vector:
     if not (scale := problem.input_scale):
         return line
     return np.append(line[0] + line[1:] @ scale.centre, line[1:] * scale.spread)
+
+
+def on_plane(problem: Problem, inputs: Array) -> Array:
+    """Where inputs, as the neuron sees them, lie among the unscaled points."""
+    return problem.input_scale.undo(inputs) if problem.input_scale else inputs
 
 
 def crossing(line: Vector, extent: Extent) -> Matrix:
@@ -37,6 +45,16 @@ def crossing(line: Vector, extent: Extent) -> Matrix:
     shares = sums[edges] / (sums[edges] - sums[edges + 1])
     ends: Matrix = corners[edges] + shares[:, None] * (corners[edges + 1] - corners[edges])
     return ends.reshape(-1, 4)
+
+
+def margin_shapes(problem: Problem, margin: Margin) -> tuple[Matrix, Matrix]:
+    """The two edges u·x = ±γ about the widest separator u, and points of the circle ‖x‖ = R."""
+    has_one = len(margin.direction) == 3
+    direction = margin.direction if has_one else np.append(0.0, margin.direction)
+    lines = [direction + np.array([side * margin.gamma, 0, 0]) for side in (-1, 1)]
+    edges = np.vstack([crossing(in_data_units(problem, w), problem.data.extent) for w in lines])
+    radius = np.sqrt(max(margin.radius**2 - has_one, 0))
+    return edges, on_plane(problem, radius * np.column_stack([np.cos(_TURN), np.sin(_TURN)]))
 
 
 def through(problem: Problem, weights: Vector, point: Vector) -> Vector:
@@ -55,5 +73,5 @@ def turned(problem: Problem, weights: Vector, normal: Vector, pivot: Vector) -> 
     old = in_data_units(problem, weights)
     stretch = np.hypot(*normal) / np.hypot(*old[1:])
     bias = stretch * (old[0] + old[1:] @ pivot) - normal @ pivot
-    new = in_network_units(problem, np.append(bias, normal))
+    new = _in_network_units(problem, np.append(bias, normal))
     return new if problem.model.bias == "learned" else np.append(weights[0], new[1:])

@@ -14,7 +14,7 @@ from simulator.session.races import races
 from simulator.session.session import Session
 from simulator.ui.drawing.layers import layers
 from simulator.ui.drawing.palette import RIVALS
-from simulator.ui.drawing.picture import Arrow, Segments
+from simulator.ui.drawing.picture import Arrow, Label, Segments
 from simulator.ui.screen import Screen
 
 
@@ -97,8 +97,77 @@ def test_a_picked_point_comes_next_and_the_order_then_goes_on(page):
     assert "Point 9 comes next" in page.text()
     rows = [(page.do("step"), page.frame().row)[1] for _ in range(3)]
     assert (rows, len(page.session.data)) == ([8, 0, 1], 20)
-    with pytest.raises(InputError, match="from 1 to 20"):
-        page.do("present", value="21")
+    page.do("pick_next")
+    with pytest.raises(InputError, match="No training point is there"):
+        page.point("click", -2.9, 2.9)
+
+
+@pytest.mark.parametrize(
+    ("point", "weights", "settings", "words"),
+    [
+        ([1, 2], [1, 1, 1], {}, "the line turns"),
+        ([0, 0], [1, 1, 1], {}, "only the bias changes"),
+        ([1, 2], [1, 0, 0], {}, "now there is a line"),
+        ([1, 2], [1, 1, 1], {"training_rate": 0}, "the rate is 0, so nothing changes"),
+        ([1, 2], [-9, 1, 1], {}, "Already on the right side"),
+    ],
+)
+def test_the_sentence_says_what_the_step_really_did(point, weights, settings, words):
+    data = {"inputs": [point, [9, 9]], "targets": [[-1], [1]]}
+    page = Page(Session(read_scenario({"format": 1, "data": data})))
+    page.type_weights(*weights)
+    page.set(**settings)
+    page.do("step")
+    assert words in page.text()
+
+
+def test_a_gate_built_by_hand_is_recognised(page):
+    page.set(data_preset="and")
+    page.type_weights(-1.5, 1, 1)
+    assert "get every point right" in page.text()
+
+
+def test_a_stop_is_announced_on_inseparable_points_too(page):
+    page.set(data_preset="xor", training_stop_epochs=2)
+    page.do("step", 8)
+    assert "hulls overlap. Stopped at epoch 2" in page.text()
+
+
+def test_the_filters_diagram_adds_up_and_shows_the_new_taps_apart(page):
+    page.set(view_chapter="filter", training_rate=0.3)
+    page.do("step", 4)
+
+    def read(style):
+        texts = (mark.text for mark in page.marks(Label) if mark.style == style)
+        return [float(text.split()[-1].replace("−", "-")) for text in texts]
+
+    assert np.dot(read("tiny"), read("tiny strong")) == pytest.approx(read("below")[0], abs=0.02)
+    assert read("chip accent") == page.session.state.weights[1:].round(2).tolist()
+
+
+def test_the_end_of_the_signal_is_announced_and_leaves_nothing_to_predict(page):
+    page.set(view_chapter="filter", filter_samples=50, view_unit="phase")
+    page.do("step", 250)
+    assert "The signal has ended. Pin" in page.text()
+    page.do("predict")
+    assert "no update to predict" in page.text()
+
+
+@pytest.mark.parametrize("settings", [{"view_chapter": "filter"}, {"model_start": "zero"}])
+def test_trials_vary_the_points_at_first_where_the_weights_cannot(page, settings):
+    page.set(**settings)
+    page.do("open", name="trials")
+    assert 'value="data" checked' in page.text()
+
+
+def test_trials_say_when_their_results_are_of_an_earlier_experiment(page):
+    page.do("open", name="trials")
+    page.do("run_trials")
+    page.session.work(60)
+    page.do("step")
+    assert "20 of 20 runs done.<" in page.text()
+    page.set(training_rate=0.3)
+    assert "20 of 20 runs done. The experiment has changed since." in page.text()
 
 
 def test_the_verdict_blames_the_bias_when_the_hulls_are_apart(page):

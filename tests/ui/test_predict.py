@@ -1,13 +1,16 @@
+import re
 from dataclasses import replace
 
 import pytest
 
 from simulator.core.errors import InputError
+from simulator.core.optimisers import OPTIMISERS
 from simulator.core.prediction.posing import pose
 from simulator.scenario.document import read_scenario
 from simulator.session.session import Session
 from simulator.ui.drawing.svg import svg
 from simulator.ui.screen import Screen
+from simulator.ui.views.prediction import asking
 
 THREE = {"preset": "three-clouds", "size": 12}
 WIDE = {
@@ -88,6 +91,26 @@ def test_the_curve_ahead_is_hidden_after_back():
     assert shown(rewound)["curve"] == shown(fresh)["curve"]
 
 
+def test_the_filter_asks_for_its_taps_by_their_own_names():
+    working = shown(predicting({"view": {"chapter": "filter"}}))["working"]
+    assert re.findall('aria-label="new (.*?)"', working) == ["w₀", "w₁", "w₂", "w₃"]
+    assert "x(n−3)" in working
+
+
+@pytest.mark.parametrize("name", OPTIMISERS)
+def test_an_optimiser_is_asked_about_alike_under_any_name(name, monkeypatch):
+    screen = predicting({"training": {"surface": "quadratic", "optimiser": name}}, steps=1)
+    trace = screen.frame().trace
+    expected = asking(pose(trace, 3), "")
+    monkeypatch.setitem(OPTIMISERS, "another", OPTIMISERS[name])
+    problem = trace.before.problem
+    renamed = replace(problem, training=replace(problem.training, optimiser="another"))
+    assert (
+        asking(pose(replace(trace, before=replace(trace.before, problem=renamed)), 3), "")
+        == expected
+    )
+
+
 def test_the_first_slip_is_named_and_then_the_next_update_is_set():
     screen = predicting(
         {"data": {"inputs": [[2, 3]], "targets": [[-1]]}, "model": {"weights": [[[5, 0, 0]]]}}
@@ -101,7 +124,10 @@ def test_the_first_slip_is_named_and_then_the_next_update_is_set():
     assert "Check" in shown(screen)["working"]
 
 
-@pytest.mark.parametrize(("text", "message"), [("<b>", "sum v must be a number"), (" ", "one box")])
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("<b>", "sum v must be a number"), (" ", "one box"), ("1,000", "ambiguous")],
+)
 def test_an_answer_that_is_no_number_takes_no_step(text, message):
     screen = predicting({})
     with pytest.raises(InputError, match=message):

@@ -60,7 +60,7 @@ class Exercise:
 
     @property
     def steps_by_rate(self) -> bool:
-        """Whether a new weight is the old plus the rate times the way downhill, and any momentum."""
+        """Whether the student can find Δw as −µg, with any momentum added."""
         solves = self.optimiser.solves or self.problem.training.rule == "least-squares"
         return self.optimiser.by_hand and not solves
 

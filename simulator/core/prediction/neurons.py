@@ -7,7 +7,6 @@ from simulator.core.arrays import Vector
 from simulator.core.prediction.exercise import Exercise, Neuron, Question
 from simulator.core.prediction.figures import Figure, Paper, total
 from simulator.core.prediction.weights import ask_weight
-from simulator.core.problem import Problem
 
 _MOST_TERMS, _FEW_TERMS = 5, 3
 _TELLING_SHARE = 0.3  # Of the largest delta, for a hidden neuron's change to be worth asking for.
@@ -92,7 +91,7 @@ def _ask_output_delta(exercise: Exercise, neuron: Neuron, worked_out: dict[int, 
     if output == "softmax" and problem.training.loss == "squared":
         exercise.output_delta = delta
         return paper.write(delta)
-    if not has_output_slope(problem):
+    if not problem.output_has_slope:
         return Figure(delta, slack)
     answer = Figure(delta, paper.times(error, _slope(paper, OUTPUT[output], y)).slack)
     slips = {"delta-sign": -delta, "no-slope": e, "double": 2 * delta}
@@ -120,12 +119,6 @@ def _ask_hidden_delta(exercise: Exercise, signal: Figure, output_delta: Figure) 
     }
     answer = Figure(right, paper.times(back, slope).slack)
     return exercise.ask(Question("delta", hidden, answer, slips))
-
-
-def has_output_slope(problem: Problem) -> bool:
-    """Whether an output's delta is e f′(v), and not the bare error."""
-    squashed = problem.model.output not in {*THRESHOLDS, "linear"}
-    return squashed and problem.training.loss == "squared"
 
 
 def _slope(paper: Paper, activation: Activation, y: Figure) -> Figure:

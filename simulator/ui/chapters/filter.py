@@ -86,8 +86,7 @@ class FilterChapter(Chapter):
         return [
             ("sample", f"{run.done:,} of {run.settings.samples:,}"),
             ("mean e²", number(run.ensemble.mean_square[max(run.done - 1, 0)], 4, fixed=True)),
-            ("least possible", number(run.settings.wiener[1][run.system], 4, fixed=True)),
-            ("eigenvalue spread", number(run.settings.spread, 1)),
+            ("Wiener minimum", number(run.settings.wiener[1][run.system], 4, fixed=True)),
         ]
 
     def refresh(self) -> None:

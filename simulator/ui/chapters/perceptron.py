@@ -1,6 +1,6 @@
 """The perceptron chapter: a line that turns on each mistake, and the theorem that it stops."""
 
-from simulator.core.declaration import Setting
+from simulator.core.analysis.convergence import fewest_mistakes
 from simulator.core.errors import InputError
 from simulator.core.state import LARGEST_WEIGHT
 from simulator.core.training import presenting
@@ -15,9 +15,9 @@ from simulator.ui.html import Content, command, tag
 from simulator.ui.pointer import Pointer
 from simulator.ui.tools.line import LineTool
 from simulator.ui.tools.points import PointTools
-from simulator.ui.views import sentences
 from simulator.ui.views.perceptron import evidence
-from simulator.ui.views.perceptron.theorem import fewest_mistakes, theorem, why_inseparable
+from simulator.ui.views.perceptron.sentence import sentence
+from simulator.ui.views.perceptron.theorem import theorem, why_inseparable
 from simulator.ui.views.perceptron.weight_arrows import add_arrows
 from simulator.ui.views.plane import point_size
 from simulator.ui.views.weights import weights_sheet
@@ -45,15 +45,6 @@ class PerceptronChapter(Chapter):
         model, key = frame.problem.model, "model.output"
         codes = {"sign": "±1", "step": "0/1"}
         coding = controls.segments(key, "Targets", codes, model.output, command("set", key=key))
-        chosen = frame.state.progress.chosen
-        next_point = tag(
-            "input",
-            type="text",
-            value="" if chosen is None else chosen + 1,
-            placeholder="in order",
-            data_send=command("present"),
-            aria_label="Next point",
-        )
         return [
             controls.group(
                 "Neuron",
@@ -70,7 +61,6 @@ class PerceptronChapter(Chapter):
             controls.group(
                 "Training",
                 controls.menu(frame, "training.order"),
-                controls.field("pick", "Next point", next_point, "Its number, to go out of turn."),
                 controls.box(frame, "training.batch"),
                 controls.box(frame, "training.stop_epochs"),
                 controls.choices(frame, "training.reduction")
@@ -104,31 +94,21 @@ class PerceptronChapter(Chapter):
         )
         drag = "On the plane, drag the line to slide it or the tip of w to turn it."
         note = [
-            "Scaling every weight leaves the boundary where it is; negating them swaps its sides. ",
+            "The boundary is where v = 0, and the arrow w points to its positive side. ",
+            "Scaling every weight leaves it where it is; negating them swaps its sides. ",
             tag("span", drag, data_part="tools"),
         ]
         return weights_sheet(frame, look, extra=[tag("div.row", scalings), tag("p.note", note)])
 
     def sentence(self, frame: Frame) -> str:
-        state, chosen = frame.state, frame.state.progress.chosen
-        if self._picking:
-            return "Click the point to present next."
-        if chosen is not None and not frame.part:
-            return f"Point {chosen + 1:,} comes next, out of turn. Press Step."
-        usual = super().sentence(frame)
-        if sentences.trouble(frame) or frame.phase:
-            return usual
-        if why := why_inseparable(frame):
-            if frame.trace and not frame.playing and state.progress.status == "running":
-                return f"Not separable: {why}. {usual}"
-            return f"Not separable: {why}. The rule will never settle, so its best line is kept."
-        if not state.weights.any() and not frame.part and state.progress.status == "running":
-            return "Every weight is zero, so there is no line yet. The first mistake makes one."
-        return usual
+        return "Click the point to present next." if self._picking else sentence(frame)
 
     def totals(self, frame: Frame) -> list[tuple[str, str]]:
-        best = [("best", f"{fewest_mistakes(frame):,} wrong")] if why_inseparable(frame) else []
-        return super().totals(frame) + best
+        totals = super().totals(frame)
+        if why_inseparable(frame):  # Beside the training mistakes, which it counts too.
+            best = "best so far", f"{fewest_mistakes(frame.state):,} wrong"
+            totals.insert(len(totals) - bool(frame.state.test), best)
+        return totals
 
     def point_at_main(self, pointer: Pointer) -> None:
         if self._picking:
@@ -143,14 +123,6 @@ class PerceptronChapter(Chapter):
     def do_pick_next(self) -> None:
         self._picking = not self._picking
         self.session.pause()
-
-    def do_present(self, value: str) -> None:
-        state = self.session.state
-        if state.problem.obstacle:
-            raise InputError(state.problem.obstacle)
-        numbers = Setting(None, "", "", bounds=(1, len(state.problem.train)), whole=True)
-        number = numbers.parse("The next point", value)
-        self.session.edit(state.edited() if number is None else presenting(state, number - 1))
 
     def do_scale_weights(self, by: float) -> None:
         state = self.session.state
@@ -174,4 +146,7 @@ class PerceptronChapter(Chapter):
         row = pointer.nearest(data.places[data.training_rows])
         if row is None:
             raise InputError("No training point is there. Press Pick next, then click on one.")
-        self.do_present(str(row + 1))
+        state = self.session.state
+        if state.problem.obstacle:
+            raise InputError(state.problem.obstacle)
+        self.session.edit(presenting(state, row))

@@ -25,35 +25,17 @@ class Compare(Feature):
         return button("Compare", do, symbol="race", style="small", data_part="compare")
 
     def dialog(self, frame: Frame) -> Content:
-        offered = races(frame.view.chapter, frame.state)
-        starts = (
-            tag(
-                "button.option",
-                icon("race"),
-                tag("b", race.title),
-                tag("span.note", race.lesson),
-                type="button",
-                data_do=command("start_race", name=name),
-            )
-            for name, race in offered.items()
-        )
-        pin = tag(
-            "button.option",
-            icon("pin"),
-            tag("b", "Pin this run"),
-            tag(
-                "span.note",
-                f"Keep it on the plots and go back to its start. The last {MOST_RIVALS} stay.",
-            ),
-            type="button",
-            data_do=command("pin_run"),
-        )
+        starts = [
+            _option("race", race.title, race.lesson, command("start_race", name=name))
+            for name, race in races(frame.view.chapter, frame.state).items()
+        ]
+        keep = f"Keep it on the plots and go back to its start. The last {MOST_RIVALS} stay."
+        pin = _option("pin", "Pin this run", keep, command("pin_run"))
         return tag(
             "div.compare",
             controls.group("Change one thing", pin),
             controls.group(
-                "Race from the same start",
-                starts if offered else tag("p.note", "No race suits this run."),
+                "Race from the same start", starts or tag("p.note", "No race suits this run.")
             ),
             controls.group("On the plots", axis_choice(frame), _shown_rivals(frame)),
         )
@@ -78,6 +60,11 @@ class Compare(Feature):
         self.session.remember("clear")
         self.session.clear_rivals()
         self.desk.dialog = ""
+
+
+def _option(symbol: str, title: str, note: str, do: str) -> Content:
+    words = tag("b", title), tag("span.note", note)
+    return tag("button.option", icon(symbol), words, type="button", data_do=do)
 
 
 def _shown_rivals(frame: Frame) -> Content:

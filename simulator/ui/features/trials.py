@@ -10,12 +10,13 @@ from markupsafe import Markup
 from simulator.core.changes import with_settings
 from simulator.core.declaration import quote
 from simulator.core.errors import InputError
+from simulator.core.problem import Problem
 from simulator.scenario.sections import setting_named
 from simulator.session import trials
 from simulator.session.frame import Frame
 from simulator.session.session import Job
 from simulator.session.trials import PLAN, Plan, comparable, point_source, value_text
-from simulator.ui.controls import button, dropdown, field, segments
+from simulator.ui.controls import button, dropdown, field, segments, text_box
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.html import Content, command, tag
@@ -31,8 +32,9 @@ class Trials(Feature):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._plan, self._values, self._shown = Plan(), "", ""
+        self._plan, self._values, self._shown = Plan(vary=""), "", ""  # Not chosen yet.
         self._trials: trials.Trials | None = None
+        self._tried: Problem | None = None  # What those trials repeated.
         self._job: Job | None = None
         self._drawn: tuple[object, Picture] = None, Picture()
 
@@ -73,6 +75,7 @@ class Trials(Feature):
         plan = self._fitting_plan()
         values = trials.read_values(plan.key, self._values) if plan.key else ()
         self._trials = trials.Trials(self.session, replace(plan, values=values))
+        self._tried = self.session.state.problem
         self.session.pause()
         self.session.job = self._job = Job("Running trials", _in_stretches(self._trials.work()))
 
@@ -86,17 +89,23 @@ class Trials(Feature):
 
     def _fitting_plan(self) -> Plan:
         """The plan, less what does not apply to the experiment as it now is."""
-        plan = self._plan
+        plan, seeds = self._plan, self._seeds()
+        points_only = "data" in seeds and _ignores_weight_seed(self.session.state.problem)
+        usual = "data" if points_only else next(iter(seeds))
         return replace(
             plan,
-            vary=plan.vary if plan.vary in self._seeds() else next(iter(self._seeds())),
+            vary=plan.vary if plan.vary in seeds else usual,
+            epochs=None if self.session.view.chapter == "filter" else plan.epochs,
             key=plan.key if plan.key in comparable(self.session) else "",
         )
 
     def _seeds(self) -> dict[str, str]:
         absent = set() if point_source(self.session)[1] else {"data", "both"}
         absent |= {"weights"} if self.session.state.problem.on_surface else set()
-        return {name: label for name, label in PLAN["vary"].choices.items() if name not in absent}
+        labels = dict(PLAN["vary"].choices)
+        if self.session.view.chapter == "filter":  # Its taps always start from zero.
+            absent, labels["data"] = {"weights", "both"}, "Signals"
+        return {name: label for name, label in labels.items() if name not in absent}
 
     def _fields(self, frame: Frame) -> Iterator[Markup]:
         plan, vary = self._fitting_plan(), PLAN["vary"]
@@ -104,8 +113,9 @@ class Trials(Feature):
         yield field("trials.vary", vary.label, row, vary.help, "div")
         if plan.vary != "none":
             yield _box("runs", PLAN["runs"].label, str(plan.runs), PLAN["runs"].help)
-        epochs = str(plan.epochs or trials.usual_epochs(frame.state))
-        yield _box("epochs", PLAN["epochs"].label, epochs, PLAN["epochs"].help)
+        if frame.view.chapter != "filter":  # Its run is one pass over the signal.
+            epochs = str(plan.epochs or trials.usual_epochs(frame.state))
+            yield _box("epochs", PLAN["epochs"].label, epochs, PLAN["epochs"].help)
         labels = {key: setting_named(key).label for key in comparable(self.session)}
         yield _menu("Compare", {"": "No setting"} | labels, plan.key, _planning("setting"))
         if plan.key:
@@ -125,16 +135,12 @@ class Trials(Feature):
             words = f"Stopped: {words}" if not running and done < results.total else words
         if job and running:
             bar = tag("progress", value=f"{job.done:.3f}", aria_label=job.label)
-        elif self._runs_are_alike(frame):
+        elif results and self._tried is not frame.problem:
+            words += " The experiment has changed since."
+        elif self._fitting_plan().vary == "weights" and _ignores_weight_seed(frame.problem):
             words += " From zero weights in a fixed order, every run is the same: vary the points."
-        return tag("div.row.trials-progress", go, tag("p", words, aria_live=_live(running)), bar)
-
-    def _runs_are_alike(self, frame: Frame) -> bool:
-        problem = frame.problem
-        fixed_order = problem.training.order == "listed" or problem.steps_per_epoch == 1
-        return (
-            self._fitting_plan().vary == "weights" and problem.model.start == "zero" and fixed_order
-        )
+        live = "off" if running else "polite"
+        return tag("div.row.trials-progress", go, tag("p", words, aria_live=live), bar)
 
     def _results(self) -> Content:
         results = self._trials
@@ -161,8 +167,9 @@ def _in_stretches(work: Iterator[float]) -> Iterator[float]:
             due = perf_counter() + _WORK_A_TURN
 
 
-def _live(running: bool) -> str:
-    return "off" if running else "polite"
+def _ignores_weight_seed(problem: Problem) -> bool:
+    fixed_order = problem.training.order == "listed" or problem.steps_per_epoch == 1
+    return problem.model.start == "zero" and fixed_order
 
 
 def _suggested(frame: Frame, key: str) -> str:
@@ -197,8 +204,7 @@ def _planning(key: str) -> str:
 
 
 def _box(key: str, label: str, value: str, hint: str) -> Markup:
-    box = tag("input", type="text", value=value, autocomplete="off", data_send=_planning(key))
-    return field(f"trials.{key}", label, box, hint)
+    return field(f"trials.{key}", label, text_box(label, value, _planning(key)), hint)
 
 
 def _menu(label: str, options: Mapping[str, str], chosen: str, do: str) -> Markup:

@@ -20,7 +20,7 @@ class LineTool:
         """The arrow's tip comes before a point under it, and a point before the line."""
         frame = self._session.frame()
         problem, weights = frame.problem, frame.state.weights
-        self.release()
+        self._release()
         if not draws_lines(problem) or len(weights) != 3 or not weights[1:].any():
             return
         ruler = ruler_for(frame)
@@ -39,7 +39,7 @@ class LineTool:
             return False
         state = self._session.state
         if self.ruler.problem.data is not state.problem.data:
-            self.release()
+            self._release()
             return False
         weights = self._dragged_to(np.array(pointer.place), self.ruler)
         if weights[1:].any():
@@ -48,10 +48,10 @@ class LineTool:
             self._session.edit(state.edited(weights=weights.round(max(digits, 2))), self._undo)
             self._undo = ""
         if pointer.action == "drop":
-            self.release()
+            self._release()
         return True
 
-    def release(self) -> None:
+    def _release(self) -> None:
         self.ruler, self._held = None, ""
 
     def _dragged_to(self, place: Vector, ruler: Ruler) -> Vector:

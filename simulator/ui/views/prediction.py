@@ -7,7 +7,6 @@ from markupsafe import Markup
 from simulator.core.activations import HIDDEN, OUTPUT, THRESHOLDS
 from simulator.core.prediction.exercise import MOST_DIGITS, Exercise, Neuron, Question
 from simulator.core.prediction.marking import Mark
-from simulator.core.prediction.neurons import has_output_slope
 from simulator.core.surfaces import SURFACES
 from simulator.ui.controls import text_box
 from simulator.ui.html import Content, command, table, tag
@@ -203,7 +202,7 @@ def _output_delta(exercise: Exercise) -> str:
     output = problem.model.output
     if exercise.output_delta is not None:
         return "δ as given"
-    if has_output_slope(problem):
+    if problem.output_has_slope:
         return f"δ = e f′,  f′ = {OUTPUT[output].slope_formula}"
     return "δ = e / 2" if output == "sign" and problem.network.sizes[-1] > 1 else "δ = e"
 

@@ -2,13 +2,12 @@
 
 import numpy as np
 
+from simulator.core.analysis import settling
 from simulator.core.state import Score
 from simulator.core.trace import Trace
 from simulator.session.frame import Frame
 from simulator.session.parts import Phase
 from simulator.ui.numbers import counted, number, percent, vector
-
-_BLOWN_UP = 1e9  # Times the loss at the start.
 
 
 def sentence(frame: Frame) -> str:
@@ -66,7 +65,7 @@ def step_sentence(frame: Frame) -> str:
     if frame.rushing and not has_settled(frame):
         return "Training. Pause to read a single step."
     if not trace:
-        if _has_blown_up(frame):
+        if settling.has_blown_up(frame.timeline):
             return "The weights have grown huge. Press Reset to try these settings from the start."
         if frame.state.progress.tick:
             return "Changed. The next step carries on from these weights."
@@ -91,17 +90,7 @@ def step_sentence(frame: Frame) -> str:
 
 
 def has_settled(frame: Frame) -> bool:
-    """Whether a rule that never stops of itself has as good as stopped."""
-    now, training = frame.state, frame.problem.training
-    if training.rule == "perceptron" or not now.train or now.progress.epochs < 3:
-        return False
-    span = [s for s in frame.timeline.samples if 0.6 * now.epoch <= s.epoch <= now.epoch]
-    if not span or span[0].epoch > now.epoch - 1 or not training.rate:
-        return False
-    losses = [state.train.loss for state in span[:: len(span) // 8 + 1] if state.train]
-    first = frame.timeline.samples[0].train
-    fallen = first.loss - now.train.loss if first else 0
-    return fallen > 0 and max(abs(loss - now.train.loss) for loss in losses) < 0.002 * fallen
+    return settling.has_settled(frame.timeline)
 
 
 def totals(frame: Frame) -> list[tuple[str, str]]:
@@ -118,23 +107,17 @@ def totals(frame: Frame) -> list[tuple[str, str]]:
     return shown
 
 
-def _has_blown_up(frame: Frame) -> bool:
-    now, first = frame.state.train, frame.timeline.samples[0].train
-    return bool(now and first and now.loss > _BLOWN_UP * max(first.loss, 1))
-
-
 def _wrong(score: Score) -> str:
     return f"{score.mistakes:,} of {score.rows:,} ({percent((score.mistakes or 0) / score.rows)})"
 
 
 def _sample_sentence(frame: Frame, trace: Trace) -> str:
     error, digits = trace.errors[:, 0], frame.view.digits
+    if error.any() and not trace.change.any():
+        why = "this point moves no weight that may learn" if trace.rate else "the rate is 0"
+        return f"There is an error, but {why}, so nothing changes."
     if frame.problem.training.rule == "perceptron":
-        if not error.any():
-            return "Already on the right side, so nothing changes."
-        if len(error) > 1:
-            return "The wrong unit won, so it turns away and the right one turns to the point."
-        return "Wrong side, so the line turns towards the point."
+        return _perceptron_sentence(trace)
     if len(error) > 1:
         return (
             f"The outputs missed by up to {number(abs(error).max(), digits)}, and each weight "
@@ -148,6 +131,18 @@ def _sample_sentence(frame: Frame, trace: Trace) -> str:
     return (
         f"{miss}, so the weights move to {'raise' if error[0] > 0 else 'lower'} it at this point."
     )
+
+
+def _perceptron_sentence(trace: Trace) -> str:
+    if not trace.errors.any():
+        return "Already on the right side, so nothing changes."
+    if len(trace.errors) > 1:
+        return "The wrong unit won, so it turns away and the right one turns to the point."
+    if not trace.change[1:].any():
+        return "Wrong answer. This point's inputs are 0, so only the bias changes."
+    if not trace.before.weights[1:].any():
+        return "Wrong answer, so the point itself sets the weights, and now there is a line."
+    return "Wrong side, so the line turns towards the point."
 
 
 def _phase_sentence(frame: Frame, phase: Phase) -> str:

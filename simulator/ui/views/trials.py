@@ -61,10 +61,10 @@ def summary(trials: Trials, shown: str) -> Markup:
             row.append(f"{trials.within_bound(group):,} of {bound.count:,}" if bound else "–")
         ended = (f"{endings[how]:,} {words}" for how, words in _ENDINGS.items() if endings[how])
         rows.append([*row, ", ".join(ended)])
-    note = f"The {MEASURES[measure]} when a run ended, after {counted(trials.epochs, 'epoch')}"
+    note = f"Each run's {MEASURES[measure]} at its end, after {counted(trials.epochs, 'epoch')}"
     note += " at most; s.e. is the standard error of the mean."
     if bounded:
-        note += " R is the longest input and γ the margin; each run is held to its own bound."
+        note += " (R/γ)² is the theorem's bound, and each run is held to its own."
     sheet = tag(
         "div.trials-sheet",
         table("trials", header, rows),
@@ -76,14 +76,12 @@ def summary(trials: Trials, shown: str) -> Markup:
 
 
 def chart(trials: Trials, shown: str, look: Look) -> Picture:
-    picture = _chart(trials, shown, look)
+    picture = _bands(trials, shown) if shown in CURVES else _spread(trials, shown, look)
     picture.title = f"{offered(trials)[shown]}, in {counted(len(trials.runs), 'run')}"
     return picture
 
 
-def _chart(trials: Trials, shown: str, look: Look) -> Picture:
-    if shown in CURVES:
-        return _bands(trials, shown)
+def _spread(trials: Trials, shown: str, look: Look) -> Picture:
     columns = [trials.column(shown, group) for group in range(len(trials.values))]
     scale = 100 if shown.endswith("accuracy") else 1
     columns = [scale * values[np.isfinite(values)] for values in columns]

@@ -4,11 +4,11 @@ from markupsafe import Markup
 
 from simulator.core.analysis.chain import Link
 from simulator.session.frame import Frame
-from simulator.ui.controls import button
+from simulator.ui.controls import button, text_box
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.html import Content, command, table, tag
 from simulator.ui.numbers import number
-from simulator.ui.views.names import layer_name, link_name, neuron_name, source_names
+from simulator.ui.views.names import layer_name, link_name, neuron_name, source_names, weight_names
 
 _BOXES = 200  # A larger network shows one layer at a time.
 
@@ -47,13 +47,10 @@ def weight_box(frame: Frame, link: Link) -> Content:
         return "cut" if link.source else "none"
     weight = state.weights[index]
     plain = 1e-4 <= abs(weight) < 1e6
-    return tag(
-        "input",
-        type="text",
-        value=number(weight, max(frame.view.digits, 4)) if plain else f"{weight:.4g}",
-        autocomplete="off",
-        data_send=command("set_weight", index=index),
-        aria_label=link_name(problem, link).replace("→", "to"),
+    return text_box(
+        link_name(problem, link).replace("→", "to"),
+        number(weight, max(frame.view.digits, 4)) if plain else f"{weight:.4g}",
+        command("set_weight", index=index),
     )
 
 
@@ -66,6 +63,8 @@ def _layer(frame: Frame, layer: int) -> Markup:
         for row in range(count)
     ]
     header, heads = sources, [f"to {name}" for name in neurons]
+    if count == 1 and not problem.model.hidden:  # A lone neuron's weights have their own names.
+        header, heads = weight_names(problem), ["w"]
     if len(sources) > max(4, 2 * count):  # A long row reads better as a column.
         header, heads, boxes = heads, header, [list(row) for row in zip(*boxes, strict=True)]
     rows = ([head, *row] for head, row in zip(heads, boxes, strict=True))

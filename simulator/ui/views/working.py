@@ -1,12 +1,13 @@
 """The rule with this step's numbers in it, for a single layer."""
 
+from collections.abc import Iterator
+
 from markupsafe import Markup
 
 from simulator.core.activations import OUTPUT, THRESHOLDS
 from simulator.core.arrays import Vector
 from simulator.core.filters import Signals
 from simulator.core.optimisers import OPTIMISERS
-from simulator.core.prediction.neurons import has_output_slope
 from simulator.core.problem import Problem
 from simulator.core.trace import Trace
 from simulator.session.frame import Frame
@@ -25,7 +26,7 @@ _MEANINGS = {
     "update": "Each weight takes its change Δw.",
 }
 
-_ROOMY_COLUMNS = 3  # With more weights, a tiny change has no room for its power of ten.
+_MOST_COLUMNS = 4  # Of weights; further ones go in another table below.
 
 
 def stage(
@@ -91,7 +92,7 @@ def _rules(frame: Frame) -> dict[str, tuple[str, str]]:
         squash = "the largest v wins"
     else:
         squash = {"sign": "y = sgn(v)", "linear": "y = v"}.get(output, f"y = {output}(v)")
-    slope = " f′(v)" if has_output_slope(problem) else ""
+    slope = " f′(v)" if problem.output_has_slope else ""
     change = "µ sgn(e) x" if one_wins else f"µ e{slope} x"
     if problem.batch_size > 1:
         change = f"{training.reduction} of {change}"
@@ -186,23 +187,23 @@ def _change(frame: Frame, trace: Trace) -> Content:
 def update_table(frame: Frame, trace: Trace) -> Markup:
     """Each weight of a single layer before, its change, and after."""
     problem, digits = frame.problem, frame.view.digits
-    skip = 1 if problem.model.bias == "none" or problem.on_surface else 0
-    [before], [after] = trace.before.layers, trace.after.layers
+    [before], [after], names = trace.before.layers, trace.after.layers, weight_names(problem)
+    units = [u for u in range(len(before)) if len(before) == 1 or (before[u] != after[u]).any()]
+    if not units:
+        return tag("p", "No change.")
+    first = 1 if problem.model.bias == "none" or problem.on_surface else 0
+    roomy = len(names) - first < _MOST_COLUMNS  # For a tiny change to keep its power of ten.
 
     def cell(value: float, *, sign: bool = False) -> str:
-        roomy = before.shape[1] - skip <= _ROOMY_COLUMNS
         return number(value if roomy else round(value, digits), digits, fixed=True, sign=sign)
 
-    rows: list[list[Content]] = []
-    for unit, (old, new) in enumerate(zip(before[:, skip:], after[:, skip:], strict=True)):
-        name = f"{neuron_name(problem, 1, unit)} " if len(before) > 1 else ""
-        if name and (old == new).all():
-            continue
-        rows += [
-            [f"{name}old", *map(cell, old)],
-            ["Δw", *(cell(change, sign=True) for change in new - old)],
-            ["new", *map(result, map(cell, new))],
-        ]
-    return (
-        table("sum", ["", *weight_names(problem)[skip:]], rows) if rows else tag("p", "No change.")
-    )
+    def rows(columns: slice) -> Iterator[list[Content]]:
+        for unit in units:
+            name = f"{neuron_name(problem, 1, unit)} " if len(before) > 1 else ""
+            old, new = before[unit, columns], after[unit, columns]
+            yield [f"{name}old", *map(cell, old)]
+            yield ["Δw", *(cell(change, sign=True) for change in new - old)]
+            yield ["new", *map(result, map(cell, new))]
+
+    folds = (slice(n, n + _MOST_COLUMNS) for n in range(first, len(names), _MOST_COLUMNS))
+    return join(table("sum", ["", *names[columns]], rows(columns)) for columns in folds)

@@ -53,7 +53,7 @@ def eigenvalues(frame: Frame, look: Look) -> Picture:
     picture = Picture(
         (0.4, len(values) + 0.6, 0, top),
         title="Eigenvalues",
-        axes=("mode", "eigenvalue λ"),
+        axes=("mode: a direction in which the taps can move", "eigenvalue λ"),
         whole=(True, False),
         legend=[Key("λ of the input's correlation matrix", int(faded(CLASSES[0], 0.6)), "area")],
     )
@@ -90,7 +90,7 @@ def averaged_curve(frame: Frame, look: Look, hover: float | None) -> Picture:
         gestures="hover",
     )
     name = own_label(frame.state, frame.rivals) if others else f"mean of {RUNS} runs"
-    picture.legend = [Key(name, theme.ink), Key("least possible (Wiener)", POSITIVE)]
+    picture.legend = [Key(name, theme.ink), Key("Wiener minimum, the least possible", POSITIVE)]
     for other, rival, colour in zip(others, frame.rivals, RIVALS, strict=False):
         seen = slice(other.done)
         picture.marks.append(

@@ -63,7 +63,7 @@ def delay_line(frame: Frame, look: Look, bottom: float) -> list[Mark]:
         Label(_MINUS, foot + box / 2, d, "left"),
         Line([_MINUS, _MINUS], [bus + rim[1], taps], back, 1.5, dashed=True),
         Arrow((_MINUS, taps), (xs[-1] + half, taps), back, 1.5),
-        Label(_MINUS, taps, e, "above" + " accent" * (phase == "error")),
+        Label(_MINUS + 0.02, taps, e, "above" + " accent" * (phase == "error")),
         Label(_MINUS, new_taps, "adapt", "tiny right " + ("accent" if back == ACCENT else "muted")),
     ]
 

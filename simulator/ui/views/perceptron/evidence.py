@@ -9,7 +9,7 @@ from simulator.core.analysis.field import Field
 from simulator.core.analysis.hull import convex_hull
 from simulator.core.arrays import Matrix
 from simulator.core.data import Dataset
-from simulator.core.line import crossing, draws_lines, in_data_units
+from simulator.core.line import draws_lines, margin_shapes, on_plane
 from simulator.core.problem import Problem
 from simulator.core.state import State
 from simulator.session.frame import Frame
@@ -18,7 +18,6 @@ from simulator.ui.drawing.picture import Area, Dots, Key, Label, Line, Mark, Pic
 from simulator.ui.views.plane import point_size
 
 _MOST_RINGS = 300  # More would hide the points that they mark.
-_CIRCLE = np.linspace(0, 2 * np.pi, 97)
 
 
 def mark_wrong(picture: Picture, frame: Frame, theme: Theme) -> None:
@@ -42,8 +41,7 @@ def show_why_not(picture: Picture, frame: Frame, theme: Theme) -> None:
         picture.marks += _hulls(frame.data)
         picture.legend.append(Key("hull", int(faded(theme.muted, 0.35)), "area"))
         if verdict.spot is not None:
-            scale = problem.input_scale
-            x, y = scale.undo(verdict.spot) if scale else verdict.spot
+            x, y = on_plane(problem, verdict.spot)
             picture.marks += [
                 Dots(x, y, theme.ink, 12, 5, theme.paper, top=True, angle=np.pi / 4),
                 Label(x, y, "in both hulls", "chip right above"),
@@ -56,20 +54,14 @@ def show_why_not(picture: Picture, frame: Frame, theme: Theme) -> None:
 
 
 def show_margin(picture: Picture, frame: Frame) -> None:
-    """The band u·x = ±γ about the widest separator u, and the circle on which ‖x‖ = R."""
     problem, verdict = frame.problem, verdict_on(frame.state)
     margin = verdict and verdict.margin
     if not margin or not draws_lines(problem) or problem.network.sizes[-1] > 1:
         return
-    has_one = len(margin.direction) == 3
-    direction = margin.direction if has_one else np.append(0.0, margin.direction)
-    lines = [direction + np.array([side * margin.gamma, 0, 0]) for side in (-1, 1)]
-    edges = np.vstack([crossing(in_data_units(problem, w), frame.data.extent) for w in lines])
-    radius = np.sqrt(max(margin.radius**2 - has_one, 0))
-    circle = radius * np.column_stack([np.cos(_CIRCLE), np.sin(_CIRCLE)])
-    x, y = (problem.input_scale.undo(circle) if problem.input_scale else circle).T
+    edges, circle = margin_shapes(problem, margin)
+    x, y = circle.T
     picture.marks += [Segments(edges, POSITIVE, 1.8), Line(x, y, NEGATIVE, 1.4, dashed=True)]
-    picture.legend += [Key("margin ±γ", POSITIVE), Key("‖x‖ = R", NEGATIVE, "dashed")]
+    picture.legend += [Key("margin ±γ", POSITIVE), Key("radius R", NEGATIVE, "dashed")]
 
 
 @lru_cache(maxsize=2)

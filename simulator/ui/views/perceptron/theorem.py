@@ -4,9 +4,8 @@ import math
 
 from markupsafe import Markup
 
-from simulator.core.analysis.convergence import conditions, verdict_on
+from simulator.core.analysis.convergence import conditions, fewest_mistakes, verdict_on
 from simulator.core.analysis.separability import Margin, Verdict
-from simulator.core.state import score
 from simulator.session.frame import Frame
 from simulator.ui.controls import button
 from simulator.ui.drawing.picture import Look, Picture
@@ -39,14 +38,6 @@ def why_inseparable(frame: Frame) -> str | None:
     return "the frozen bias keeps the origin on one side"
 
 
-def fewest_mistakes(frame: Frame) -> int:
-    state = frame.state
-    best = score(
-        frame.problem, state.weights if state.best is None else state.best, frame.problem.train
-    )
-    return (best and best.mistakes) or 0
-
-
 def _body(frame: Frame) -> Content:
     verdict, labels = verdict_on(frame.state), frame.problem.train.labels
     if not frame.data.classes or not len(labels) or labels.min() == labels.max():
@@ -56,9 +47,7 @@ def _body(frame: Frame) -> Content:
     if not verdict.separable:
         return _inseparable(frame, verdict)
     if not verdict.margin:
-        why = (
-            "The bound is for a bias that learns or is absent, and this one is frozen away from 0."
-        )
+        why = "The bound is for a bias that learns or is absent. This one is frozen away from 0."
         return [_headline("yes", "Separable"), tag("p", why)]
     return _separable(frame, verdict.margin)
 
@@ -107,7 +96,7 @@ def _inseparable(frame: Frame, verdict: Verdict) -> Content:
     why = f"There is no margin, because {why_inseparable(frame)}. "
     if verdict.spot is not None:
         why += (
-            "A hull is a band stretched round a class. A boundary with the whole class on one side "
+            "A hull is the shape of a rubber band round a class. A line with the class on one side "
             "has its hull there too, and no spot can be on both sides. "
         )
     now = (state.train and state.train.mistakes) or 0
@@ -116,7 +105,7 @@ def _inseparable(frame: Frame, verdict: Verdict) -> Content:
         tag("p", why, "The rule will cycle for ever, so the best weights so far are kept."),
         _figures(
             ("Wrong now", "", f"{now:,} of {rows:,}"),
-            ("Best so far", "", f"{fewest_mistakes(frame):,} of {rows:,}"),
+            ("Best so far", "", f"{fewest_mistakes(state):,} of {rows:,}"),
             ("Updates used", "", f"{state.progress.updates:,}"),
         ),
         button("Use the best weights", command("use_best"), style="small"),

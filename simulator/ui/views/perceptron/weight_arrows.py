@@ -78,8 +78,8 @@ def add_arrows(picture: Picture, frame: Frame, look: Look, ruler: Ruler | None =
             ]
             if (old != base).any():  # From zero there is no triangle, and the tip is free.
                 label = _outside(base, tip, new if frame.part else old, name, "vector")
-            if (old != base).any() and not frame.part:
-                picture.marks.append(_outside(base, old, new, "old", "muted"))
+                if not frame.part:
+                    picture.marks.append(_outside(base, old, new, "old", "muted"))
         if weights[1:].any():
             colour = theme.ink if len(now) == 1 else CLASSES[unit]
             picture.marks += [Arrow(base.tolist(), tip.tolist(), colour, 2.5), label]
