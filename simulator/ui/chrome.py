@@ -26,7 +26,7 @@ def controls_regions(
         "Display",
         axis_choice(frame),
         controls.box(frame, "view.digits"),
-        controls.switch(frame, "view.log_scale"),
+        controls.switch(frame, "view.log_scale") if chapter.offers_log_scale else None,
         controls.switch(frame, "view.show_test") if frame.data.held_out.any() else None,
     )
     return {

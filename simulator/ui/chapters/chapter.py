@@ -27,6 +27,7 @@ _QUICK_REPLAY = 2000  # Steps. Further than this from a checkpoint, scrubbing la
 
 class Chapter(Part):
     units: tuple[str, ...] = ("phase", "sample", "epoch")  # What it offers to step by.
+    offers_log_scale = True
 
     def __init__(self, desk: Desk, tools: PointTools) -> None:
         super().__init__(desk)
