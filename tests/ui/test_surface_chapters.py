@@ -218,3 +218,9 @@ def test_pins_all_name_the_same_settings():
         screen.session.set(changes)
     labels = [rival.label for rival in screen.frame().rivals]
     assert labels == ["pin 1: L1 0, L2 0", "pin 2: L1 0, L2 0.03"]
+
+
+def test_least_squares_without_a_bias_says_why_points_are_wrong():
+    in_line = Dataset.labelled(np.array([[1.0, 1.0], [2.0, 2.0]]), np.arange(2))
+    sentence = shown(opened("delta", in_line, model_bias="none"), "least_squares")["sentence"]
+    assert sentence.endswith("With no bias the line goes through the origin: 1 point wrong.")

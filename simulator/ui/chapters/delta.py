@@ -78,6 +78,8 @@ class DeltaChapter(DescentChapter):
             text = "Least squares: no other weights have a smaller squared error."
             if state.train and state.train.mistakes:
                 wrong = counted(state.train.mistakes, "point")
+                if frame.problem.model.bias == "none" and not frame.problem.model.scaling:
+                    return f"{text} With no bias the line goes through the origin: {wrong} wrong."
                 return f"{text} It does not count mistakes, and gets {wrong} wrong."
             return f"{text} Step carries on with the delta rule."
         limits = rate_limits(state) if state.progress.steps else None
