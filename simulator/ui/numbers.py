@@ -16,7 +16,7 @@ def number(value: Any, digits: int = 3, *, fixed: bool = False, sign: bool = Fal
     size = abs(value)
     if size >= 1e6 or 1e-14 < size < (1e-4 if digits > 3 else 1e-3):
         mantissa, exponent = f"{size:.{max(digits - 2, 1)}e}".split("e")
-        text = f"{mantissa}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+        text = f"{mantissa}×{power_of_ten(int(exponent))}"
     else:
         small = not fixed and 1e-14 < size < 0.01  # These keep two significant figures.
         text = f"{size:.{max(digits, 1 - math.floor(math.log10(size))) if small else digits}f}"
@@ -24,6 +24,10 @@ def number(value: Any, digits: int = 3, *, fixed: bool = False, sign: bool = Fal
     if not text.strip("0."):
         return text
     return ("−" if value < 0 else "+" if sign else "") + text
+
+
+def power_of_ten(exponent: int) -> str:
+    return f"10{str(exponent).translate(_SUPERSCRIPTS)}" if exponent else "1"
 
 
 def factor(value: Any, digits: int = 3) -> str:

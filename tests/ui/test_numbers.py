@@ -35,3 +35,12 @@ def test_a_sum_folds_signs_into_its_operators():
 def test_tiny_ticks_stay_short():
     _, y = ticks(Picture((0, 1, 0, 3e-10)), (300, 150))
     assert [text for _, text in y] == ["0", "10⁻¹⁰", "2×10⁻¹⁰", "3×10⁻¹⁰"]
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "texts"),
+    [(0.01, 10, ["10", "1", "0.1", "0.01"]), (1e-5, 1e10, ["10¹⁰", "10⁵", "1", "10⁻⁵"])],
+)
+def test_a_log_axis_keeps_to_one_notation(low, high, texts):
+    _, found = ticks(Picture((0, 1, low, high), log_y=True), (300, 80))
+    assert [text for _, text in found] == texts

@@ -8,7 +8,7 @@ import numpy as np
 
 from simulator.core.arrays import Array
 from simulator.ui.drawing.picture import Picture, Size
-from simulator.ui.numbers import number
+from simulator.ui.numbers import number, power_of_ten
 
 Tick = tuple[float, str]  # A place on the frame, and its text.
 _FAR = 1e3  # Frames away. Canvases draw badly past this.
@@ -50,7 +50,9 @@ def ticks(picture: Picture, size: Size) -> tuple[list[Tick], list[Tick]]:
     low, high = math.log10(bottom), math.log10(top)
     every = math.ceil((high - low) * 24 / size[1])
     powers = range(math.floor(high + 1e-9), math.ceil(low - 1e-9) - 1, -max(every, 1))
-    return x, [((power - low) / (high - low), _short(10.0**power, 3)) for power in powers]
+    plain = max(abs(low), abs(high)) < 3.5
+    texts = (_short(10.0**power, 3) if plain else power_of_ten(power) for power in powers)
+    return x, [((power - low) / (high - low), t) for power, t in zip(powers, texts, strict=True)]
 
 
 def _unit(values: Array, low: float, high: float) -> Array:
