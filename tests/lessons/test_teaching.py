@@ -1,0 +1,56 @@
+"""docs/teaching.md names the lessons and the controls as the page does."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from simulator.lessons.catalogue import catalogue
+from simulator.ui.shell import opening_body
+from tests.lessons.learner import Learner
+
+GUIDE = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+LABS = dict(re.findall(r"^### (\d)\. (.*?)(?=^##)", GUIDE, re.DOTALL | re.MULTILINE))
+VISITS = {  # The chapter and data set that each lab works in.
+    "1": [("perceptron", "random-line")],
+    "2": [("delta", "overlapping")],
+    "3": [("delta", "double-moon"), ("backprop", "double-moon")],
+    "4": [("optimisers", "overlapping")],
+    "5": [("backprop", "xor")],
+    "6": [("backprop", "noisy-circles")],
+    "7": [("pruning", "moons")],
+}
+
+
+def labels_in(chapter, preset):
+    """The words on every tab and in the dialogs, with a run to compare."""
+    learner = Learner()
+    learner.do("set", key="view.chapter", value=chapter)
+    learner.do("set", key="data.preset", value=preset)
+    learner.do("set", key="view.unit", value="epoch")
+    learner.do("step")
+    learner.do("pin_run")
+    learner.do("prune" if chapter == "pruning" else "step")
+    html = [opening_body()]
+    for tab in learner.screen.chapter.tabs(learner.session.frame()):
+        learner.do("tab", value=tab)
+        html += learner.regions().values()
+    for dialog in ("data", "compare", "trials"):
+        learner.do("open", name=dialog)
+        html += learner.regions().values()
+    return {words.strip() for words in re.findall(r">([^<>]+)<", "".join(html))}
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_each_control_that_a_lab_names_is_on_the_page(lab):
+    labels = set().union(*(labels_in(*visit) for visit in VISITS[lab]))
+    assert set(re.findall(r"\*\*(.+?)\*\*", LABS[lab])) - labels == set()
+
+
+def test_the_guide_lists_the_lessons_in_order_and_every_lab():
+    lessons, _ = catalogue()
+    table = GUIDE.partition("## The lessons")[2].partition("##")[0]
+    listed = re.findall(r"^\| `(.+?)` \| (.+?) \|", table, re.MULTILINE)
+    built_in = [(name, each.title) for name, each in lessons.items() if name in dict(listed)]
+    assert (listed, len(listed)) == (built_in, 13)
+    assert LABS.keys() == VISITS.keys()
