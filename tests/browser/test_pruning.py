@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from simulator.ui.numbers import subscript
 from tests.browser.student import Student
 
 
@@ -27,6 +28,12 @@ def neurons(state):
     return sum(len(layer) for layer in state["weights"][:-1])
 
 
+def names(student):
+    """The numbers of the neurons in the ranking."""
+    listed = student.page.locator(".ranking .rows b").all_inner_texts()
+    return [number for number in range(1, 17) if "h" + subscript(number) in listed]
+
+
 def live(state):
     return np.concatenate([np.array(layer)[:, 1:].ravel() != 0 for layer in state["weights"]])
 
@@ -47,9 +54,15 @@ def test_prune_shows_the_neuron_going_and_loses_no_press(student):
     assert neurons(student.press("Back")) == 14
     box = page.locator("#side-overlay .neuron").nth(2 + 4).bounding_box()
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    assert "without h₅" in student.reads("main-legend")
+    student.state()
+    gone = set(range(1, 17)) - set(numbers := names(student))
+    assert len(gone) == 2
+    assert min(gone) < 5  # So the fifth neuron is no longer the one that was named h₅.
+    fifth = "h" + subscript(numbers[4])
+    assert f"without {fifth}" in student.reads("main-legend")
     before = student.state()["weights"][0]
-    assert student.press("Cut h₅")["weights"][0] == before[:4] + before[5:]
+    assert student.press(f"Cut {fifth}")["weights"][0] == before[:4] + before[5:]
+    assert names(student) == numbers[:4] + numbers[5:]
     student.type("Speed", "max")
     end = prune(student, "Auto-prune")
     assert neurons(end) <= 4

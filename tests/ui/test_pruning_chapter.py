@@ -161,6 +161,12 @@ def test_a_reconstructed_score_says_so_and_what_it_stands_for(page, score, name)
     assert "our reconstruction" in page.read()["working"]
 
 
+@pytest.mark.parametrize(("width", "height"), [(460, 370), (660, 360), (640, 560)])
+def test_the_diagram_names_its_neurons_with_or_without_weights_beside_them(page, width, height):
+    page.press("look", sizes={"side": [width, height]}, theme="light")
+    assert len(set(re.findall("h[₀-₉]+", page.read()["side-labels"]))) == 16
+
+
 def test_with_numbers_to_fit_the_preview_is_the_shading(page):
     def shading():
         page.read()
@@ -275,7 +281,7 @@ def test_with_no_points_it_says_so(page):
         page.press("tab", value=tab)
         assert "no training points" in page.read()["sentence"]
     shown = " ".join(page.read().values())
-    assert not re.search("Guess first|next to go|Click a point", shown)
+    assert not re.search("Guess first|next to go|Click a dot", shown)
     assert "Retrain" not in page.read()["working"]
     with pytest.raises(InputError, match="no training points"):
         page.press("prune")
@@ -287,4 +293,4 @@ def test_a_pinned_run_is_named_by_its_score(page):
     page.press("pin_run")
     page.set("pruning.score", "nenecs")
     page.press("prune")
-    assert "pinned (Random)" in page.read()["curve-legend"]
+    assert "Random, pinned" in page.read()["curve-legend"]

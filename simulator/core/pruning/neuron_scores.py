@@ -112,7 +112,7 @@ NEURON_SCORES = {
         "NENECS",
         nenecs,
         "corr(e′ − e, e′)",
-        "Losing it turns error e into e′. It matters (is salient) if its absence causes most of e′.",
+        "Error e becomes e′ without it. It matters (is salient) if losing it causes most of e′.",
         ("error that losing it adds, e′ − e", _WITHOUT),
         stands_for="Neuron Error Network Error Correlation Saliency",
         reconstructed=True,

@@ -136,7 +136,7 @@ class PruningChapter(Chapter):
             super().point_at_curve(pointer)
             return
         self._hover = pointer.place[0] if pointer.action == "hover" else None
-        if pointer.action not in {"hover", "leave"}:
+        if pointer.action not in {"hover", "leave"} and pointer.picture.axes:
             state = charts.nearest_size(sizes_visited(self.session.timeline), pointer.place[0])
             self.session.scrub(state.progress.tick)
 

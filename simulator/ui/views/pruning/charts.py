@@ -30,11 +30,13 @@ from simulator.ui.html import Content, command, tag
 from simulator.ui.views.pruning import words
 
 _MOST_MARKERS = 60
-_HINTS = {1: "Each cut adds a point, further to the left.", 2: "Click a point to go back to it."}
+_HINTS = {1: "Each cut leaves fewer weights and biases.", 2: "Click a dot to go back to it."}
 
 
 def size_curve(frame: Frame, look: Look, records: Records, hover: float | None) -> Picture:
     """This run's way down, which is also its timeline."""
+    if not frame.state.train:
+        return _note("Accuracy against size", "There are no training points to measure it on.")
     theme, states = look.theme, sizes_visited(frame.timeline)
     own, now = _rows(states), _rows([frame.state])
     column = 2 if frame.state.test else 1
@@ -45,7 +47,8 @@ def size_curve(frame: Frame, look: Look, records: Records, hover: float | None) 
     picture.gestures = "hover"
     for rows, rival, colour in zip(rivals, frame.rivals, RIVALS, strict=False):
         picture.marks.append(Line(rows[:, 0], rows[:, column], colour, 1.6, dashed=column == 2))
-        picture.legend.append(Key(rival.label + _scores_used(rival.timeline, records), colour))
+        name = ", ".join([*_scores_used(rival.timeline, records), rival.label])
+        picture.legend.append(Key(name, colour, "dashed" if column == 2 else "line"))
     lines = [(1, "training", theme.ink), (2, "test", NEGATIVE)][:column]
     for index, name, colour in lines:
         picture.marks.append(Line(own[:, 0], own[:, index], colour, 1.8, dashed=index == 2))
@@ -64,7 +67,7 @@ def size_curve(frame: Frame, look: Look, records: Records, hover: float | None) 
         state = nearest_size(states, hover)
         style = f"chip above {'left' if state.parameters > middle else 'right'}"
         picture.marks.append(Label(state.parameters, bottom, words.summary(state, " · "), style))
-    elif len(states) in _HINTS and frame.state.train and not rivals:
+    elif len(states) in _HINTS and not rivals:
         room = own[:, 0].min() - left  # The hint stands in the part that no cut has reached.
         if room > (right - left) / 2:
             picture.marks.append(
@@ -73,11 +76,10 @@ def size_curve(frame: Frame, look: Look, records: Records, hover: float | None) 
     return picture
 
 
-def _scores_used(timeline: Timeline, records: Records) -> str:
+def _scores_used(timeline: Timeline, records: Records) -> list[str]:
     """Two runs may differ in nothing else."""
     cuts = records.along(timeline).values()
-    names = dict.fromkeys(record.settings.method.label for record in cuts)
-    return f" ({', '.join(names)})" if names else ""
+    return list(dict.fromkeys(record.settings.method.label for record in cuts))
 
 
 def _before_retraining(states: list[State], cuts: dict[int, Record], *, test: bool) -> Matrix:
@@ -103,11 +105,12 @@ def all_scores(
     original, settings = comparison.original, comparison.settings
     each = contenders(original, settings)
     if not each or frame.playing:
-        return _note(obstacle(original, settings) or "Pause to compare the scores.")
+        return _note("All scores", obstacle(original, settings) or "Pause to compare the scores.")
     column = 2 if test and original.test else 1
     curves = [_percent(descent.values) for descent in comparison.descents]
     if not curves:
         return _note(
+            "All scores",
             f"Each of {len(each)} scores will prune this network to the end, scoring it again "
             "after every cut. At this size that can take minutes; you can stop at any time.",
             None if working else button("Compare the scores", command("compare_scores")),
@@ -186,10 +189,10 @@ def _chart(state: State, sizes: Array, heights: Array) -> Picture:
     return Picture(
         (max(smallest - across, 0), largest + across, bottom - up / 2, 100 + min(up, 4)),
         title=f"{measure[0].upper()}{measure[1:]} against size",
-        axes=("parameters (weights and biases) left", f"{measure}, %"),
+        axes=("parameters left", f"{measure}, %"),
         whole=(True, True),
     )
 
 
-def _note(text: str, action: Content = None) -> Picture:
-    return Picture(title="All scores", overlay=tag("div.sheet", tag("p.note", text), action))
+def _note(title: str, text: str, action: Content = None) -> Picture:
+    return Picture(title=title, overlay=tag("div.sheet", tag("p.note", text), action))

@@ -75,16 +75,18 @@ def beside_ranking(look: Look) -> Look:
 
 
 def _names(state: State, layout: Layout) -> list[Label]:
-    """The ranking speaks of hidden neurons by name, so they need theirs where there is room."""
-    labels = []
-    crowded = np.isfinite(layout.tags).any() or layout.xs[1] - layout.xs[0] < 75 * layout.zoom
+    """The ranking speaks of hidden neurons by name, so each has its own, clear of the weights."""
+    labels, zoom = [], layout.zoom
+    roomy = layout.xs[1] - layout.xs[0] >= 75 * zoom  # On a phone, names would hide the edges.
+    tagged = [np.isfinite(x[:, 1:]).any() for x in layout.network.layers(layout.tags[:, 0])]
     for column, index in neurons(state):
         x, y, half = layout.xs[column], layout.ys[column][index], layout.tiles[column] / 2
         name = neuron_name(state.problem, column, index)
-        if half >= 14 * layout.zoom:
+        if half >= 14 * zoom or (tagged[column - 1] and tagged[column]):
             labels.append(Label(x - half, y + half, name, "chip corner-name"))
-        elif layout.pitches[column] >= 14 * layout.zoom and not crowded:
-            labels.append(Label(x + half, y, name, "right chip muted"))
+        elif roomy and layout.pitches[column] >= 14 * zoom:
+            way, side = (-1, "left") if tagged[column] else (1, "right")
+            labels.append(Label(x + way * half, y, name, f"{side} chip muted"))
     return labels
 
 

@@ -100,10 +100,15 @@ def _ledger(frame: Frame, focus: Focus, record: Record | None) -> Markup:
     return tag("section.stage.ledger", head, body)
 
 
+def _loss(value: float) -> str:
+    """A tiny or large one gets fewer digits, to fit its column."""
+    return number(value, 4 if 1e-4 <= value < 100 else 1, fixed=True)
+
+
 def _stages(record: Record, measure: str) -> Markup:
     stages, suffix = record.stages, "" if measure == "accuracy" else f" {measure}"
     rows = [
-        ["loss", *(number(stage.loss, 4, fixed=True) for stage in stages)],
+        ["loss", *(_loss(stage.loss) for stage in stages)],
         [f"training{suffix}", *(words.share(stage.train) for stage in stages)],
     ]
     if stages[0].test is not None:
