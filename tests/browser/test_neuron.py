@@ -4,6 +4,7 @@ import re
 from unicodedata import normalize
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.student import Student
 
@@ -60,6 +61,15 @@ def test_lab_1_random_lines_keep_within_the_bound(student):
         assert "It holds for this run" in student.reads("side-overlay")
         assert 0 < end["updates"] == figure(student, "Updates used")
         assert end["updates"] <= figure(student, "Bound (R/γ)²")
+
+
+def test_the_next_point_can_be_picked_by_keyboard(student):
+    student.press("Pick next")
+    plane = student.page.get_by_label("Data plane", exact=True)
+    plane.press("n")
+    plane.press("Enter")
+    expect(student.page.locator("#sentence")).to_contain_text("comes next, out of turn")
+    assert student.state()["points"] == 20
 
 
 def test_margin_and_verdict_follow_a_drag_among_3000_points(student):

@@ -23,7 +23,7 @@ def test_lab_one_averages_a_thousand_runs_and_stop_keeps_what_is_done(page):
     mean = statistics.mean(int(row["updates"]) for row in rows)
     assert (len(rows), 8 < mean < 13) == (1000, True)  # Learning From Data: about 10.
     _, shown, *_, within, _ = page.locator("table.trials tbody td").all_inner_texts()
-    assert (shown.split(" ± ")[0], within) == (f"{round(mean, 1):g}", "1,000 of 1,000")
+    assert (shown.split(" ± ")[0], within) == (f"{mean:.1f}", "1,000 of 1,000")
 
     student.select("Compare", "Points")
     student.press("Run trials")

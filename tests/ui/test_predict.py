@@ -111,6 +111,13 @@ def test_an_optimiser_is_asked_about_alike_under_any_name(name, monkeypatch):
     )
 
 
+def test_predicting_stays_in_its_own_chapter():
+    screen = predicting({})
+    for chapter, asked in (("filter", False), ("perceptron", True)):
+        screen.obey({"do": "set", "key": "view.chapter", "value": chapter})
+        assert ("Your turn" in shown(screen)["working-head"]) == asked
+
+
 def test_the_first_slip_is_named_and_then_the_next_update_is_set():
     screen = predicting(
         {"data": {"inputs": [[2, 3]], "targets": [[-1]]}, "model": {"weights": [[[5, 0, 0]]]}}

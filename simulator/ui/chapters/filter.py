@@ -27,6 +27,7 @@ from simulator.ui.views.filter.signals import signals
 
 class FilterChapter(Chapter):
     units = ("phase", "sample")
+    offers_log_scale = False  # Its curve always has one.
 
     @property
     def _run(self) -> FilterRun:

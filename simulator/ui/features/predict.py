@@ -43,9 +43,14 @@ class Predict(Feature):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._on = self._shows_working = False
+        self._on_in = ""  # The chapter in which it was switched on.
+        self._shows_working = False
         self._posed: _Posed | None = None
         self._review: _Review | None = None
+
+    @property
+    def _on(self) -> bool:
+        return self._on_in == self.session.view.chapter
 
     def action(self, frame: Frame) -> Content:
         return button(
@@ -83,8 +88,10 @@ class Predict(Feature):
         }
 
     def do_predict(self) -> None:
-        self._on, self._review = not self._on, None
         if self._on:
+            self.do_stop_predicting()
+        else:
+            self._on_in = self.session.view.chapter
             self.do_next_prediction()
 
     def do_next_prediction(self) -> None:
@@ -112,7 +119,7 @@ class Predict(Feature):
         self.desk.tell_page("predict")
 
     def do_stop_predicting(self) -> None:
-        self._on, self._review = False, None
+        self._on_in, self._review = "", None
 
     def _reviewing(self) -> _Review | None:
         """The marked answers, until the run moves on or is changed."""

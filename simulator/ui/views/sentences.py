@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simulator.core.analysis import settling
+from simulator.core.analysis.settling import has_blown_up, has_settled
 from simulator.core.state import Score
 from simulator.core.trace import Trace
 from simulator.session.frame import Frame
@@ -62,10 +62,10 @@ def ending(frame: Frame) -> str | None:
 
 def step_sentence(frame: Frame) -> str:
     trace = frame.trace
-    if frame.rushing and not has_settled(frame):
+    if frame.rushing and not has_settled(frame.timeline):
         return "Training. Pause to read a single step."
     if not trace:
-        if settling.has_blown_up(frame.timeline):
+        if has_blown_up(frame.timeline):
             return "The weights have grown huge. Press Reset to try these settings from the start."
         if frame.state.progress.tick:
             return "Changed. The next step carries on from these weights."
@@ -77,7 +77,7 @@ def step_sentence(frame: Frame) -> str:
             f"Point {frame.part:,} of {len(trace.rows):,} adds its change to the total. "
             "The boundary waits for the rest of the batch."
         )
-    if has_settled(frame):
+    if has_settled(frame.timeline):
         return "Converged: the error has stopped falling, and more epochs will change little."
     if len(trace.rows) > 1:
         whose = "" if len(trace.rows) == len(frame.problem.train) else " of this batch"
@@ -87,10 +87,6 @@ def step_sentence(frame: Frame) -> str:
         how = "mean" if frame.problem.training.reduction == "mean" else "sum"
         return f"{everyone}, so the weights move once, by the {how} of their changes."
     return _sample_sentence(frame, trace)
-
-
-def has_settled(frame: Frame) -> bool:
-    return settling.has_settled(frame.timeline)
 
 
 def totals(frame: Frame) -> list[tuple[str, str]]:

@@ -153,13 +153,14 @@ def _bands(trials: Trials, shown: str) -> Picture:
         if band is not None and np.isfinite(band[:, :, column]).all()
     }
     bottom, top, log = _range(np.array([band[:, :, column] for band in bands.values()]))
-    axes = "epoch", MEASURES[CURVES[shown]]
+    axes = "epoch", f"median {MEASURES[CURVES[shown]]}"
     picture = Picture((0, trials.epochs, bottom, top), axes=axes, log_y=log)
     for group, band in bands.items():
         x, (low, median, high), colour = band[0, :, 0], band[:, :, column], _COLOURS[group]
         area = Area([*x, *x[::-1]], [*low, *high[::-1]], int(faded(colour, 0.2)))
         picture.marks += [area, Line(x, median, colour, dashed=group % 2 == 1)]
-        name = f"median, {_name(trials, group)}" if trials.plan.key else "median"
+        key, value = trials.plan.key, _name(trials, group).lower()
+        name = f"{setting_named(key).label}: {value}" if key else "median"
         picture.legend.append(Key(name, colour, "dashed" if group % 2 else "line"))
     if trials.plan.runs > 1:
         picture.legend.append(Key("middle 80% of runs", int(faded(_COLOURS[0], 0.3)), "area"))
@@ -189,14 +190,14 @@ def _name(trials: Trials, group: int) -> str:
 def _figures(found: Statistics | None, measure: str) -> list[str]:
     if not found:
         return ["–"] * 4
-    error = "" if found.standard_error is None else f" ± {_text(found.standard_error, measure)}"
+    mean = (value for value in (found.mean, found.standard_error) if value is not None)
     spread = (_text(value, measure) for value in (found.median, found.least, found.most))
-    return [_text(found.mean, measure) + error, *spread]
+    return [" ± ".join(_text(value, measure, fixed=True) for value in mean), *spread]
 
 
-def _text(value: float, measure: str) -> str:
+def _text(value: float, measure: str, *, fixed: bool = False) -> str:
     if measure.endswith("accuracy"):
         return percent(value)
     if 1000 <= value < 1e6:
         return f"{value:,.0f}"
-    return number(value, 4 if measure.endswith("loss") else 1)
+    return number(value, 4 if measure.endswith("loss") else 1, fixed=fixed)

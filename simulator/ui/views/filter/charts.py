@@ -80,7 +80,7 @@ def averaged_curve(frame: Frame, look: Look, hover: float | None) -> Picture:
         (
             0,
             max(each.positions(axis)[-1] for each in (run, *others)),
-            10.0 ** (low - 0.3 * max(high - low, 1)),
+            10.0 ** (low - 0.4 * max(high - low, 1)),
             10.0 ** max(math.ceil(2 * high) / 2, low + 1),
         ),
         title="Learning curve",

@@ -45,7 +45,7 @@ def delay_line(frame: Frame, look: Look, bottom: float) -> list[Mark]:
             Label(x, taps, _short(tap), "tiny strong"),
             Label(x, taps + box, names[k], "tiny muted above right"),
         ]
-        if k:
+        if k and roomy:  # Any shorter, and the arrow would be taken for a minus sign.
             marks.append(Arrow((x - step + half, cells), (x - half, cells), lit("input"), 1.2))
     if trace and not frame.rushing and frame.shows(Phase("update")):
         for x, tap in zip(xs, trace.after.weights[1:], strict=True):
