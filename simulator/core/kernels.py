@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 
 import numpy as np
-from numpy._core.multiarray import c_einsum  # type: ignore[attr-defined]
+from numpy._core.multiarray import c_einsum
 
 from simulator.core.arrays import Array
 

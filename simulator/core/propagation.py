@@ -110,7 +110,8 @@ class Sweep:
     def _through_output(self, errors: Array) -> Array:
         outputs, delta = self.outputs, self._output_slopes
         if self.network.output == "softmax":  # Every output depends on every sum.
-            return np.multiply(outputs, errors - (errors * outputs).sum(axis=0), delta)
+            np.multiply(outputs, errors - (errors * outputs).sum(axis=0), delta)
+            return delta
         if not self._all_alike:
             self._output.slope(outputs, delta)
         delta *= errors
