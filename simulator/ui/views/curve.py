@@ -25,7 +25,7 @@ _AXES: dict[str, tuple[str, Callable[[State], float]]] = {
 _FINE_STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 _SPIKE, _LOG_SPIKE = 2, 1e4  # Times the usual loss. Anything higher would flatten all the rest.
 _TINY, _HUGE = 1e-3, 1e9  # Beyond these, ticks such as 1.5×10²¹ would run into the axis's name.
-_DOT = 6  # Pixels.
+_DOT, _NAME = 6, 50  # Pixels kept clear: under 0 for a dot, and at the right for the axis's name.
 _EDITS = 20  # The latest, of a run's edits, that count towards the usual loss.
 
 
@@ -84,7 +84,10 @@ def learning_curve(frame: Frame, look: Look, hover: float | None = None) -> Pict
             best = int(np.nanargmin(test))
             picture.marks.append(Dots(x[best], test[best], CLEAR, 9, 0, colour, 1.8, top=True))
             epoch = number(own.states[best].epoch, 0 if frame.problem.model.hidden else 1)
-            own_keys.append(Key(f"best{' test' * (not others)}: epoch {epoch}", colour, "ring"))
+            if others:  # The legend has room for six keys, and the pins may take four.
+                own_keys[-1] = Key(f"{testing}, ○ best at epoch {epoch}", colour, "dashed")
+            else:
+                own_keys.append(Key(f"best test: epoch {epoch}", colour, "ring"))
     picture.legend[:0] = own_keys
     height = min(max(height, picture.extent[2]), picture.extent[3])  # It is also the scrubber.
     picture.marks.append(Dots(now, height, ACCENT, 9, edge=theme.paper, top=True))
@@ -123,13 +126,15 @@ def _chart(frame: Frame, look: Look, values: Matrix) -> Picture:
     """Axes for these rows of values, and a note of any spike that they cut off."""
     axis, mistakes = _reading(frame)
     least = {"epochs": 1 if frame.problem.steps_per_epoch > 4 else 5, "updates": 10, "cost": 100}
-    right = round_up(max(1.02 * values[:, 0].max(), least[axis]), _FINE_STEPS)
+    clear = 1 + _NAME * look.zoom / look.size[0]
+    right = round_up(max(clear * values[:, 0].max(), least[axis]), _FINE_STEPS)
     log = frame.view.log_scale and not mistakes
     heights = values[:, 1:][np.isfinite(values[:, 1:])]
     limit = largest = abs(heights).max(initial=0)
     # With nothing else to show, a diverged run is drawn whole, and its growth is the lesson.
     whole = frame.timeline.furthest.progress.status == "diverged" and not frame.rivals
-    if largest > 1 and not mistakes and not (whole and heights.min() >= 0):
+    has_risen = largest > max(1, _SPIKE * abs(values[0, 1]))
+    if has_risen and not mistakes and not (whole and heights.min() >= 0):
         limit = min(largest, max(_usual_loss(frame) * (_LOG_SPIKE if log else _SPIKE), 1))
     log = log or (limit > 0 and not _TINY < limit < _HUGE and heights.min() >= 0)
     heights = heights.clip(-limit, limit)
@@ -163,7 +168,6 @@ def _usual_loss(frame: Frame) -> float:
 
 
 def _span(heights: Vector, margin: float) -> tuple[float, float]:
-    """With this share of the height under 0, so that a dot there is whole."""
     top = round_up(1.03 * heights.max(initial=0), _FINE_STEPS)
     return -round_up(-heights.min()) if heights.min(initial=0) < 0 else -margin * top, top
 

@@ -97,15 +97,12 @@ def _named(frame: Frame, ailing: list[tuple[Neuron, str]]) -> Content:
 
 def _verdict(layers: list[LayerHealth]) -> str:
     first, last = layers[0].gradient, layers[-1].gradient
-    if 0 < _UNEVEN * first < last:
-        times = number(last / first, 0)
+    if 0 < _UNEVEN * min(first, last) < max(first, last):
+        verb, size = ("fades", "smaller") if first < last else ("swells", "larger")
+        ratio = max(first, last) / min(first, last)
+        times = f"{ratio:,.0f}" if ratio < 1e6 else number(ratio, 0)
         return (
-            f"The gradient fades on its way back: it is {times} times smaller in the first layer."
-        )
-    if 0 < _UNEVEN * last < first:
-        times = number(first / last, 0)
-        return (
-            f"The gradient swells on its way back: it is {times} times larger in the first layer."
+            f"The gradient {verb} on its way back: it is {times} times {size} in the first layer."
         )
     if not first:
         return "No gradient reaches the first layer, so it cannot learn."

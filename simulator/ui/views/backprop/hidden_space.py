@@ -43,7 +43,7 @@ def hidden_space(frame: Frame, look: Look) -> Picture:
         picture.marks.append(Segments(boundary, theme.ink, 2))
         picture.legend.append(Key("straight boundary", theme.ink))
     elif frame.data.classes:
-        picture.legend.append(Key("boundaries need 2 neurons in the last layer", CLEAR))
+        picture.legend.append(Key("no boundaries unless the layer has 2 neurons", CLEAR))
     dots, rows = points(frame.data, theme), examined(problem.train)
     styles = (dots.colour[rows], 0.85 * dots.size[rows], dots.shape[rows], dots.edge[rows])
     picture.marks.append(Dots(space.places[:, 0], space.places[:, 1], *styles))
