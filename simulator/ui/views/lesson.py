@@ -48,7 +48,7 @@ def banner(visit: Visit, record: Record, *, run_ended: bool) -> Markup:
 
 def _unbroken(text: str) -> str:
     """So that a line does not end in the middle of a formula."""
-    return _IN_A_FORMULA.sub("\N{NO-BREAK SPACE}", text)
+    return _IN_A_FORMULA.sub("\N{NO-BREAK SPACE}", text).replace("−(", "−\N{WORD JOINER}(")
 
 
 def _dot(visit: Visit, index: int, record: Record) -> Markup:
