@@ -49,7 +49,7 @@ def weight_box(frame: Frame, link: Link) -> Content:
     plain = 1e-4 <= abs(weight) < 1e6
     return text_box(
         link_name(problem, link).replace("→", "to"),
-        number(weight, max(frame.view.digits, 4)) if plain else f"{weight:.4g}",
+        number(weight, max(frame.view.digits, 4)) if plain else f"{weight:.2g}",
         command("set_weight", index=index),
     )
 

@@ -13,7 +13,6 @@ from simulator.session.parts import Phase
 from simulator.ui.drawing.palette import ACCENT, CLASSES, faded
 from simulator.ui.drawing.picture import Arrow, Dots, Key, Label, Look, Picture
 from simulator.ui.numbers import number
-from simulator.ui.views.names import neuron_name
 
 _ZOOMS = [step * 10.0**power for power in range(4, -13, -1) for step in (5, 4, 3, 2, 1.5, 1)]
 _CORRECTIONS_ACROSS = 2.4  # At the usual zoom, about this many of the longest fill the plane.
@@ -69,8 +68,7 @@ def add_arrows(picture: Picture, frame: Frame, look: Look, ruler: Ruler | None =
         tip = old = new = ruler.tip(weights)
         if trace:
             old, new = (ruler.tip(state.layers[0][unit]) for state in (trace.before, trace.after))
-        name = "w" if len(now) == 1 else f"w of {neuron_name(frame.problem, 1, unit)}"
-        label = Label(tip[0], tip[1], name, "vector " + _beside(tip - base))
+        label = Label(tip[0], tip[1], "w", "vector " + _beside(tip - base))
         if (old != new).any():
             picture.marks += [
                 Arrow(base.tolist(), old.tolist(), int(faded(theme.muted, 0.75)), 1.5),
@@ -78,8 +76,8 @@ def add_arrows(picture: Picture, frame: Frame, look: Look, ruler: Ruler | None =
                 _outside(old, new, base, "Δw", "vector accent"),
             ]
             if (old != base).any():  # From zero there is no triangle, and the tip is free.
-                label = _outside(base, tip, new if frame.part else old, name, "vector")
-                if not frame.part:
+                label = _outside(base, tip, new if frame.part else old, "w", "vector")
+                if not frame.part and len(now) == 1:
                     picture.marks.append(_outside(base, old, new, "old", "muted"))
         if weights[1:].any():
             colour = theme.ink if len(now) == 1 else CLASSES[unit]
