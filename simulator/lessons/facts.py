@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from simulator.core.analysis.bowl import bowl_of, is_linear, is_quick, rate_limits
-from simulator.core.analysis.convergence import Verdict, verdict_on
+from simulator.core.analysis.convergence import verdict_on
+from simulator.core.analysis.separability import Verdict
 from simulator.core.declaration import Setting, quote
 from simulator.core.errors import InputError
 from simulator.core.filters import SYSTEMS, Signals
