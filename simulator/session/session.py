@@ -109,14 +109,6 @@ class Session:
     def scenario(self) -> Scenario:
         return self.workspace.scenario()
 
-    @property
-    def rivals(self) -> dict[str, tuple[Rival, ...]]:
-        return {self.view.chapter: self.run.rivals}
-
-    @rivals.setter
-    def rivals(self, rivals: dict[str, tuple[Rival, ...]]) -> None:
-        self.run.rivals = rivals[self.view.chapter]
-
     def run_of(self, chapter: str) -> State | None:
         """Where another chapter's run stands, if it has been opened."""
         run = self.workspace.runs.get(chapter)

@@ -14,6 +14,7 @@ def number(value: Any, digits: int = 3, *, fixed: bool = False, sign: bool = Fal
     if not math.isfinite(value):
         return "too large"
     size = abs(value)
+    size += min(1e-12 * size, 1e-13)  # A half rounds up, as by hand, whatever its last bits.
     if size >= 1e6 or 1e-14 < size < (1e-4 if digits > 3 else 1e-3):
         mantissa, exponent = f"{size:.{max(digits - 2, 1)}e}".split("e")
         text = f"{mantissa}×{power_of_ten(int(exponent))}"

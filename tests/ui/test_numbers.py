@@ -44,3 +44,8 @@ def test_tiny_ticks_stay_short():
 def test_a_log_axis_keeps_to_one_notation(low, high, texts):
     _, found = ticks(Picture((0, 1, low, high), log_y=True), (300, 80))
     assert [text for _, text in found] == texts
+
+
+def test_a_half_rounds_up_however_it_was_worked_out():
+    assert number(0.49 - 0.05 * 0.83 - 0.49) == number(-0.05 * 0.83) == "−0.042"
+    assert number(0.125, 2) == "0.13"
