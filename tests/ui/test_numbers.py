@@ -49,3 +49,11 @@ def test_a_log_axis_keeps_to_one_notation(low, high, texts):
 def test_a_half_rounds_up_however_it_was_worked_out():
     assert number(0.49 - 0.05 * 0.83 - 0.49) == number(-0.05 * 0.83) == "−0.042"
     assert number(0.125, 2) == "0.13"
+
+
+@pytest.mark.parametrize(
+    ("right", "texts"), [(8000, ["0", "5000"]), (15_000, ["0", "5k", "10k", "15k"])]
+)
+def test_an_axis_counts_in_thousands_throughout_or_not_at_all(right, texts):
+    found, _ = ticks(Picture((0, right, 0, 1)), (150, 80))
+    assert [text for _, text in found] == texts

@@ -64,12 +64,13 @@ def _linear(low: float, high: float, most: float, *, whole: bool) -> list[Tick]:
     step = max(round_up((high - low) / max(most, 2)), whole)
     digits = max(-math.floor(math.log10(step)), 0)
     counts = range(math.ceil(low / step - 1e-6), math.floor(high / step + 1e-6) + 1)
-    return [((n * step - low) / (high - low), _short(n * step, digits)) for n in counts]
+    is_long = max(abs(low), abs(high)) >= 1e4
+    return [((n * step - low) / (high - low), _short(n * step, digits, is_long)) for n in counts]
 
 
-def _short(value: float, digits: int) -> str:
+def _short(value: float, digits: int, in_thousands: bool = False) -> str:
     for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if 1e12 > abs(value) >= max(size, 1e4) and value % (size / 10) == 0:
+        if in_thousands and 1e12 > abs(value) >= size and value % (size / 10) == 0:
             return number(value / size, 1) + suffix
     text = re.sub(r"\.?0*×", "×", number(value, digits))
     return re.sub(r"^(−?)1×", r"\1", text)
