@@ -22,7 +22,7 @@ import re
 import simulator
 from simulator.scenario.links import read_link, write_link
 from simulator.scenario.view import CHAPTERS
-from simulator.session.trials import comparable
+from simulator.session.trial_plan import comparable
 from simulator.ui.screen import Screen
 
 screen = Screen()

@@ -26,7 +26,8 @@ from simulator.scenario.links import write_link
 from simulator.scenario.report import report
 from simulator.scenario.sections import COUNT, read_section, setting_named
 from simulator.session.session import Session
-from simulator.session.trials import Plan, Trials
+from simulator.session.trial_plan import Plan
+from simulator.session.trials import Trials
 
 _LINEAR_RULES = {"delta", "least-squares"}
 

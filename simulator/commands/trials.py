@@ -9,7 +9,8 @@ from typing import Any
 from simulator.core.trials import MEASURES
 from simulator.scenario.document import open_scenario
 from simulator.session.session import Session
-from simulator.session.trials import PLAN, Plan, Trials, read_values, value_text
+from simulator.session.trial_plan import PLAN, Plan, read_values, value_text
+from simulator.session.trials import Trials
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

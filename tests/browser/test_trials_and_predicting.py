@@ -61,3 +61,15 @@ def test_a_notebooks_frame_opens_on_the_experiment(open_page):
     state = Student(open_page(window.url)).state()
     assert window.url in window._repr_html_()
     assert (state["steps"], state["weights"]) == (7, experiment.report()["weights"])
+
+
+def test_the_table_of_trials_fits_a_phone(page):
+    student = Student(page)
+    page.set_viewport_size({"width": 390, "height": 844})
+    student.load({"model": {"start": "zero"}})  # From zero it has the bound's columns too.
+    student.press("Trials")
+    student.press("Run trials")
+    page.get_by_text("20 of 20 runs done.").wait_for()
+    assert page.locator('table.trials [data-heading="Within it"]').is_visible()
+    assert page.locator(".trials-sheet").evaluate("box => box.scrollWidth - box.clientWidth") == 0
+    student.press("Close")

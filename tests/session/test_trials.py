@@ -8,8 +8,8 @@ import simulator
 from simulator.core.errors import InputError
 from simulator.scenario.document import read_scenario, write_scenario
 from simulator.session.session import Session
-from simulator.session.trials import read_values
-from simulator.ui.drawing.picture import Area
+from simulator.session.trial_plan import read_values
+from simulator.ui.drawing.picture import Area, Line
 from simulator.ui.screen import Screen
 
 RANDOM_LINE = {
@@ -176,3 +176,26 @@ def test_the_chart_is_saved_as_a_picture_with_its_title():
     saved = screen.desk.effects[-1]
     assert saved["name"] == "updates-in-3-runs.svg"
     assert "<title>Updates, in 3 runs</title>" in saved["text"]
+
+
+def test_a_filters_trials_count_samples_and_end_near_the_wiener_minimum():
+    screen = opened({"view": {"chapter": "filter"}})
+    plan = {"runs": "3", "setting": "filter.samples", "values": "500, 800"}
+    for key, value in plan.items():
+        screen.obey({"do": "plan_trials", "key": key, "value": value})
+    screen.obey({"do": "run_trials"})
+    screen.session.work(60)
+    text, picture = dialog(screen).striptags(), screen.pictures["dialog"]
+    assert ("epoch" in text.lower(), "loss" in text, "800 samples" in text) == (False, False, True)
+    assert picture.axes == ("sample", "mean e² (median)")
+    lines = [mark for mark in picture.marks if isinstance(mark, Line)]
+    assert [line.x[-1] for line in lines] == [500, 800]
+    assert [line.y[-1] for line in lines] == pytest.approx([0.1**2] * 2, rel=0.2)  # The noise.
+
+
+def test_the_optimisers_trials_count_steps():
+    screen = opened({"view": {"chapter": "optimisers"}})
+    screen.obey({"do": "run_trials"})
+    screen.session.work(60)
+    text = dialog(screen).striptags()
+    assert ("Steps at most" in text, "epoch" in text.lower()) == (True, False)

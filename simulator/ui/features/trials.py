@@ -15,12 +15,21 @@ from simulator.scenario.sections import setting_named
 from simulator.session import trials
 from simulator.session.frame import Frame
 from simulator.session.session import Job
-from simulator.session.trials import PLAN, Plan, comparable, point_source, value_text
+from simulator.session.trial_plan import (
+    PLAN,
+    Plan,
+    comparable,
+    point_source,
+    read_values,
+    usual_epochs,
+    value_text,
+)
 from simulator.ui.controls import button, dropdown, field, segments, text_box
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.html import Content, command, tag
 from simulator.ui.views.data_parts import picture_buttons
+from simulator.ui.views.trial_terms import terms_of
 from simulator.ui.views.trials import chart, offered, summary
 
 _WORK_A_TURN = 0.1  # Seconds. Nothing is animated, so most of the time can go to training.
@@ -43,7 +52,7 @@ class Trials(Feature):
             "Trials",
             command("open", name=self.name),
             symbol="chart",
-            style="small quiet",
+            style="small",
             hint="Repeat this experiment over many seeds or values of a setting",
             data_part="trials",
         )
@@ -61,7 +70,7 @@ class Trials(Feature):
 
     def do_plan_trials(self, key: str, value: str) -> None:
         if key in PLAN:
-            change: dict[str, Any] = {key: PLAN[key].parse(PLAN[key].label, value)}
+            change: dict[str, Any] = {key: PLAN[key].parse(self._label(key), value)}
             self._plan = replace(self._plan, **change)
         elif key == "setting":
             self._values = _suggested(self.session.frame(), value) if value else ""
@@ -73,7 +82,7 @@ class Trials(Feature):
 
     def do_run_trials(self) -> None:
         plan = self._fitting_plan()
-        values = trials.read_values(plan.key, self._values) if plan.key else ()
+        values = read_values(plan.key, self._values) if plan.key else ()
         self._trials = trials.Trials(self.session, replace(plan, values=values))
         self._tried = self.session.state.problem
         self.session.pause()
@@ -99,6 +108,10 @@ class Trials(Feature):
             key=plan.key if plan.key in comparable(self.session) else "",
         )
 
+    def _label(self, key: str) -> str:
+        terms = terms_of(self.session.view.chapter, [self.session.state.problem])
+        return PLAN[key].label.replace("Epoch", terms.unit.title())
+
     def _seeds(self) -> dict[str, str]:
         absent = set() if point_source(self.session)[1] else {"data", "both"}
         absent |= {"weights"} if self.session.state.problem.on_surface else set()
@@ -114,8 +127,8 @@ class Trials(Feature):
         if plan.vary != "none":
             yield _box("runs", PLAN["runs"].label, str(plan.runs), PLAN["runs"].help)
         if frame.view.chapter != "filter":  # Its run is one pass over the signal.
-            epochs = str(plan.epochs or trials.usual_epochs(frame.state))
-            yield _box("epochs", PLAN["epochs"].label, epochs, PLAN["epochs"].help)
+            epochs = str(plan.epochs or usual_epochs(frame.state))
+            yield _box("epochs", self._label("epochs"), epochs, PLAN["epochs"].help)
         labels = {key: setting_named(key).label for key in comparable(self.session)}
         yield _menu("Compare", {"": "No setting"} | labels, plan.key, _planning("setting"))
         if plan.key:
@@ -152,7 +165,7 @@ class Trials(Feature):
             "CSV", command("download_trials"), symbol="download", aria_label="Save the runs as CSV"
         )
         saves = tag("div.row.end", picture_buttons("dialog", "the chart") if shown else None, save)
-        return [tag("div.fields.trials-head", menu, saves), summary(results, shown or "updates")]
+        return [tag("div.fields.trials-head", menu, saves), summary(results, shown)]
 
     def _showing(self, results: trials.Trials) -> str:
         choices = offered(results)

@@ -7,42 +7,41 @@ from markupsafe import Markup
 
 from simulator.core.arrays import Array, Vector
 from simulator.core.streams import Stream
-from simulator.core.trials import MEASURES, Statistics
+from simulator.core.trials import Statistics
 from simulator.scenario.sections import setting_named
-from simulator.session.trials import Trials, value_text
+from simulator.session.trial_plan import value_text
+from simulator.session.trials import Trials
 from simulator.ui.drawing.axes import round_up
 from simulator.ui.drawing.palette import ACCENT, CLASSES, NEGATIVE, RIVALS, faded
 from simulator.ui.drawing.picture import Area, Dots, Key, Label, Line, Look, Picture, Segments
-from simulator.ui.html import Content, join, table, tag
+from simulator.ui.html import join, table, tag
 from simulator.ui.numbers import counted, number, percent
+from simulator.ui.views.trial_terms import Terms, terms_of
 
 CURVES = {"train_curve": "train_loss", "test_curve": "test_loss"}
 _COLOURS = (*CLASSES, NEGATIVE, RIVALS[1])
-_ENDINGS = {
-    "converged": "converged",
-    "stopped": "met the stop rule",
-    "limit": "ran to the last epoch",
-    "diverged": "diverged (left out)",
-}
 _BARS, _MOST_DOTS = 30, 400
 
 
 def offered(trials: Trials) -> dict[str, str]:
     """What can be shown, with the most telling first."""
-    measures = trials.measures
+    terms = _terms(trials)
+    names, measures = terms.names, [name for name in trials.measures if name in terms.names]
     if "train_loss" in measures:
         measures.sort(key=lambda name: name in {"updates", "epochs"})
     has_curves = any(len(run.outcome.curve) for run in trials.runs)
     curves = {
-        name: f"{MEASURES[loss]} by epoch".capitalize()
+        name: f"{names[loss]} by {terms.unit}".capitalize()
         for name, loss in CURVES.items()
         if has_curves and loss in measures
     }
-    return curves | {name: MEASURES[name][0].upper() + MEASURES[name][1:] for name in measures}
+    return curves | {name: names[name][0].upper() + names[name][1:] for name in measures}
 
 
 def summary(trials: Trials, shown: str) -> Markup:
-    measure = CURVES.get(shown, shown)
+    """With nothing to show, as when every run diverged, it still says how they ended."""
+    terms = _terms(trials)
+    measure = CURVES.get(shown, shown) or next(iter(terms.names))
     bounded = measure == "updates" and "bound" in trials.measures
     header = [
         setting_named(trials.plan.key).label if trials.plan.key else "",
@@ -53,16 +52,19 @@ def summary(trials: Trials, shown: str) -> Markup:
     rows = []
     for group in range(len(trials.values)):
         endings = trials.endings(group)
-        row: list[Content] = [_name(trials, group), f"{endings.total():,}"]
-        row += _figures(trials.statistics(measure, group), measure)
+        row = [_name(trials, group), f"{endings.total():,}"]
+        row += _figures(trials.statistics(measure, group), measure, terms.scale(measure))
         if bounded:
             bound = trials.statistics("bound", group)
             row.append(_text(bound.median, "bound") if bound else "–")
             row.append(f"{trials.within_bound(group):,} of {bound.count:,}" if bound else "–")
-        ended = (f"{endings[how]:,} {words}" for how, words in _ENDINGS.items() if endings[how])
-        rows.append([*row, ", ".join(ended)])
-    note = f"Each run's {MEASURES[measure]} at its end, after {counted(trials.epochs, 'epoch')}"
-    note += " at most; s.e. is the standard error of the mean."
+        ended = (f"{endings[how]:,} {text}" for how, text in terms.endings.items() if endings[how])
+        cells = zip(header, [*row, ", ".join(ended)], strict=True)
+        # A phone has no room for columns, so there each cell shows its own heading.
+        rows.append([tag("span", text, data_heading=heading or None) for heading, text in cells])
+    longest = counted(_longest(trials), terms.unit)
+    note = f"Each run's {terms.names[measure]} at its end, after {longest} at most; "
+    note += "s.e. is the standard error of the mean."
     if bounded:
         note += " (R/γ)² is the theorem's bound, and each run is held to its own."
     sheet = tag(
@@ -83,9 +85,10 @@ def chart(trials: Trials, shown: str, look: Look) -> Picture:
 
 def _spread(trials: Trials, shown: str, look: Look) -> Picture:
     columns = [trials.column(shown, group) for group in range(len(trials.values))]
-    scale = 100 if shown.endswith("accuracy") else 1
+    terms = _terms(trials)
+    scale = 100 if shown.endswith("accuracy") else terms.scale(shown)
     columns = [scale * values[np.isfinite(values)] for values in columns]
-    name = MEASURES[shown] + " (%)" * (scale == 100)
+    name = terms.names[shown] + " (%)" * (scale == 100)
     if len(columns) > 1:
         return _dots(trials, columns, name)
     return _histogram(columns[0], name, look)
@@ -145,18 +148,18 @@ def _dots(trials: Trials, columns: list[Vector], name: str) -> Picture:
 
 
 def _bands(trials: Trials, shown: str) -> Picture:
-    column = 1 + list(CURVES).index(shown)
+    terms, column = _terms(trials), 1 + list(CURVES).index(shown)
     found = {group: trials.band(group) for group in range(len(trials.values))}
     bands = {
-        group: band
+        group: (band[0, :, 0], terms.scale(CURVES[shown]) * band[:, :, column])
         for group, band in found.items()
         if band is not None and np.isfinite(band[:, :, column]).all()
     }
-    bottom, top, log = _range(np.array([band[:, :, column] for band in bands.values()]))
-    axes = "epoch", f"median {MEASURES[CURVES[shown]]}"
-    picture = Picture((0, trials.epochs, bottom, top), axes=axes, log_y=log)
-    for group, band in bands.items():
-        x, (low, median, high), colour = band[0, :, 0], band[:, :, column], _COLOURS[group]
+    bottom, top, log = _range(np.array([heights for _, heights in bands.values()]))
+    axes = terms.unit, f"{terms.names[CURVES[shown]]} (median)"
+    picture = Picture((0, _longest(trials), bottom, top), axes=axes, log_y=log)
+    for group, (epochs, (low, median, high)) in bands.items():
+        x, colour = epochs * terms.in_epoch(trials.problems[group]), _COLOURS[group]
         area = Area([*x, *x[::-1]], [*low, *high[::-1]], int(faded(colour, 0.2)))
         picture.marks += [area, Line(x, median, colour, dashed=group % 2 == 1)]
         key, value = trials.plan.key, _name(trials, group).lower()
@@ -165,6 +168,15 @@ def _bands(trials: Trials, shown: str) -> Picture:
     if trials.plan.runs > 1:
         picture.legend.append(Key("middle 80% of runs", int(faded(_COLOURS[0], 0.3)), "area"))
     return picture
+
+
+def _terms(trials: Trials) -> Terms:
+    return terms_of(trials.chapter, trials.problems)
+
+
+def _longest(trials: Trials) -> int:
+    """The most that a run may last, in the chapter's unit."""
+    return trials.epochs * max(map(_terms(trials).in_epoch, trials.problems))
 
 
 def _range(values: Array) -> tuple[float, float, bool]:
@@ -187,11 +199,11 @@ def _name(trials: Trials, group: int) -> str:
     return setting_named(trials.plan.key).choices.get(value) or value_text(value)
 
 
-def _figures(found: Statistics | None, measure: str) -> list[str]:
+def _figures(found: Statistics | None, measure: str, scale: float) -> list[str]:
     if not found:
         return ["–"] * 4
-    mean = (value for value in (found.mean, found.standard_error) if value is not None)
-    spread = (_text(value, measure) for value in (found.median, found.least, found.most))
+    mean = (scale * value for value in (found.mean, found.standard_error) if value is not None)
+    spread = (_text(scale * value, measure) for value in (found.median, found.least, found.most))
     return [" ± ".join(_text(value, measure, fixed=True) for value in mean), *spread]
 
 
