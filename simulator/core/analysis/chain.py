@@ -54,6 +54,15 @@ def activation_of(network: Network, layer: int) -> Activation:
     return OUTPUT[network.output] if last else HIDDEN[network.activation]
 
 
+def gradient_of(trace: Trace) -> Vector:
+    return -trace.downhill
+
+
+def squared_error(trace: Trace, output: int) -> float:
+    """The batch's mean or sum of ½e², for one output."""
+    return trace.share * float(trace.errors[output] @ trace.errors[output]) / 2
+
+
 @dataclass(frozen=True, eq=False)
 class Chain:
     """One example of a step. Its vectors have a number for each neuron of a layer."""

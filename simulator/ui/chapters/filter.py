@@ -1,17 +1,11 @@
 """The filter chapter: LMS on a tapped delay line, for one pass over a signal."""
 
-from dataclasses import replace
-
 import numpy as np
 from markupsafe import Markup
 
-from simulator.core.changes import with_data
 from simulator.core.errors import InputError
-from simulator.core.filters import MOST_CHANGES, Filter, signal_has_ended
-from simulator.core.problem import Problem
-from simulator.core.settings import Model, Training
-from simulator.core.state import State
-from simulator.scenario.defaults import defaults
+from simulator.core.filters import MOST_CHANGES, signal_has_ended
+from simulator.session.filtering import follow_settings, is_plain_lms
 from simulator.session.frame import Frame
 from simulator.ui import controls
 from simulator.ui.chapters.chapter import Chapter, Draw
@@ -91,31 +85,9 @@ class FilterChapter(Chapter):
         ]
 
     def refresh(self) -> None:
-        """Other signals need a new run, unless they differ only in samples still to come."""
-        session, run = self.session, self._run
-        wanted: Filter = session.options["filter"]
-        problem = session.state.problem
-        plain = _plain_lms(problem) == (problem.model, problem.training)
-        if plain and wanted == run.settings:
-            return
-        if not plain:
+        if not is_plain_lms(self.session.state.problem):
             self.desk.notice = "This chapter runs plain LMS, so only the rate was kept."
-        moved = set(wanted.changes) ^ set(run.settings.changes)
-        alike = replace(wanted, changes=()) == replace(run.settings, changes=())
-        goes_on = plain and alike and all(change >= run.done for change in moved)
-        data = wanted.make()
-
-        def retuned(state: State) -> State:
-            if goes_on:
-                return with_data(state, data)
-            return State.start(Problem.of(data, *_plain_lms(state.problem)))
-
-        for rival in session.frame().rivals:
-            if rival.racing:  # A race is fair only on the same signals.
-                if not goes_on:
-                    rival.timeline.jump_to(0)
-                rival.timeline.edit(retuned(rival.timeline.state))
-        (session.edit if goes_on else session.restart)(retuned(session.state))
+        follow_settings(self.session)
 
     def point_at_main(self, pointer: Pointer) -> None:
         """The signals come from their settings, so there is nothing to point at."""
@@ -148,10 +120,3 @@ class FilterChapter(Chapter):
     def _refuse_at_the_end(self) -> None:
         if signal_has_ended(self.session.state):
             raise InputError("The signal has ended. Press Reset, or go back along the curve.")
-
-
-def _plain_lms(problem: Problem) -> tuple[Model, Training]:
-    """The chapter's own settings, at this problem's rate."""
-    model = Model(**defaults("filter", "model"))
-    training = Training(**defaults("filter", "training"))
-    return model, replace(training, rate=problem.training.rate)

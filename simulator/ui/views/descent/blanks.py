@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from markupsafe import escape
 
+from simulator.core.analysis.chain import gradient_of
 from simulator.core.optimisers import OPTIMISERS, Memory
 from simulator.core.trace import Trace
 from simulator.ui.html import Content, tag
@@ -23,7 +24,7 @@ def worked_change(
         return {name: factor(float(value)) for name, value in (own | shared).items()}
 
     blanks = {
-        "g": factor(-trace.downhill[index]),
+        "g": factor(gradient_of(trace)[index]),
         "rate": number(trace.rate, 6),
         "beta": number(training.momentum, 6),
         "was": remembered(trace.before.memory),

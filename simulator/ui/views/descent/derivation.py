@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from simulator.core.activations import OUTPUT
+from simulator.core.analysis.chain import Chain, gradient_of, squared_error
 from simulator.core.analysis.outlook import outlook
 from simulator.core.analysis.relief import why_no_relief
 from simulator.core.trace import Trace
@@ -46,9 +46,6 @@ def derivation(frame: Frame, unfolded: int, output: int) -> Picture:
 def _lines(trace: Trace, output: int, digits: int) -> list[Markup]:
     problem, count = trace.before.problem, len(trace.rows)
     errors, inputs = trace.errors[output], trace.inputs[0].T
-    slopes = trace.outputs[output].copy()
-    activation = OUTPUT[problem.model.output]
-    activation.slope(trace.outputs[output], slopes)
     curved = problem.model.output != "linear"
     slope = "f′(v) " if curved else ""
     over = "" if count == 1 else "mean of " if trace.share < 1 else "sum of "
@@ -56,11 +53,12 @@ def _lines(trace: Trace, output: int, digits: int) -> list[Markup]:
     free = problem.network.layers(trace.before.free)[0][output]
     gradient, change, before, after = (
         problem.network.layers(values)[0][output][free]
-        for values in (-trace.downhill, trace.change, trace.before.weights, trace.after.weights)
+        for values in (gradient_of(trace), trace.change, trace.before.weights, trace.after.weights)
     )
 
     def x(k: int) -> str:
-        return (f"{number(slopes[k], digits)}·" if curved else "") + vector(inputs[k][free], digits)
+        steepness = number(Chain(trace, k).slopes(0)[output], digits)
+        return f"{steepness}·" * curved + vector(inputs[k][free], digits)
 
     def total(terms: list[str]) -> str:
         text = " + ".join(terms) + " + …" * (count > len(terms))
@@ -68,7 +66,7 @@ def _lines(trace: Trace, output: int, digits: int) -> list[Markup]:
 
     squares = total([f"{factor(e, digits)}²" for e in errors[:_TERMS]])
     pulls = total([f"{factor(errors[0], digits)}·{x(0)}"])
-    error = number(trace.share * errors.dot(errors) / 2, digits)
+    error = number(squared_error(trace, output), digits)
     first = " at the first point" if count > 1 else ""
     return [
         line("1  The loss", f"E = {over}½e²,  e = d − y", f"½·{squares} = ", result(error)),

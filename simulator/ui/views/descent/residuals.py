@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from simulator.core.analysis.residuals import residuals
 from simulator.core.state import State
 from simulator.ui.drawing.palette import NEGATIVE, POSITIVE, faded
 from simulator.ui.drawing.picture import Key, Picture, Segments
@@ -28,16 +29,14 @@ def add_residuals(picture: Picture, state: State, output: int) -> None:
 
 @lru_cache(maxsize=2)
 def _sticks(state: State, output: int) -> Segments:
-    problem, data = state.problem, state.problem.data
+    data = state.problem.data
     rows = data.training_rows[:_MOST_STICKS]
-    targets = data.targets[rows, output]
-    errors = targets - problem.predict(state.weights, data.inputs[rows])[:, output]
+    errors, shares = residuals(state, rows, output)
     x, y = data.places[rows].T
     if data.is_line_fit:
         rise = -errors
     else:
-        usual = 1.0 if data.classes else np.ptp(targets) / 2 or 1.0
-        rise = np.clip(errors / usual, -4, 4) * _STICK * (data.extent[3] - data.extent[2])
+        rise = np.clip(shares, -4, 4) * _STICK * (data.extent[3] - data.extent[2])
     opacity = np.interp(len(rows), (100, 400, _MOST_STICKS), (0.85, 0.45, 0.14))
     width = 2 if len(rows) <= 100 else 1
     colours = faded(np.where(errors > 0, np.uint32(POSITIVE), np.uint32(NEGATIVE)), opacity)

@@ -10,6 +10,7 @@ from simulator.core.ensemble import Ensemble, ensemble
 from simulator.core.filters import SYSTEMS, Filter, Signals
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
+from simulator.session.filtering import signals_of
 from simulator.session.rivals import MOST_RIVALS
 
 _ensemble = lru_cache(maxsize=2 * MOST_RIVALS)(ensemble)
@@ -21,10 +22,7 @@ class FilterRun:
 
     @property
     def signals(self) -> Signals:
-        """The latest, since a change of system alters nothing before it."""
-        data = self.timeline.edits[-1].problem.data
-        assert isinstance(data, Signals)
-        return data
+        return signals_of(self.timeline)
 
     @property
     def settings(self) -> Filter:

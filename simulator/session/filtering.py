@@ -1,0 +1,55 @@
+"""Keeping the filter's run on the signals that its settings describe."""
+
+from dataclasses import replace
+
+from simulator.core.changes import with_data
+from simulator.core.filters import Filter, Signals
+from simulator.core.problem import Problem
+from simulator.core.settings import Model, Training
+from simulator.core.state import State
+from simulator.core.timeline import Timeline
+from simulator.scenario.defaults import defaults
+from simulator.session.session import Session
+
+
+def signals_of(timeline: Timeline) -> Signals:
+    """The latest, since a change of system alters nothing before it."""
+    data = timeline.edits[-1].problem.data
+    assert isinstance(data, Signals)
+    return data
+
+
+def is_plain_lms(problem: Problem) -> bool:
+    return _plain_lms(problem) == (problem.model, problem.training)
+
+
+def follow_settings(session: Session) -> None:
+    """Other signals need a new run, unless they differ only in samples still to come."""
+    wanted: Filter = session.options["filter"]
+    present, plain = signals_of(session.timeline).settings, is_plain_lms(session.state.problem)
+    if plain and wanted == present:
+        return
+    done = min(session.state.progress.steps, present.samples)
+    moved = set(wanted.changes) ^ set(present.changes)
+    alike = replace(wanted, changes=()) == replace(present, changes=())
+    goes_on = plain and alike and all(change >= done for change in moved)
+    data = wanted.make()
+
+    def retuned(state: State) -> State:
+        if goes_on:
+            return with_data(state, data)
+        return State.start(Problem.of(data, *_plain_lms(state.problem)))
+
+    for rival in session.run.rivals:
+        if rival.racing:  # A race is fair only on the same signals.
+            if not goes_on:
+                rival.timeline.jump_to(0)
+            rival.timeline.edit(retuned(rival.timeline.state))
+    (session.edit if goes_on else session.restart)(retuned(session.state))
+
+
+def _plain_lms(problem: Problem) -> tuple[Model, Training]:
+    """The chapter's own settings, at this problem's rate."""
+    model = Model(**defaults("filter", "model"))
+    training = Training(**defaults("filter", "training"))
+    return model, replace(training, rate=problem.training.rate)
