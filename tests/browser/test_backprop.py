@@ -273,3 +273,10 @@ def test_lab_6_shapes_from_two_neurons_to_four_layers(student, preset, epochs):
         student.type("Layer sizes", shape)
         losses.append(run_to_the_stop(student)["train"]["loss"])
     assert losses[1] < 0.6 * losses[0]
+
+
+def test_new_start_leaves_the_toolbar_one_row_on_a_laptop(page):
+    page.set_viewport_size({"width": 1366, "height": 768})
+    Student(page).press("Backprop")
+    step = page.locator('[data-part="step"]').bounding_box()
+    assert page.locator("#more-button").bounding_box()["y"] < step["y"] + step["height"]

@@ -120,7 +120,7 @@ def test_the_default_network_shows_every_weight_and_bias_and_each_can_be_clicked
     do(screen, "look", sizes={"side": [430, 350]}, theme="light")
     state, picture = screen.session.state, screen.pictures["side"]
     tags = [mark for mark in picture.marks if isinstance(mark, Label) and "tag" in mark.style]
-    assert [by_hand(tag.text.removeprefix("b ")) for tag in tags] == list(state.weights)
+    assert [by_hand(tag.text.split()[-1]) for tag in tags] == list(state.weights)
     for index, tag in enumerate(tags):
         regions = do(screen, "point", plot="side", action="click", u=tag.x / 430, v=tag.y / 350)
         assert f"&quot;index&quot;: {index}}}" in regions["working"]
@@ -226,7 +226,9 @@ def test_the_diagram_shows_the_changes_that_the_working_gives():
     frame = screen.frame()
     marks = screen.draw(frame)["side"].marks
     tags = [mark.text for mark in marks if isinstance(mark, Label) and "tag" in mark.style]
-    shown = [float(text.replace("−", "-")) for text in tags if not text.startswith("Δb")]
+    shown = [
+        float(text.split()[-1].replace("−", "-")) for text in tags if not text.startswith("Δb")
+    ]
     changes = frame.trace.change[~frame.problem.network.is_bias]
     assert shown == pytest.approx(changes, abs=0.0005)
 
@@ -284,4 +286,16 @@ def test_huge_weights_keep_to_the_width_of_their_labels():
     weights = [[[0, -102_309, 3.7e7]], [[0, 9999]]]
     do(screen, "load", text=json.dumps({"format": 1, "model": {"weights": weights}}))
     texts = {mark.text for mark in screen.pictures["side"].marks if isinstance(mark, Label)}
-    assert {"−102k", "4×10⁷", "9999"} <= texts
+    assert {"w −102k", "w 4×10⁷", "w 9999"} <= texts
+
+
+def test_a_number_that_stands_alone_beside_a_neuron_is_called_a_weight():
+    screen = chapter(model_hidden=[20])
+    do(screen, "look", sizes={"side": [430, 380]}, theme="light")
+    tags = [m.text for m in screen.pictures["side"].marks if "tag" in getattr(m, "style", "")]
+    assert [text.split()[0] for text in tags] == ["b"] + ["w"] * 20
+
+
+def test_new_start_is_in_the_toolbar_and_nowhere_else():
+    regions = do(chapter(), "step")
+    assert [name for name, html in regions.items() if ">New start<" in html] == ["controls"]

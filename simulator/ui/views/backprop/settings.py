@@ -18,6 +18,12 @@ def network_controls(frame: Frame) -> Content:
         if solves
         else controls.descent_mode(frame, offers_mini=True),
         None if solves else controls.slider(frame, "training.rate"),
+        controls.button(
+            "New start",
+            command("new_start"),
+            hint="Start again from other random weights. Reset brings back the same ones",
+            data_part="model.seed",
+        ),
     ]
 
 
@@ -33,13 +39,6 @@ def network_settings(frame: Frame) -> Content:
             controls.menu(frame, "model.output", outputs),
             controls.menu(frame, "model.bias"),
             controls.box(frame, "model.seed"),
-            controls.button(
-                "New start",
-                command("new_start"),
-                symbol="reset",
-                hint="Other starting weights, on the same points",
-                data_part="model.seed",
-            ),
             controls.menu(frame, "model.start"),
             controls.switch(frame, "model.scaling"),
         ),

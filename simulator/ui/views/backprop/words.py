@@ -75,7 +75,7 @@ def _underfitting(frame: Frame) -> str | None:
     wrong = (score.mistakes or 0) / score.rows if score else 0
     if frame.phase or not frame.trace or wrong < _POOR_FIT or not has_settled(frame.timeline):
         return None
-    cure = "Try more neurons, or New start in More settings."
+    cure = "Try more neurons, or press New start."
     if training.l1 or training.l2:
         cure = "Try a smaller penalty, or more neurons."
     return f"The error has stopped falling, with {percent(wrong)} of the points still wrong. {cure}"

@@ -21,8 +21,8 @@ from simulator.ui.views.network.responses import tiles
 from simulator.ui.views.plane import field_of
 
 
-def diagram(frame: Frame, look: Look) -> Picture:
-    layout = layout_of(frame.problem.network, look.size, look.zoom)
+def diagram(frame: Frame, look: Look, layout: Layout | None = None) -> Picture:
+    layout = layout or layout_of(frame.problem.network, look.size, look.zoom)
     picture = drawn_network(frame, look, layout, frame.phase)
     picture.overlay = _outlines(layout, lit_column(layout, frame.phase))
     return picture
@@ -128,6 +128,8 @@ def _weight_tags(frame: Frame, layout: Layout, values: Vector, lit: Mask, delta:
             text, style = f"{delta}{weight_names(problem)[index]} = {text}", f"{style} lone"
         elif problem.network.is_bias[index]:
             text, style = f"{delta}b {text}", "bias"
+        elif layout.lone_tags[index]:
+            text, style = f"{delta}w {text}", f"{style} named"
         marks.append(Label(x, y, text, f"tag {style}" + " accent" * bool(lit[index])))
     return marks
 

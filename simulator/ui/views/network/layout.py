@@ -5,11 +5,12 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from simulator.core.arrays import Array, Indices, Matrix
+from simulator.core.arrays import Array, Indices, Mask, Matrix
 from simulator.core.network import Network
 from simulator.ui.drawing.picture import Size
 
 _TAG_WIDTH, _TAG_HEIGHT = 36, 15  # Of a weight's number.
+_NAMED_WIDTH = 48  # Of one with a w before it.
 _NAME_ROOM = 42
 _ROOMY = 45  # A pitch that leaves room for a bias under each neuron.
 _MOST_CURVES = 110
@@ -22,6 +23,7 @@ class Layout:
     size: Size
     zoom: float = 1.0
     margins: tuple[float, float] = (0, 0)  # Kept clear above and below.
+    numbered: bool = True  # Whether weights' numbers are shown where they fit.
 
     @property
     def draws_bias(self) -> bool:
@@ -104,6 +106,13 @@ class Layout:
         return np.vstack([strokes, across]), np.append(owners, tagged)
 
     @cached_property
+    def lone_tags(self) -> Mask:
+        """Numbers that stand alone beside a neuron: unnamed, they would pass for its output."""
+        shapes = self.network.shapes
+        alone = [rows == 1 or columns == 2 for rows, columns in shapes]
+        return np.repeat(alone, [rows * columns for rows, columns in shapes])
+
+    @cached_property
     def _slots(self) -> tuple[int, ...]:
         inputs, *others = self.network.sizes
         return inputs + self.draws_bias, *others
@@ -128,11 +137,13 @@ class Layout:
             if self.pitches[0] >= 1.7 * height:
                 x[:], y[:] = 0.62 * x0 + 0.38 * x1, 0.62 * y0 + 0.38 * y1
             return block
-        if right - left < 2.1 * width:
+        if not self.numbered or right - left < 2.1 * width:
             return block
         if self.pitches[layer + 1] >= _ROOMY * self.zoom:
             block[:, 0, 4] = self.xs[layer + 1]
             block[:, 0, 5] = neurons - self.tiles[layer + 1] / 2 - 0.48 * height
+        if 1 in (len(sources), len(neurons)):
+            width = _NAMED_WIDTH * self.zoom
         # The numbers are stacked beside a neuron and each edge ends at its own, so none overlap.
         if len(sources) <= len(neurons) and len(sources) * height <= self.pitches[layer + 1]:
             x[:] = right - width / 2 - self._clearance(layer + 1)
