@@ -294,3 +294,11 @@ def test_a_pinned_run_is_named_by_its_score(page):
     page.set("pruning.score", "nenecs")
     page.press("prune")
     assert "Random, pinned" in page.read()["curve-legend"]
+
+
+@pytest.mark.parametrize(("removing", "numbered"), [("neurons", False), ("weights", True)])
+def test_weights_have_their_numbers_only_while_weights_are_removed(removing, numbered):
+    page = opened()
+    page.press("look", sizes={"side": [700, 600]}, theme="light")
+    page.set("pruning.remove", removing)
+    assert ("w " in page.read()["side-labels"]) == numbered

@@ -203,8 +203,8 @@ class PruningChapter(Chapter):
             self._pruner.newest = None
             return None
         if not self._closing or self._closing[0] is not record:
-            still, narrow = replace(frame, trace=None, part=0), network.beside_ranking(look)
-            self._closing = record, closing_up(still, narrow, record), perf_counter()
+            still = replace(frame, trace=None, part=0)
+            self._closing = record, closing_up(still, look, record), perf_counter()
         _, drawing, began = self._closing
         return drawing if perf_counter() < began + 3 * CUT_SECONDS else None
 

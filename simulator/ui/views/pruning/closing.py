@@ -18,15 +18,17 @@ from simulator.ui.drawing.picture import Image, Look, Picture
 from simulator.ui.drawing.svg import svg
 from simulator.ui.html import tag
 from simulator.ui.views.network.diagram import diagram
-from simulator.ui.views.network.layout import Layout, layout_of
+from simulator.ui.views.network.layout import Layout
+from simulator.ui.views.pruning.network import ranked_layout
 
 _MOST_EDGES = 300  # In a larger network only what was cut is drawn.
 
 
 def closing_up(frame: Frame, look: Look, record: Record) -> Markup:
-    before, (width, height) = record.before, look.size
+    before, settings = record.before, frame.options["pruning"]
     network = before.problem.network
-    old, new = (layout_of(each, look.size, look.zoom) for each in (network, frame.problem.network))
+    old, new = (ranked_layout(each, look, settings) for each in (network, frame.problem.network))
+    look, (width, height) = replace(look, size=old.size), old.size
     alive = survivors(network, before.kept & ~record.lost)
     stays = before.kept & ~record.lost
     inside = np.zeros(network.size, dtype=bool)
@@ -43,7 +45,7 @@ def closing_up(frame: Frame, look: Look, record: Record) -> Markup:
     ]
     shapes += [_edge("lost", old, line, line, 0) for line in old.edges[was & ~stays][:_MOST_EDGES]]
     if whole:
-        drawn = diagram(replace(frame, state=before), look)
+        drawn = diagram(replace(frame, state=before), look, old)
         tiles = Picture(drawn.extent, [mark for mark in drawn.marks if isinstance(mark, Image)])
         shapes.append(tag("defs", svg(tiles, look, id="old-tiles", width=width, height=height)))
         for column, survives in enumerate(alive):

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 from markupsafe import Markup
 
+from simulator.core.network import Network
 from simulator.core.pruning.ranking import Ranking, neurons, obstacle
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.surgery import connections
@@ -29,12 +30,12 @@ _MOST_ROWS = 48
 def network_and_ranking(
     frame: Frame, look: Look, focus: Focus, closing: Content, *, scoring: bool
 ) -> Picture:
-    narrow = beside_ranking(look)
     frame = replace(frame, trace=None, part=0)
-    drawn, layout = diagram(frame, narrow), layout_of(frame.problem.network, narrow.size, look.zoom)
+    layout = ranked_layout(frame.problem.network, look, focus.settings)
+    drawn = diagram(frame, replace(look, size=layout.size), layout)
     edges, ring = _highlight(frame, layout, focus)
     marks = [*drawn.marks, *_names(frame.state, layout), edges]
-    width = narrow.size[0] / look.size[0]
+    width = layout.size[0] / look.size[0]
     overlay = join(
         tag(
             "div.left-of-ranking",
@@ -57,8 +58,7 @@ def network_and_ranking(
 
 
 def item_under(pointer: Pointer, state: State, settings: Pruning) -> int | None:
-    network = state.problem.network
-    layout = layout_of(network, beside_ranking(pointer.look).size, pointer.look.zoom)
+    layout = ranked_layout(state.problem.network, pointer.look, settings)
     if settings.of_neurons:
         places = [(layout.xs[column], layout.ys[column][index]) for column, index in neurons(state)]
         reach = max(pointer.reach, 0.7 * max(layout.tiles[1:-1], default=0))
@@ -69,9 +69,11 @@ def item_under(pointer: Pointer, state: State, settings: Pruning) -> int | None:
     return None if row is None else int(owners[left][row])
 
 
-def beside_ranking(look: Look) -> Look:
+def ranked_layout(network: Network, look: Look, settings: Pruning) -> Layout:
+    """While neurons are ranked, the weights' numbers would only crowd out their names."""
     width, height = look.size
-    return replace(look, size=(max(width - _RANKING_WIDTH * look.zoom, 0.6 * width), height))
+    size = max(width - _RANKING_WIDTH * look.zoom, 0.6 * width), height
+    return layout_of(network, size, look.zoom, numbered=not settings.of_neurons)
 
 
 def _names(state: State, layout: Layout) -> list[Label]:
