@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from simulator.ui.drawing.axes import ticks
-from simulator.ui.drawing.picture import Label
+from simulator.ui.drawing.axes import across, ticks, up
+from simulator.ui.drawing.picture import Dots, Label
 from simulator.ui.screen import Screen
 
 ROSENBROCK = {"surface": "rosenbrock", "optimiser": "newton"}
@@ -29,12 +29,13 @@ def notes(picture):
 def test_newtons_spike_on_rosenbrock_is_cut_off_and_named():
     """From (−1.2, 1) the published values are 24.2, 4.73, 1411.8, 0.056."""
     picture = curve(run(8, training=ROSENBROCK))
-    assert (picture.extent[3], notes(picture)) == (50, ["off the chart: 1412"])
+    assert (picture.extent[3], notes(picture)) == (60, ["off the chart: 1412"])
 
 
 def test_a_log_scale_has_room_for_that_spike():
     picture = curve(run(8, training=ROSENBROCK, view={"log_scale": True}))
-    assert (picture.extent[3], notes(picture)) == (1e4, [])
+    (_, highest), *_ = ticks(picture, (730, 110))[1]
+    assert (highest, notes(picture)) == ("10⁴", [])
 
 
 def test_a_loss_that_an_edit_raised_is_no_spike():
@@ -66,3 +67,13 @@ def test_a_diverged_runs_ticks_stay_short(training, then_edited):
         screen.obey({"do": "set", "key": "training.rate", "value": "0.01"})
     _, heights = ticks(curve(screen), (730, 110))
     assert 1 <= max(len(text) for _, text in heights) <= 5
+
+
+@pytest.mark.parametrize("log", [False, True])
+@pytest.mark.parametrize("chapter", ["perceptron", "delta", "optimisers", "backprop", "filter"])
+def test_the_first_dot_is_inside_the_frame(chapter, log):
+    screen = run(0, view={"chapter": chapter, "log_scale": log})
+    picture, (width, height) = curve(screen), screen.looks["curve"].size
+    [dot] = [mark for mark in picture.marks if isinstance(mark, Dots)]
+    assert across(picture, dot.x) * width >= dot.size / 2
+    assert (1 - up(picture, dot.y)) * height >= dot.size / 2

@@ -165,7 +165,7 @@ def test_a_race_ends_by_saying_who_won(surface, words):
 
 def test_no_spike_or_runaway_flattens_a_races_curve():
     rosenbrock, saddle = raced("rosenbrock"), raced("saddle")
-    assert rosenbrock.pictures["curve"].extent[3] == 50  # From 24.2, past a spike of 2,343.
+    assert rosenbrock.pictures["curve"].extent[3] == 60  # From 24.2, past a spike of 2,343.
     assert saddle.pictures["curve"].extent[2] == -5  # From 1.4, with runs that fall to −10²².
 
 

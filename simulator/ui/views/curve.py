@@ -25,7 +25,8 @@ _AXES: dict[str, tuple[str, Callable[[State], float]]] = {
 _FINE_STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 _SPIKE, _LOG_SPIKE = 2, 1e4  # Times the usual loss. Anything higher would flatten all the rest.
 _TINY, _HUGE = 1e-3, 1e9  # Beyond these, ticks such as 1.5×10²¹ would run into the axis's name.
-_DOT, _NAME = 6, 50  # Pixels kept clear: under 0 for a dot, and at the right for the axis's name.
+_DOT, _NAME = 6, 50  # Pixels kept clear: at the edges for a dot, at the right for the axis's name.
+_ALMOST_A_DECADE = 0.99  # Room for the dot must not bring another tick.
 _EDITS = 20  # The latest, of a run's edits, that count towards the usual loss.
 
 
@@ -96,6 +97,11 @@ def learning_curve(frame: Frame, look: Look, hover: float | None = None) -> Pict
     return picture
 
 
+def left_of(right: float, look: Look) -> float:
+    """Where a curve's frame begins, so that a dot at 0 is whole."""
+    return -right * _DOT * look.zoom / look.size[0]
+
+
 def _set_names(frame: Frame) -> tuple[str, str]:
     """Counts of mistakes in sets of different sizes must not be read against each other."""
     train, test = len(frame.problem.train), len(frame.problem.test)
@@ -138,9 +144,9 @@ def _chart(frame: Frame, look: Look, values: Matrix) -> Picture:
         limit = min(largest, max(_usual_loss(frame) * (_LOG_SPIKE if log else _SPIKE), 1))
     log = log or (limit > 0 and not _TINY < limit < _HUGE and heights.min() >= 0)
     heights = heights.clip(-limit, limit)
-    bottom, top = _decades(heights) if log else _span(heights, _DOT * look.zoom / look.size[1])
+    bottom, top = (_decades if log else _span)(heights, _DOT * look.zoom / look.size[1])
     picture = Picture(
-        (0 if log else -0.008 * right, right, bottom, top),
+        (left_of(right, look), right, bottom, top),
         title="Learning curve",
         axes=(_AXES[axis][0], "mistakes" if mistakes else "loss"),
         log_y=log,
@@ -168,14 +174,15 @@ def _usual_loss(frame: Frame) -> float:
 
 
 def _span(heights: Vector, margin: float) -> tuple[float, float]:
-    top = round_up(1.03 * heights.max(initial=0), _FINE_STEPS)
+    top = round_up(heights.max(initial=0) / (1 - margin), _FINE_STEPS)
     return -round_up(-heights.min()) if heights.min(initial=0) < 0 else -margin * top, top
 
 
-def _decades(heights: Vector) -> tuple[float, float]:
+def _decades(heights: Vector, margin: float) -> tuple[float, float]:
     powers = np.log10(heights[heights > 0].clip(1e-16, 1e100))
     low, high = (math.floor(powers.min()), math.ceil(powers.max())) if len(powers) else (-1, 0)
-    return 10.0 ** min(low, high - 1), 10.0**high
+    low = min(low, high - 1)
+    return 10.0**low, 10.0 ** (high + min(margin * (high - low), _ALMOST_A_DECADE))
 
 
 def _inwards(picture: Picture, x: float) -> str:

@@ -12,6 +12,7 @@ from simulator.ui.drawing.axes import round_up
 from simulator.ui.drawing.palette import ACCENT, CLASSES, CLEAR, NEGATIVE, POSITIVE, RIVALS, faded
 from simulator.ui.drawing.picture import Area, Dots, Key, Label, Line, Look, Picture, Segments
 from simulator.ui.numbers import number
+from simulator.ui.views.curve import left_of
 from simulator.ui.views.filter.run import FilterRun
 from simulator.ui.views.filter.shapes import rectangle
 
@@ -76,12 +77,13 @@ def averaged_curve(frame: Frame, look: Look, hover: float | None) -> Picture:
     floor = np.maximum(run.settings.wiener[1][run.settings.system_of], _LOWEST)
     heights = np.concatenate([floor, *(each.ensemble.mean_square for each in (run, *others))])
     low, high = np.log10(np.clip([np.nanmin(heights), np.nanmax(heights)], _LOWEST, _HIGHEST))
+    end = max(each.positions(axis)[-1] for each in (run, *others))
     picture = Picture(
         (
-            0,
-            max(each.positions(axis)[-1] for each in (run, *others)),
+            left_of(end, look),
+            end - left_of(end, look),
             10.0 ** (low - 0.4 * max(high - low, 1)),
-            10.0 ** max(math.ceil(2 * high) / 2, low + 1),
+            10.0 ** max(math.ceil(2 * (high + 0.1 * (high - low))) / 2, low + 1),
         ),
         title="Learning curve",
         axes=("multiplications" if axis == "cost" else "sample n", "mean e²"),
