@@ -41,6 +41,14 @@ TOY = Optimiser(
 )
 
 
+def half_newton(downhill, at):
+    matrix = at.hessian() + at.damping * np.eye(len(downhill))
+    return 0.5 * np.linalg.pinv(matrix) @ downhill
+
+
+SOLVER = Optimiser("Half Newton", half_newton, "Δw = −½(H + δI)⁻¹g", solves=True)
+
+
 def trains_from_a_scenario():
     training = {"optimiser": "toy", "surface": "quadratic", "conditioning": 4, "rate": 0.5}
     screen = opened({"training": training})
@@ -104,6 +112,37 @@ def is_offered_tuned_explained_and_raced():
     assert "Toy" in [rival.label for rival in screen.frame().rivals]
 
 
+def solver_is_offered_saved_and_raced():
+    from simulator.scenario.links import read_link, write_link
+    from simulator.session.session import Session
+    from tests.ui.test_surface_chapters import assert_every_tab_reads, shown
+
+    screen = opened({"training": {"optimiser": "half", "surface": "quadratic"}})
+    regions = shown(screen, "step", "step")
+    # Newton would go from (−1.7, 0.9) to the bottom at 0, so each step halves both weights.
+    np.testing.assert_allclose(screen.session.state.weights[1:], [-0.425, 0.225])
+    assert ">Half Newton</option>" in regions["controls"]
+    assert 'data-part="training.damping"' in regions["controls"]
+    assert 'data-part="training.rate"' not in regions["controls"]
+    assert SOLVER.formula in regions["working"]
+    assert "bottom" not in regions["sentence"]
+    assert_every_tab_reads(screen)
+    copy = Session(read_link(write_link(screen.session.scenario())))
+    copy.timeline.advance(1)
+    np.testing.assert_allclose(copy.state.weights[1:], [-0.2125, 0.1125])
+    assert "as far as the gradient" in shown(screen, "predict")["working"]
+
+    screen = opened({"view": {"chapter": "optimisers"}})
+    shown(screen, "race_optimisers")
+    assert "Half Newton" in [rival.label for rival in screen.frame().rivals]
+
+    for chapter in ("delta", "optimisers", "backprop", "pruning"):
+        screen = opened({"view": {"chapter": chapter}, "training": {"optimiser": "half"}})
+        shown(screen, "step", "step", "back")
+        assert screen.session.state.problem.training.batch == "all"
+        assert_every_tab_reads(screen)
+
+
 def opened(document):
     from simulator.scenario.document import read_scenario
     from simulator.session.session import Session
@@ -113,9 +152,10 @@ def opened(document):
 
 
 if __name__ == "__main__":
-    OPTIMISERS["toy"] = TOY
+    OPTIMISERS.update(toy=TOY, half=SOLVER)
     trains_from_a_scenario()
     is_offered_tuned_explained_and_raced()
+    solver_is_offered_saved_and_raced()
     for name in ("delta", "optimisers", "backprop", "pruning"):  # The others have one fixed rule.
         is_shown_and_saved(name)
     print("done")

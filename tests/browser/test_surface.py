@@ -143,3 +143,18 @@ def test_a_race_moves_no_plot_and_hides_no_name(page, size):
         == []
     )
     assert page.evaluate("document.documentElement.scrollWidth") == size[0]
+
+
+def test_on_a_phone_the_optimisers_surface_stands_over_step(page):
+    student = Student(page)
+    page.set_viewport_size({"width": 390, "height": 844})
+    student.load({"view": {"chapter": "optimisers"}})
+
+    def gap():
+        card = page.locator(".card:has(.surface-bar)").bounding_box()
+        return page.locator('[data-part="step"]').bounding_box()["y"] - card["y"] - card["height"]
+
+    student.state()
+    assert 0 < gap() < 20
+    student.press("Enlarge")
+    assert 0 < gap() < 20

@@ -19,7 +19,12 @@ from simulator.ui.feature import Desk
 from simulator.ui.html import Content, command
 from simulator.ui.tools.points import PointTools
 from simulator.ui.views import sentences
-from simulator.ui.views.descent.optimiser_working import last_step_sentence, optimiser_working
+from simulator.ui.views.descent.optimiser_working import (
+    last_step_sentence,
+    optimiser_rule,
+    optimiser_working,
+)
+from simulator.ui.views.descent.pieces import brief
 from simulator.ui.views.descent.profile import profile
 from simulator.ui.views.descent.rates import rate_slider
 from simulator.ui.views.descent.standings import standings, verdict
@@ -61,7 +66,7 @@ class OptimisersChapter(DescentChapter):
             "Training",
             controls.choices(frame, "training.reduction") if on_data else None,
             controls.box(frame, "training.momentum") if uses_momentum else None,
-            controls.box(frame, "training.stop_epochs"),
+            _stop_box(frame),
         )
         neuron = self.neuron_settings(frame) if on_data else None
         return [training, neuron, self.surface.settings(frame)]
@@ -80,7 +85,7 @@ class OptimisersChapter(DescentChapter):
 
     def curve(self, frame: Frame, look: Look) -> Picture:
         picture = super().curve(frame, look)
-        if picture.axes and frame.view.axis != "cost" and frame.problem.steps_per_epoch == 1:
+        if picture.axes and frame.view.axis != "cost" and _counts_steps(frame):
             picture.axes, picture.whole = ("step", picture.axes[1]), (True, picture.whole[1])
         if frame.problem.on_surface and not frame.rivals:  # There are no training points to name.
             label = OPTIMISERS[frame.problem.training.optimiser].label
@@ -91,13 +96,15 @@ class OptimisersChapter(DescentChapter):
         return {"Profile": profile, "Standings": standings}
 
     def heading(self, frame: Frame) -> tuple[str, str]:
-        if not _descends(frame):
+        if frame.problem.training.rule != "delta":
             return super().heading(frame)
         return "The next step", OPTIMISERS[frame.problem.training.optimiser].label
 
     def working(self, frame: Frame) -> Markup:
-        if not _descends(frame):
+        if frame.problem.training.rule != "delta":
             return super().working(frame)
+        if not len(frame.problem.train):
+            return optimiser_rule(frame)
         return optimiser_working(frame, self.surface.axes(frame.state))
 
     def sentence(self, frame: Frame) -> str:
@@ -114,12 +121,13 @@ class OptimisersChapter(DescentChapter):
                 )
         if progress.status == "stopped" and any(rival.racing for rival in frame.rivals):
             return verdict(frame)
-        return sentences.trouble(frame) or sentences.ending(frame) or last_step_sentence(frame)
+        ending = sentences.ending(frame, "step" if _counts_steps(frame) else "epoch")
+        return sentences.trouble(frame) or ending or last_step_sentence(frame)
 
     def totals(self, frame: Frame) -> list[tuple[str, str]]:
         progress = frame.state.progress
         scores = (pair for pair in super().totals(frame) if pair[0] not in {"epoch", "updates"})
-        return [("steps", f"{progress.steps:,}"), ("cost", f"{progress.cost:,.0f}"), *scores]
+        return [("steps", brief(progress.steps)), ("cost", brief(progress.cost)), *scores]
 
     def refresh(self) -> None:
         """The finish that a race set goes when the race does."""
@@ -157,6 +165,20 @@ class OptimisersChapter(DescentChapter):
 def _descends(frame: Frame) -> bool:
     """Whether there is a gradient to follow, in a single layer."""
     return frame.problem.training.rule == "delta" and len(frame.problem.train) > 0
+
+
+def _counts_steps(frame: Frame) -> bool:
+    """A step is a whole epoch here, unless a scenario has brought a smaller batch."""
+    return frame.problem.steps_per_epoch == 1
+
+
+def _stop_box(frame: Frame) -> Markup:
+    key, label = "training.stop_epochs", "Stop at step"
+    if not _counts_steps(frame):
+        return controls.box(frame, key)
+    typed = str(frame.value(key) or "")
+    box = controls.text_box(label, typed, command("set", key=key), placeholder="off")
+    return controls.field(key, label, box, "Stops after this many steps. Empty never stops.")
 
 
 def _surface_menu(frame: Frame) -> Markup:

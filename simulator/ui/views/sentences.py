@@ -44,7 +44,7 @@ def trouble(frame: Frame) -> str | None:
     return None
 
 
-def ending(frame: Frame) -> str | None:
+def ending(frame: Frame, unit: str = "epoch") -> str | None:
     progress, training = frame.state.progress, frame.problem.training
     if frame.part or progress.status == "running":
         return None
@@ -53,7 +53,7 @@ def ending(frame: Frame) -> str | None:
     if progress.status == "converged":
         return f"Converged: no point is wrong, after {counted(progress.updates, 'update')}."
     if progress.epochs == training.stop_epochs:
-        return f"Stopped at epoch {progress.epochs:,}, as asked. Play goes on from here."
+        return f"Stopped at {unit} {progress.epochs:,}, as asked. Play goes on from here."
     return (
         f"Stopped: the cycle error, {number(progress.last_cycle_error or 0, 4)}, is below "
         f"Emax = {number(training.stop_error or 0, 4)}."

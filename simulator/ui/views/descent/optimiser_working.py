@@ -15,6 +15,9 @@ from simulator.ui.numbers import counted, number, vector
 from simulator.ui.views.descent.pieces import MOST_COLUMNS, line, matrix, per_point, weight_name
 from simulator.ui.views.working import result, update_table
 
+_GRADIENT = "Gradient: the slope"
+_HESSIAN = "Hessian: the curvature", "H = ∂²E/∂w²"
+_JACOBIAN = "Jacobian", "J = ∂e/∂w, a row per error"
 _SHAPES = {
     "bowl": "all positive: a bowl",
     "saddle": "mixed signs: a saddle",
@@ -39,7 +42,7 @@ def optimiser_working(frame: Frame, axes: Axes) -> Markup:
     partial = len(shown) < np.count_nonzero(frame.state.free)
     names = ", ".join(weight_name(frame.problem, index) for index in shown)
     slope = line(
-        "Gradient: the slope",
+        _GRADIENT,
         "g = Jᵀe" + per_point(frame.problem) if optimiser.needs_squares else "g = ∂E/∂w",
         tag("p", "g = ", result(vector(ahead.gradient[shown], digits))),
         tag("p.note", f"Only the entries for {names} are shown.") if partial else None,
@@ -49,6 +52,21 @@ def optimiser_working(frame: Frame, axes: Axes) -> Markup:
     formula = optimiser.formula.replace("JᵀJ", "JᵀJ" + per_point(frame.problem)).replace("Jᵀe", "g")
     step = line("Step", formula, _step(frame, ahead, shown))
     return join(slope, _curvature(frame, ahead, shown), step)
+
+
+def optimiser_rule(frame: Frame) -> Markup:
+    """The same lines while there are no points, and so no numbers."""
+    optimiser = OPTIMISERS[frame.problem.training.optimiser]
+    curvature = (
+        line(*_JACOBIAN, "J says how each weight moves each point's error e.")
+        if optimiser.needs_squares
+        else line(*_HESSIAN, "H says how quickly the slope changes.")
+    )
+    return join(
+        line(_GRADIENT, "g = ∂E/∂w", "g points up the surface of the loss E."),
+        curvature,
+        line("Step", optimiser.formula, "Add some points to see the numbers."),
+    )
 
 
 def last_step_sentence(frame: Frame) -> str:
@@ -103,6 +121,8 @@ def _reason(trace: Trace, before: Outlook, *, rose: bool) -> str:
         return "A saddle is no sum of squares, so JᵀJ misses its downward curve."
     if rose:
         return "The step went far beyond where the quadratic model holds. Damping shortens it."
+    if not optimiser.by_hand:  # Its step need not be the one that the model gives.
+        return "The slope and the curvature both guided this step."
     return "The step went to the bottom of the quadratic model."
 
 
@@ -121,11 +141,10 @@ def _curvature(frame: Frame, ahead: Outlook, shown: list[int]) -> Markup:
     )
     if not OPTIMISERS[problem.training.optimiser].needs_squares:
         hessian = matrix("H", ahead.hessian[block], digits)
-        return line("Hessian: the curvature", "H = ∂²E/∂w²", hessian, verdict)
+        return line(*_HESSIAN, hessian, verdict)
     rows = ahead.jacobian(2, shown[0] // problem.network.shapes[0][1])[:, shown]
     return line(
-        "Jacobian",
-        "J = ∂e/∂w, a row per error",
+        *_JACOBIAN,
         matrix("J", rows, digits, more=len(problem.train) > 2),
         matrix("JᵀJ" + per_point(frame.problem), ahead.gauss_newton_matrix[block], digits),
     )

@@ -50,3 +50,10 @@ def loss_name(problem: Problem) -> str:
 def per_point(problem: Problem) -> str:
     """What follows a sum over the points in a formula."""
     return "/N" * (problem.training.reduction == "mean" and not problem.on_surface)
+
+
+def brief(count: float) -> str:
+    """For a cell that must keep its width: 999,999, then 1.0M and 1.0G, as on the axes."""
+    if round(count) < 10**6:
+        return f"{count:,.0f}"
+    return f"{count / 1e6:.1f}M" if round(count, -5) < 10**9 else f"{count / 1e9:.1f}G"

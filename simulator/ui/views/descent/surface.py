@@ -28,11 +28,13 @@ from simulator.ui.numbers import number
 from simulator.ui.views.descent.ground import WATER, ground
 from simulator.ui.views.descent.pieces import weight_name
 from simulator.ui.views.descent.routes import Route, path, rival_routes, route_marks
+from simulator.ui.views.descent.start_label import start_label
 from simulator.ui.views.descent.window import Window, best_place
 
 MODEL = CLASSES[1]  # The colour of an optimiser's model of the surface.
 TITLE = "Error surface"
 _ARROW_PIXELS = 46
+_FIRST_STEPS = 4  # Of each path, that the word at the start keeps clear of.
 
 
 def error_surface(
@@ -61,11 +63,11 @@ def error_surface(
         picture.legend.append(
             Key("lowest" if problem.on_surface else "least squares", WATER, "diamond")
         )
-    here, ahead, (x, y) = own[-1], outlook(state), start[list(axes)]
+    here, ahead, (x, y) = own[-1], outlook(state), start[list(axes)].tolist()
+    arrows = _downhill(ahead, window, look)
     picture.marks += [
         Dots(x, y, CLEAR, 17, edge=theme.ink, edge_width=2, top=True),
-        Label(x, y, "start", "start"),
-        *_downhill(ahead, window, look),
+        *arrows,
         Dots(here[0], here[1], ACCENT, 10, edge=theme.paper, top=True),
     ]
     picture.legend += [Key("now", ACCENT, "circle"), Key("downhill, −g", ACCENT, "arrow")]
@@ -74,7 +76,12 @@ def error_surface(
         if optimiser.solves:
             picture.legend.append(Key("quadratic model", int(faded(MODEL, 0.6))))
         if not frame.rushing:
-            picture.marks += _next_step(ahead, window)
+            step = _next_step(ahead, window)
+            picture.marks, arrows = picture.marks + step, arrows + step
+    paths = own, *(route.places for route in rivals)
+    towards = [place for places in paths for place in places[1 : 1 + _FIRST_STEPS].tolist()]
+    towards = towards or [mark.end for mark in arrows if isinstance(mark, Arrow)]
+    picture.marks.append(start_label((x, y), tuple(map(tuple, towards)), window.extent, look.size))
     left, right, bottom, top = window.extent
     picture.marks.append(Label(left, bottom, _caption(frame, window, held, groups), "caption chip"))
     if not (left <= here[0] <= right and bottom <= here[1] <= top):

@@ -17,17 +17,23 @@ from simulator.ui.drawing.palette import CLASSES, CLEAR, NEGATIVE, POSITIVE, The
 from simulator.ui.drawing.picture import Area, Dots, Key, Label, Line, Mark, Picture, Segments
 from simulator.ui.views.plane import point_size
 
-_MOST_RINGS = 300  # More would hide the points that they mark.
+_MOST_MARKED = 300  # More would hide the points that they mark.
+_MOST_RINGED = 100  # Training points. Among more, rings run into one another.
 
 
 def mark_wrong(picture: Picture, frame: Frame, theme: Theme) -> None:
     state, data = frame.state, frame.data
     mistakes = state.train.mistakes if state.train else None
-    if mistakes is None or mistakes > _MOST_RINGS:
+    if mistakes is None or mistakes > _MOST_MARKED:
         return
-    train, colour = frame.problem.train, int(faded(theme.ink, 0.5))
+    train = frame.problem.train
     x, y = data.places[data.training_rows[state.guesses(train) != train.labels]].T
     size = point_size(data)
+    if len(train) > _MOST_RINGED:
+        picture.marks.append(Dots(x, y, theme.ink, 0.45 * size, top=True))
+        picture.legend.append(Key("wrong", theme.ink, "circle"))
+        return
+    colour = int(faded(theme.ink, 0.5))
     picture.marks.append(Dots(x, y, CLEAR, 1.5 * size, 0, colour, min(size / 9, 1.2), top=True))
     picture.legend.append(Key("wrong", colour, "ring"))
 
