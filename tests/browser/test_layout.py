@@ -28,8 +28,10 @@ CUT_OFF = """() => {
     return found;
 }"""
 PLACES = """() => [...document.querySelectorAll(".card, .card .frame, #toolbar button, #status")]
-    .map((box) => [box.id || box.dataset.plot, ...Object.values(box.getBoundingClientRect().toJSON())
-        .slice(0, 4).map(Math.round)].join(" "))"""
+    .map((box) => {
+        const {x, y, width, height} = box.getBoundingClientRect();
+        return [box.id || box.dataset.plot, ...[x, y, width, height].map(Math.round)].join(" ");
+    })"""
 
 
 def send(page, do, **arguments):
