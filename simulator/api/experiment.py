@@ -15,10 +15,10 @@ from simulator.core.declaration import quote
 from simulator.core.errors import InputError
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import check_keep, shrink
-from simulator.core.pruning.work import finish
 from simulator.core.state import State
 from simulator.core.trace import Trace
 from simulator.core.training import steps_to_epoch
+from simulator.core.work import finish
 from simulator.exports.sheets import curve_row
 from simulator.scenario.arrays import read_layers
 from simulator.scenario.document import file_text

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from simulator.core.data import MOST_ROWS, Dataset
-from simulator.core.pruning.work import Work
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
 from simulator.core.trace import Trace
+from simulator.core.work import Work
 from simulator.tables.writing import csv_line, to_csv
 
 _MOST_WEIGHTS = 500_000  # In all the rows of the steps, so that a large network lists fewer.

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from simulator.core.analysis.quality import quality
 from simulator.core.arrays import Mask
-from simulator.core.pruning.retraining import quality
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import Cut
 from simulator.core.state import State

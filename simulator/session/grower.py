@@ -8,8 +8,8 @@ from simulator.core.changes import with_settings
 from simulator.core.errors import InputError
 from simulator.core.presets import Recipe
 from simulator.core.pruning.retraining import grow
-from simulator.core.pruning.work import Work
 from simulator.core.state import Progress, State
+from simulator.core.work import Work
 from simulator.scenario.defaults import defaults
 from simulator.session.cuts import unpruned
 from simulator.session.pruning_jobs import PruningJobs

@@ -9,7 +9,7 @@ from simulator.core.pruning.retraining import retrain
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import Cut, Listener, operate, shrink
 from simulator.core.pruning.surgery import LAST_PATH
-from simulator.core.pruning.work import Work
+from simulator.core.work import Work
 from simulator.session.cuts import Press, Record, Records, alike, unpruned
 from simulator.session.pruning_jobs import PruningJobs
 from simulator.session.scorer import Scorer

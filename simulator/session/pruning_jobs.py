@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from simulator.core.errors import InputError
-from simulator.core.pruning.work import Work
+from simulator.core.work import Work
 from simulator.session.scorer import Scorer
 from simulator.session.session import Job, Session
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from simulator.core.pruning.comparison import Descent, compare
 from simulator.core.pruning.ranking import Ranking, cost, obstacle, rank
 from simulator.core.pruning.settings import Pruning
-from simulator.core.pruning.work import Work, finish
 from simulator.core.state import State
+from simulator.core.work import Work, finish
 from simulator.session.cuts import alike, moment, unpruned
 from simulator.session.session import Session
 

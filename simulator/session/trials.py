@@ -11,9 +11,9 @@ from simulator.core.arrays import Matrix, Vector
 from simulator.core.changes import suited, with_settings
 from simulator.core.declaration import LARGEST_SEED, quote
 from simulator.core.errors import InputError
-from simulator.core.pruning.work import within
 from simulator.core.state import State
 from simulator.core.trials import MEASURES, Outcome, Statistics, band, trial
+from simulator.core.work import within
 from simulator.session.session import Session
 from simulator.session.trial_plan import Plan, checked, point_source, usual_epochs, value_text
 from simulator.tables import to_csv

@@ -8,19 +8,20 @@ from scipy.stats import pearsonr
 from sklearn.linear_model import LinearRegression
 
 from simulator.core.activations import HIDDEN
+from simulator.core.analysis.quality import quality
 from simulator.core.changes import with_settings
 from simulator.core.errors import InputError
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.pruning.automatic import prune_automatically
 from simulator.core.pruning.neuron_scores import NEURON_SCORES
 from simulator.core.pruning.ranking import rank, size
-from simulator.core.pruning.retraining import grow, quality, retrain
+from simulator.core.pruning.retraining import grow, retrain
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import cut, pruned, shrink
 from simulator.core.pruning.surgery import connections
 from simulator.core.pruning.weight_scores import WEIGHT_SCORES
-from simulator.core.pruning.work import finish
 from simulator.core.training import trained
+from simulator.core.work import finish
 from simulator.scenario.document import read_scenario
 
 EVERY_SCORE = [Pruning(score=name) for name in NEURON_SCORES]

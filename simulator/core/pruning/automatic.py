@@ -10,14 +10,15 @@ from itertools import islice, product
 
 import numpy as np
 
+from simulator.core.analysis.quality import quality
 from simulator.core.data import LARGEST_VALUE
 from simulator.core.pruning.ranking import Ranking, rank, size
-from simulator.core.pruning.retraining import quality, retrain
+from simulator.core.pruning.retraining import retrain
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import Cut, Listener, bite, cut
-from simulator.core.pruning.work import Work, within
 from simulator.core.state import State
 from simulator.core.streams import Stream
+from simulator.core.work import Work, within
 
 _COPIES, _MOST_NEARBY = 4, 2000  # Nearby points for each training point, and in all.
 _SCATTER = 0.2  # How far they stray, as a share of each input's standard deviation.

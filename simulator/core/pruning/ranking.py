@@ -14,8 +14,8 @@ from simulator.core.pruning.neuron_scores import NEURON_SCORES, Evidence
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.surgery import connections, outgoing, severs
 from simulator.core.pruning.weight_scores import WEIGHT_SCORES, correction
-from simulator.core.pruning.work import Work
 from simulator.core.state import State
+from simulator.core.work import Work
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,11 +1,10 @@
-"""Training before and between cuts, and the measure of how well a network does."""
+"""Training before and between cuts."""
 
 from dataclasses import replace
-from functools import lru_cache
 
-from simulator.core.pruning.work import Work
 from simulator.core.state import Progress, State
 from simulator.core.training import Trainer, steps_to_epoch
+from simulator.core.work import Work
 
 _PRODUCTS = 300_000  # Weights times rows between two reports of progress.
 _MOST_STEPS = 100
@@ -36,22 +35,6 @@ def grow(start: State) -> Work[State]:
     epochs = min(_OPENING_STEPS // problem.steps_per_epoch, _OPENING_ROWS // len(problem.train))
     state = yield from retrain(start, max(epochs, 2))
     return replace(state, progress=Progress())
-
-
-def quality(state: State, *, test: bool = False) -> float | None:
-    """Accuracy from 0 to 1; for numbers to fit, R²: the share of their variance explained."""
-    score = state.test if test else state.train
-    if score is None:
-        return None
-    return _explained(state, test=test) if score.accuracy is None else score.accuracy
-
-
-@lru_cache(maxsize=256)
-def _explained(state: State, *, test: bool) -> float:
-    rows = state.problem.test if test else state.problem.train
-    errors = rows.targets - state.problem.respond(state.weights, rows.inputs).outputs.T
-    variance = float(rows.targets.var(axis=0).sum()) or 1.0
-    return 1 - float((errors * errors).sum()) / len(rows) / variance
 
 
 def _loss(state: State) -> float:

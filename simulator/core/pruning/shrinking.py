@@ -15,8 +15,8 @@ from simulator.core.pruning.retraining import retrain
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.surgery import folded, refitted, severs, without
 from simulator.core.pruning.weight_scores import correction
-from simulator.core.pruning.work import Work, finish, within
 from simulator.core.state import State
+from simulator.core.work import Work, finish, within
 
 _BITE = 50  # A large network loses one in this many connections between two scorings.
 

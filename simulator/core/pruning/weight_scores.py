@@ -11,7 +11,7 @@ import numpy as np
 from simulator.core.arrays import Matrix, Vector
 from simulator.core.landscape import jacobians
 from simulator.core.pruning.activity import Activity
-from simulator.core.pruning.work import Work, within
+from simulator.core.work import Work, within
 
 _PRODUCTS = 4_000_000  # Multiplications between two reports of progress.
 _SINGULAR = 1e-12  # An eigenvalue this small, once H has a unit diagonal.

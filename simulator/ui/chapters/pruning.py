@@ -5,9 +5,9 @@ from time import perf_counter
 
 from markupsafe import Markup
 
+from simulator.core.analysis.quality import quality
 from simulator.core.errors import InputError
 from simulator.core.pruning.ranking import size
-from simulator.core.pruning.retraining import quality
 from simulator.core.state import State
 from simulator.session.cuts import Record, moment, sizes_visited, unpruned
 from simulator.session.frame import Frame

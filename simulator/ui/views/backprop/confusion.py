@@ -3,8 +3,8 @@
 from markupsafe import Markup
 
 from simulator.core.analysis.diagnosis import confusion
+from simulator.core.analysis.quality import quality
 from simulator.core.problem import Examples
-from simulator.core.pruning.retraining import quality
 from simulator.session.frame import Frame
 from simulator.ui.drawing.palette import CLASSES, SHAPES
 from simulator.ui.drawing.picture import Key, Look, Picture

@@ -3,8 +3,8 @@
 import math
 
 from simulator.core.analysis.chain import Link
+from simulator.core.analysis.quality import quality
 from simulator.core.pruning.ranking import neurons, size
-from simulator.core.pruning.retraining import quality
 from simulator.core.pruning.settings import Pruning
 from simulator.core.state import State
 from simulator.session.cuts import Press, Record

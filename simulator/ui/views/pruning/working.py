@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
+from simulator.core.analysis.quality import quality
 from simulator.core.pruning.activity import MOST_SCORED_ROWS
 from simulator.core.pruning.neuron_scores import NeuronScore
-from simulator.core.pruning.retraining import quality
 from simulator.core.pruning.surgery import LAST_PATH
 from simulator.session.cuts import Record
 from simulator.session.frame import Frame
