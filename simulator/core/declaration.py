@@ -96,10 +96,13 @@ def is_number(value: Any) -> bool:
 
 
 def read_number(text: str, *, whole: bool = False) -> float | None:
-    """A typed number, with either minus sign and either decimal mark; None if it is not one.
+    """A typed number or fraction, with either minus sign and decimal mark; None if it is neither.
 
     "1,000" is a thousand if the number must be `whole`, and is otherwise refused.
     """
+    if text.count("/") == 1:
+        above, below = (read_number(part) for part in text.split("/"))
+        return read_number(str(above / below)) if above is not None and below else None
     groups_thousands = _THOUSANDS.fullmatch(text.strip())
     if groups_thousands and not whole:
         raise InputError(f"The comma in {quote(text)} is ambiguous: leave it out, or use a point.")

@@ -47,3 +47,11 @@ def test_every_typed_number_refuses_a_comma_that_could_mean_either(text):
 @pytest.mark.parametrize(("text", "value"), [("0,125", 0.125), ("−1,25", -1.25), ("1,2500", 1.25)])
 def test_a_comma_that_cannot_group_thousands_is_a_decimal_mark(text, value):
     assert read_number(text) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("1/8", 0.125), ("−3 / 1,5", -2), ("1/0", None), ("1/2/3", None), ("1e300/1e-300", None)],
+)
+def test_a_fraction_is_a_number(text, value):
+    assert read_number(text) == value
