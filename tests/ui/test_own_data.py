@@ -1,6 +1,7 @@
 """Importing a table and editing points, through the page's commands."""
 
 import json
+import re
 from base64 import b64encode
 
 import numpy as np
@@ -245,3 +246,11 @@ def test_the_dialog_offers_an_even_random_line_and_scenarios_keep_theirs():
     assert np.bincount(visit.session.data.labels).tolist() == [59, 41]
     visit.do("load", text='{"format": 1, "data": {"preset": "random-line"}}')
     assert np.bincount(visit.session.data.labels).tolist() == [5, 95]
+
+
+@pytest.mark.parametrize(
+    ("rows", "rest"), [(6, []), (7, ["and 1 more row"]), (8, ["and 2 more rows"])]
+)
+def test_the_preview_counts_the_rows_that_it_leaves_out(rows, rest):
+    body = Visit().read("x,y,kind\n" + "1.5,2.5,a\n" * rows)
+    assert re.findall("<caption>(.*?)<", body) == rest

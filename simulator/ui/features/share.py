@@ -22,6 +22,7 @@ from simulator.ui.html import Content, command, tag
 from simulator.ui.views.data_parts import LOCAL_ADDRESS, copy_row, file_button, picture_buttons
 
 _PLOTS = {"main": "Plane", "side": "Side view", "curve": "Curve", "dialog": "Chart"}
+_NO_HISTORY = "A link or file holds no curve or earlier steps. To hand those in, save them below."
 _REPORT_WIDTH, _CHART = 480, (600, 280)
 
 
@@ -74,7 +75,12 @@ class Share(Feature):
                     "Holds the same as a link, and suits large data. Open it here or drop it in.",
                 ),
             ),
-            tag("div.exports", _section("Pictures", pictures), _section("Numbers", tables)),
+            tag(
+                "div.exports",
+                tag("p", _NO_HISTORY),
+                _section("Pictures", pictures),
+                _section("Numbers", tables),
+            ),
         ]
 
     def do_share(self) -> None:

@@ -148,7 +148,9 @@ def rows(table: Table, choice: Choice | None, beside: Content = None) -> Content
         tag("tr", (tag("td" + kinds[at], _short(cell) or "–") for at, cell in enumerate(row)))
         for row in table.preview(_ROWS)
     )
-    grid = tag("table.preview", tag("thead", tag("tr", head)), tag("tbody", body))
+    unshown = len(table.lines) - _ROWS
+    more = tag("caption", f"and {counted(unshown, 'more row')}") if unshown > 0 else None
+    grid = tag("table.preview", more, tag("thead", tag("tr", head)), tag("tbody", body))
     scroller = tag("div.scroller", grid, tabindex=0, role="group", aria_label="The first rows")
     return tag("div.table-and-plot", scroller, beside)
 
