@@ -47,6 +47,16 @@ class Score:
 
 
 @dataclass(frozen=True, eq=False)
+class Reading:
+    """A point on a saved learning curve: what a State showed, without the means to go on."""
+
+    epoch: float
+    progress: Progress
+    train: Score | None
+    test: Score | None
+
+
+@dataclass(frozen=True, eq=False)
 class State:
     """Never changed once made, so that it can be kept, shared and returned to."""
 

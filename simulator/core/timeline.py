@@ -9,7 +9,7 @@ from collections import deque
 from copy import copy
 from dataclasses import replace
 
-from simulator.core.state import State
+from simulator.core.state import Reading, State
 from simulator.core.trace import Trace
 from simulator.core.training import Trainer, steps_to_epoch
 
@@ -25,7 +25,8 @@ def _tick(state: State) -> int:
 
 
 class Timeline:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, before: tuple[State | Reading, ...] = ()) -> None:
+        self.before = before  # The curve of a run that was saved, which cannot be gone back into.
         self.origin = state  # Where Reset returns to.
         self.edits = [state]
         self.samples = [state]  # Evenly spaced: the learning curve, and checkpoints too.
@@ -50,6 +51,15 @@ class Timeline:
     @property
     def first_tick(self) -> int:
         return _tick(self.edits[0])
+
+    @property
+    def curve(self) -> list[State | Reading]:
+        """From the start of the run to the furthest that it has been."""
+        return [
+            *self.before,
+            *self.samples,
+            *[self.furthest] * (self.furthest is not self.samples[-1]),
+        ]
 
     @property
     def can_step(self) -> bool:

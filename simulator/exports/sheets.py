@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from simulator.core.data import MOST_ROWS, Dataset
-from simulator.core.state import State
+from simulator.core.state import Reading, State
 from simulator.core.timeline import Timeline
 from simulator.core.trace import Trace
 from simulator.core.work import Work
@@ -34,11 +34,7 @@ def points_csv(data: Dataset) -> str:
 
 def curves_csv(runs: Iterable[tuple[str, Timeline]]) -> str:
     """A row for each sample of each named run's learning curve."""
-    rows = []
-    for name, timeline in runs:
-        last = timeline.furthest
-        states = timeline.samples + [last] * (last is not timeline.samples[-1])
-        rows += [{"run": name, **curve_row(state)} for state in states]
+    rows = [{"run": name, **curve_row(s)} for name, timeline in runs for s in timeline.curve]
     header = _header(rows)
     return to_csv(header, (map(row.get, header) for row in rows))
 
@@ -73,16 +69,18 @@ def steps_csv(timeline: Timeline) -> Work[str]:
     return "".join(lines)
 
 
-def curve_row(state: State) -> Row:
+def curve_row(state: State | Reading) -> Row:
     progress = state.progress
     row: Row = {
         "epoch": state.epoch,
         "steps": progress.steps,
         "updates": progress.updates,
         "multiplications": round(progress.cost),
-        "hidden_neurons": sum(state.problem.model.hidden),
-        "parameters": state.parameters,
+        "hidden_neurons": None,
+        "parameters": None,
     }
+    if isinstance(state, State):
+        row |= {"hidden_neurons": sum(state.problem.model.hidden), "parameters": state.parameters}
     for name, score in (("train", state.train), ("test", state.test)):
         if score:
             row[f"{name}_loss"] = score.loss

@@ -14,10 +14,12 @@ from simulator.core.optimisers import OPTIMISERS
 from simulator.core.presets import PRESETS, Recipe
 from simulator.core.problem import Problem
 from simulator.core.settings import Model, Training
-from simulator.core.state import State
+from simulator.core.state import Reading, State
 from simulator.scenario.arrays import read_layers, write_layers
+from simulator.scenario.curve import read_curve, write_curve
 from simulator.scenario.defaults import DEFAULTS, defaults
 from simulator.scenario.earlier import read_earlier, write_earlier
+from simulator.scenario.pins import pin_documents, write_pin
 from simulator.scenario.points import POINT_KEYS, read_points, write_points
 from simulator.scenario.progress import read_state, write_state
 from simulator.scenario.sections import (
@@ -42,6 +44,8 @@ class Scenario:
     points: Dataset  # The run's own data, but for a filter, whose signals come from its settings.
     part: int = 0  # How many phases or samples of the next step are on show.
     earlier: tuple[State, ...] = ()  # What a pruned network was cut from, the original first.
+    curve: tuple[State | Reading, ...] = ()  # The learning curve that led to the state.
+    pins: tuple[tuple[str, "Scenario"], ...] = ()  # Other runs on the plots, with their labels.
 
     @property
     def view(self) -> View:
@@ -78,7 +82,7 @@ def open_scenario(path: Path) -> Scenario:
 
 def read_scenario(document: Any) -> Scenario:
     check_format(document)
-    raw = checked_keys("", document, ["format", "state", "earlier", *SECTIONS])
+    raw = checked_keys("", document, ["format", "state", "earlier", "curve", "pins", *SECTIONS])
     given = {
         name: read_section(name, raw.get(name, {}), _EXTRAS.get(name, ())) for name in SECTIONS
     }
@@ -102,7 +106,9 @@ def read_scenario(document: Any) -> Scenario:
             raise InputError('model.weights must start each row with 0 when model.bias is "none".')
     state, part = read_state(raw.get("state", {}), State.start(problem, weights))
     earlier = read_earlier(raw.get("earlier", []), state)
-    return Scenario(state, recipe, options, points, part, earlier)
+    curve = read_curve(raw.get("curve", {}))
+    pins = tuple(_read_pin(*pin) for pin in pin_documents(raw, chapter))
+    return Scenario(state, recipe, options, points, part, earlier, curve, pins)
 
 
 def write_scenario(scenario: Scenario) -> dict[str, Any]:
@@ -117,7 +123,14 @@ def write_scenario(scenario: Scenario) -> dict[str, Any]:
         "training": write_section(problem.training),
         "state": write_state(state, scenario.part),
     } | {name: write_section(section) for name, section in scenario.options.items()}
-    return document | ({"earlier": write_earlier(scenario.earlier)} if scenario.earlier else {})
+    if scenario.earlier:
+        document["earlier"] = write_earlier(scenario.earlier)
+    if scenario.curve:
+        document["curve"] = write_curve(scenario.curve)
+    pins = [
+        write_pin(label, write_scenario(_for_show(pin)), document) for label, pin in scenario.pins
+    ]
+    return document | ({"pins": pins} if pins else {})
 
 
 def scenario_text(scenario: Scenario) -> str:
@@ -143,6 +156,18 @@ def check_format(document: Any) -> None:
         )
     if isinstance(version, bool) or version != FORMAT:
         raise InputError(f'A scenario needs "format": {FORMAT}, not {quote(version)}.')
+
+
+def _read_pin(label: str, document: dict[str, Any]) -> tuple[str, Scenario]:
+    try:
+        return label, read_scenario(document)
+    except InputError as error:
+        raise InputError(f"In the pin {quote(label)}: {error}") from None
+
+
+def _for_show(pin: Scenario) -> Scenario:
+    """A pin is never trained again, so it needs no optimiser's memory."""
+    return replace(pin, state=replace(pin.state, memory={}, best=None))
 
 
 def _home_chapter(data: dict[str, Any], model: dict[str, Any], training: dict[str, Any]) -> str:

@@ -8,14 +8,13 @@ import numpy as np
 from simulator.core.changes import too_large_to_solve
 from simulator.core.errors import InputError
 from simulator.core.state import Progress, State
-from simulator.scenario.arrays import read_layers, write_layers
+from simulator.scenario.arrays import read_layers, shortened, write_layers
 from simulator.scenario.neuron_numbers import read_numbers, write_numbers
 from simulator.scenario.progress import PROGRESS
 from simulator.scenario.sections import checked_keys, setting_named
 
 MOST_EARLIER = 24
 _MOST_WEIGHTS = 1600  # In all, but for the original's, so that a link stays short.
-_DIGITS = 5
 _COUNTS = ("epochs", "updates", "cost")
 
 
@@ -65,7 +64,7 @@ def _read_network(key: str, section: Any, now: State, cuts_ago: int) -> State:
 
 def _write_network(state: State) -> dict[str, Any]:
     network = state.problem.network
-    short = np.array([float(f"{weight:.{_DIGITS}g}") for weight in state.weights.tolist()])
+    short = np.array([shortened(weight) for weight in state.weights.tolist()])
     section = {"hidden": list(state.problem.model.hidden), "weights": write_layers(short, network)}
     if not state.kept.all():
         section["kept"] = write_layers(state.kept.astype(int), network)

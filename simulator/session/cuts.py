@@ -129,7 +129,7 @@ def earlier_sizes(timeline: Timeline) -> tuple[State, ...]:
 def timeline_of(scenario: Scenario) -> Timeline:
     """With each of its earlier networks one cut before the next."""
     first, *rest = *scenario.earlier, scenario.state
-    timeline = Timeline(first)
+    timeline = Timeline(first, scenario.curve)
     for state in rest:
         timeline.cut(state)
     return timeline

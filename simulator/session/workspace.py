@@ -6,6 +6,7 @@ from typing import Any
 
 from simulator.core.changes import with_data
 from simulator.core.data import Dataset
+from simulator.core.filters import Signals
 from simulator.core.presets import Recipe
 from simulator.core.timeline import Timeline
 from simulator.scenario.defaults import defaults
@@ -14,10 +15,12 @@ from simulator.scenario.sections import write_section
 from simulator.scenario.view import View
 from simulator.session import starts
 from simulator.session.cuts import earlier_sizes, timeline_of
+from simulator.session.rivals import Rival
 from simulator.session.run import Run
 from simulator.session.transport import Transport
 
 OWN_POINTS = {"filter"}  # Chapters that do not use the shared points.
+_PACE = ("unit", "speed", "axis")  # Of the view's settings, each chapter has its own of these.
 
 
 class Workspace:
@@ -55,7 +58,9 @@ class Workspace:
 
     def adopt(self, scenario: Scenario) -> None:
         """Take a scenario as its chapter's run, such as one of `other_scenarios`."""
-        self.runs[scenario.view.chapter] = Run(Transport(timeline_of(scenario)), self._dataset)
+        pins = tuple(Rival(label, timeline_of(pin)) for label, pin in scenario.pins)
+        run = Run(Transport(timeline_of(scenario)), self._dataset, pins)
+        self.runs[scenario.view.chapter] = run
 
     def set_option(self, section: str, value: object) -> None:
         self.options = self.options | {section: value}  # Copies hold the old dictionary.
@@ -63,8 +68,9 @@ class Workspace:
     def open_chapter(self, chapter: str) -> None:
         self._points = self._shared_points
         run = self._run_for(chapter)
-        self.run.pace = {"unit": self.view.unit, "speed": self.view.speed}
-        usual = {"unit": View.unit, "speed": View.speed} | defaults(chapter, "view", self._preset)
+        self.run.pace = {name: getattr(self.view, name) for name in _PACE}
+        usual = {name: getattr(View, name) for name in _PACE}
+        usual |= defaults(chapter, "view", self._preset)
         self.runs[chapter] = run
         self.set_option("view", replace(self.view, chapter=chapter, **run.pace or usual))
 
@@ -90,12 +96,20 @@ class Workspace:
         return run is not None and (chapter in OWN_POINTS or run.began_on is self._dataset)
 
     def _scenario_of(self, chapter: str) -> Scenario:
-        timeline = self.runs[chapter].transport.timeline
-        points = self._shared_points if chapter in OWN_POINTS else timeline.state.problem.data
+        run = self.runs[chapter]
+        pins = tuple((rival.label, self._saved(rival.timeline, chapter)) for rival in run.rivals)
+        return replace(self._saved(run.transport.timeline, chapter), pins=pins)
+
+    def _saved(self, timeline: Timeline, chapter: str) -> Scenario:
+        state, earlier = timeline.state, earlier_sizes(timeline)
+        points = state.problem.data
         options = self.options | {"view": replace(self.view, chapter=chapter)}
-        return Scenario(
-            timeline.state, self.recipe, options, points, earlier=earlier_sizes(timeline)
-        )
+        if isinstance(points, Signals):
+            options["filter"], points = points.settings, self._shared_points
+        # A pruned network's history is its earlier sizes.
+        past = (sample for sample in timeline.samples if sample.progress.tick < timeline.tick)
+        curve = () if earlier else (*timeline.before, *past)
+        return Scenario(state, self.recipe, options, points, 0, earlier, curve)
 
     def _run_for(self, chapter: str) -> Run:
         """The chapter's own run, brought up to date with the shared points."""

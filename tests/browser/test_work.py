@@ -207,6 +207,21 @@ def test_a_link_opens_over_kept_work_and_a_reload_keeps_what_follows(page, wait_
     assert moment(student) == later != earlier
 
 
+def test_a_reload_keeps_the_curve_and_a_pinned_run(page, wait_until_ready):
+    drawn = """() => Bokeh.documents.at(-1).get_model_by_name("plot-curve").renderers
+        .flatMap(({data_source: {data}}) => data.xs ?? []).map((line) => line.length)"""
+    student = Student(page)
+    student.press("Step", 5)
+    student.press("Compare")
+    student.press("Pin this run")
+    student.press("Step", 3)
+    before = page.evaluate(drawn), student.reads("curve-legend")
+    page.reload()
+    wait_until_ready(page)
+    assert (page.evaluate(drawn), student.reads("curve-legend")) == before
+    assert before[0][0] == 6
+
+
 def test_work_outlives_python_even_without_storage(open_page, site_url, wait_until_ready):
     page = open_page("about:blank", ready=False)
     page.add_init_script(NO_STORAGE)

@@ -5,6 +5,7 @@ import tracemalloc
 import zlib
 from base64 import urlsafe_b64encode
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -57,7 +58,9 @@ SETTINGS = {
     "view.unit": ["phase", "sample", "epoch"],
 }
 CHANGES = [{key: value} for key, values in SETTINGS.items() for value in values]
-ACTIONS = st.one_of(st.sampled_from(CHANGES), st.sampled_from(["step", "cut", "erase", "clear"]))
+ACTIONS = st.one_of(
+    st.sampled_from(CHANGES), st.sampled_from(["step", "cut", "erase", "clear", "pin"])
+)
 
 
 def act(session, action):
@@ -67,6 +70,8 @@ def act(session, action):
         session.step()
     elif action == "cut":
         session.cut(state.edited(kept=state.kept & (np.arange(len(state.kept)) != 1)))
+    elif action == "pin":
+        session.pin("pinned")
     elif action in ("erase", "clear"):
         rows = np.arange(len(data))
         session.edit_points(data.without(rows[:1] if action == "erase" else rows))
@@ -85,7 +90,7 @@ def test_the_next_step_is_the_same_step(chapter, preset, actions, by_link):
     ours = Session(read_scenario({"format": 1, "data": {"preset": preset, "size": 12}}))
     ours.open_chapter(chapter)
     for action in [*actions, "step"]:
-        if chapter != "filter" or action in ("step", "cut"):
+        if chapter != "filter" or action in ("step", "cut", "pin"):
             with suppress(InputError):
                 act(ours, action)
     saved = ours.scenario()
@@ -95,7 +100,9 @@ def test_the_next_step_is_the_same_step(chapter, preset, actions, by_link):
     for session in (ours, theirs):
         session.step()
         session.timeline.advance(13)
-    assert write_scenario(theirs.scenario()) == write_scenario(ours.scenario())
+    # Each timeline samples its curve from its own start.
+    one, other = (replace(session.scenario(), curve=()) for session in (ours, theirs))
+    assert write_scenario(one) == write_scenario(other)
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)

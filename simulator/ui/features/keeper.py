@@ -87,4 +87,4 @@ class Keeper(Feature):
 def _size(scenario: Scenario) -> int:
     points, state = scenario.points, scenario.state
     weights = len(state.weights) * (1 + len(state.memory))
-    return points.inputs.size + points.targets.size + weights
+    return points.inputs.size + points.targets.size + weights * (1 + len(scenario.pins))

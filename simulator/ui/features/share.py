@@ -22,7 +22,7 @@ from simulator.ui.html import Content, command, tag
 from simulator.ui.views.data_parts import LOCAL_ADDRESS, copy_row, file_button, picture_buttons
 
 _PLOTS = {"main": "Plane", "side": "Side view", "curve": "Curve", "dialog": "Chart"}
-_NO_HISTORY = "A link or file holds no curve or earlier steps. To hand those in, save them below."
+_LINK_HOLDS = "Opens these points, settings, weights and curves, ready for the same next step."
 _REPORT_WIDTH, _CHART = 480, (600, 280)
 
 
@@ -75,12 +75,7 @@ class Share(Feature):
                     "Holds the same as a link, and suits large data. Open it here or drop it in.",
                 ),
             ),
-            tag(
-                "div.exports",
-                tag("p", _NO_HISTORY),
-                _section("Pictures", pictures),
-                _section("Numbers", tables),
-            ),
+            tag("div.exports", _section("Pictures", pictures), _section("Numbers", tables)),
         ]
 
     def do_share(self) -> None:
@@ -150,9 +145,7 @@ class Share(Feature):
         if not self._link:
             return [tag("p.callout", "These points are too many for a link. Save a file instead.")]
         box = text_box("Link", readonly=True, data_fragment=self._link)
-        note = tag(
-            "p.note", "Opens these points, settings and weights, ready for the same next step."
-        )
+        note = tag("p.note", _LINK_HOLDS)
         if len(self._link) > PRACTICAL_LINK:
             note = tag(
                 "p.callout",

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from simulator.core.arrays import Matrix, Vector
-from simulator.core.state import Score, State
+from simulator.core.state import Reading, Score, State
 from simulator.core.timeline import Timeline
 from simulator.session.frame import Frame
 from simulator.session.rivals import own_label
@@ -17,7 +17,7 @@ from simulator.ui.drawing.palette import ACCENT, CLEAR, NEGATIVE, RIVALS, faded
 from simulator.ui.drawing.picture import Dots, Key, Label, Line, Look, Picture, Segments
 from simulator.ui.numbers import number
 
-_AXES: dict[str, tuple[str, Callable[[State], float]]] = {
+_AXES: dict[str, tuple[str, Callable[[State | Reading], float]]] = {
     "epochs": ("epoch", lambda state: state.epoch),
     "updates": ("updates", lambda state: state.progress.updates),
     "cost": ("multiplications", lambda state: state.progress.cost),
@@ -34,7 +34,7 @@ _EDITS = 20  # The latest, of a run's edits, that count towards the usual loss.
 class Curve:
     """A run's samples from its start to the furthest it has been."""
 
-    states: list[State]
+    states: list[State | Reading]
     values: Matrix  # A row (x, training, test) each; NaN where there is no such score.
 
     def nearest(self, x: float) -> int:
@@ -52,10 +52,9 @@ def _counts_mistakes(frame: Frame) -> bool:
 
 
 def curve_of(frame: Frame, timeline: Timeline) -> Curve:
-    last = timeline.furthest
-    latest, reading = [last] * (last is not timeline.samples[-1]), _reading(frame)
-    values = [_sample_values(tuple(timeline.samples), *reading), _values(latest, *reading)]
-    return Curve(timeline.samples + latest, np.concatenate(values))
+    states, shown = timeline.curve, _measures(frame)
+    values = [_sample_values(tuple(states[:-1]), *shown), _values(states[-1:], *shown)]
+    return Curve(states, np.concatenate(values))
 
 
 def learning_curve(frame: Frame, look: Look, hover: float | None = None) -> Picture:
@@ -71,7 +70,7 @@ def learning_curve(frame: Frame, look: Look, hover: float | None = None) -> Pict
         if has_test:
             picture.marks.append(Line(x, test, colour, 1.4, dashed=True))
         picture.legend.append(Key(rival.label, colour))
-    [(now, height, _)] = _values([frame.state], *_reading(frame))
+    [(now, height, _)] = _values([frame.state], *_measures(frame))
     x, train, test = own.values.T
     past = np.array([state.progress.tick <= frame.timeline.tick for state in own.states])
     if not past.all():
@@ -110,11 +109,11 @@ def _set_names(frame: Frame) -> tuple[str, str]:
     return "training", "test"
 
 
-def _reading(frame: Frame) -> tuple[str, bool]:
+def _measures(frame: Frame) -> tuple[str, bool]:
     return frame.view.axis, _counts_mistakes(frame)
 
 
-def _values(states: Sequence[State], axis: str, mistakes: bool) -> Matrix:
+def _values(states: Sequence[State | Reading], axis: str, mistakes: bool) -> Matrix:
     along = _AXES[axis][1]
 
     def height(score: Score | None) -> float:
@@ -130,7 +129,7 @@ _sample_values = lru_cache(maxsize=5)(_values)  # Most frames add no sample.
 
 def _chart(frame: Frame, look: Look, values: Matrix) -> Picture:
     """Axes for these rows of values, and a note of any spike that they cut off."""
-    axis, mistakes = _reading(frame)
+    axis, mistakes = _measures(frame)
     least = {"epochs": 1 if frame.problem.steps_per_epoch > 4 else 5, "updates": 10, "cost": 100}
     clear = 1 + _NAME * look.zoom / look.size[0]
     right = round_up(max(clear * values[:, 0].max(), least[axis]), _FINE_STEPS)
@@ -166,7 +165,7 @@ def _chart(frame: Frame, look: Look, values: Matrix) -> Picture:
 def _usual_loss(frame: Frame) -> float:
     """The largest that a run began with or was given by an edit, which training should lower."""
     timelines = [frame.timeline, *(rival.timeline for rival in frame.rivals)]
-    firsts = _values([run.samples[0] for run in timelines], "epochs", mistakes=False)
+    firsts = _values([run.curve[0] for run in timelines], "epochs", mistakes=False)
     edits = [state for run in timelines for state in run.edits[-_EDITS:]]
     edited = abs(_values(edits, "epochs", mistakes=False)[:, 1:])
     # An edit to a run that has already blown up says nothing of what is usual.

@@ -1,0 +1,98 @@
+"""Curves and pinned runs come back from a link, a file and a reload."""
+
+import json
+
+import numpy as np
+import pytest
+
+from simulator.core.errors import InputError
+from simulator.scenario.document import read_scenario, scenario_text, write_scenario
+from simulator.scenario.links import write_link
+from simulator.scenario.view import CHAPTERS
+from simulator.session.rivals import PINNED
+from simulator.ui.screen import Screen
+from simulator.ui.views.curve import curve_of
+
+OVERFITTING = {"format": 1, "data": {"preset": "noisy-circles"}, "training": {"rule": "backprop"}}
+
+
+def compared(document, steps=300):
+    """Two runs of a scenario, the first pinned."""
+    screen = Screen()
+    screen.obey({"do": "load", "text": json.dumps(document)})
+    while screen.session.job:
+        screen.session.work(1)
+    screen.session.timeline.advance(steps)
+    screen.session.pin(PINNED)
+    screen.obey({"do": "set", "key": "training.rate", "value": "0.003"})
+    screen.session.timeline.advance(steps)
+    return screen
+
+
+def by_link(screen):
+    return {"do": "open_link", "text": write_link(screen.session.scenario())}
+
+
+def by_reload(screen):
+    screen.obey({"do": "snapshot"})
+    return {"do": "resume", "text": screen.desk.effects[-1]["text"]}
+
+
+def curves(screen):
+    frame = screen.frame()
+    timelines = [frame.timeline, *(rival.timeline for rival in frame.rivals)]
+    return [curve_of(frame, timeline).values for timeline in timelines]
+
+
+@pytest.mark.parametrize("way", [by_link, by_reload])
+def test_both_curves_come_back_with_their_best_test_loss(way):
+    ours, theirs = compared(OVERFITTING), Screen()
+    theirs.obey(way(ours))
+    assert len(curves(theirs)) == 2
+    for drawn, saved in zip(curves(ours), curves(theirs), strict=True):
+        assert len(saved) > 70
+        same_epochs = drawn[np.isin(drawn[:, 0], saved[:, 0])]
+        np.testing.assert_allclose(saved, same_epochs, rtol=1e-4)
+        assert saved[[0, -1], 0].tolist() == [0, 300]
+        assert saved[:, 2].min() == pytest.approx(drawn[:, 2].min(), rel=1e-4)
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_every_chapter_draws_the_same_legend_and_goes_on(chapter):
+    ours, theirs = compared({"format": 1, "view": {"chapter": chapter}}, 30), Screen()
+    theirs.obey(by_link(ours))
+    legends = [screen.draw(screen.frame())["curve"].legend for screen in (ours, theirs)]
+    assert legends[0] == legends[1]
+    saved_at = theirs.session.state.weights.tolist()
+    theirs.obey({"do": "step"})
+    theirs.obey({"do": "point", "plot": "curve", "action": "click", "u": 0.01, "v": 0.5})
+    if chapter != "pruning":  # Its chart is of sizes.
+        assert theirs.session.state.weights.tolist() == saved_at
+    theirs.regions(theirs.frame())
+
+
+def test_a_pin_keeps_the_points_that_it_was_trained_on():
+    ours = compared({"format": 1}, 5)
+    ours.session.edit_points(ours.session.data.without([0]))
+    opened = read_scenario(json.loads(scenario_text(ours.session.scenario())))
+    assert [len(opened.points), len(opened.pins[0][1].points)] == [19, 20]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (
+            {"curve": {"epoch": [0, 1], "train_loss": [1]}},
+            "curve.train_loss must be a list as long",
+        ),
+        ({"curve": {"epoch": [0] * 81}}, "up to 80"),
+        ({"curve": {"epoch": ["x"]}}, "Each of curve.epoch"),
+        ({"pins": [{}]}, r"pins\[0\].label"),
+        ({"pins": [{"label": "a"}] * 5}, "up to 4"),
+        ({"pins": [{"label": "a", "pins": []}]}, "pins"),
+        ({"pins": [{"label": "a", "training": {"rate": -1}}]}, "pin 'a': training.rate"),
+    ],
+)
+def test_a_bad_curve_or_pin_is_refused_by_name(change, cause):
+    with pytest.raises(InputError, match=cause):
+        read_scenario(write_scenario(read_scenario({"format": 1})) | change)
