@@ -9,7 +9,7 @@ from simulator.core.declaration import Setting, quote
 from simulator.core.errors import InputError
 from simulator.lessons.actions import Command, read_actions
 from simulator.lessons.conditions import Conditions, read_conditions
-from simulator.lessons.showing import hidden_but_for, read_parts
+from simulator.lessons.showing import hidden_but_for, read_parts, read_settings
 from simulator.scenario.document import Scenario, parse_json, read_scenario
 from simulator.scenario.sections import checked_keys
 
@@ -36,8 +36,10 @@ class Step:
     when: Conditions  # The goal is met.
     solution: tuple[Command, ...]
     result: str  # Appears under the goal once that is met.
+    hint: str  # Follows a wrong answer, or a run that ends short of the goal.
     scenario: Scenario | None  # None carries on from the step before.
     setup: tuple[Command, ...]
+    toolbar: tuple[str, ...]  # Settings to offer in place of the chapter's own controls.
     hidden: frozenset[str]
     locked: frozenset[str]
     claims: tuple[Claim, ...]
@@ -77,7 +79,7 @@ def read_lesson(content: bytes) -> Lesson:
 
 def _read_step(document: Any, before: Step | None) -> Step:
     needed = "text goal when solution" if before else "text goal when solution scenario"
-    given = _keys(document, needed, "scenario result setup show lock claims")
+    given = _keys(document, needed, "scenario result hint setup show lock toolbar claims")
     text, goal = _words(given, "text", LONGEST_TEXT), _words(given, "goal", LONGEST_LINE)
     result = _words(given, "result", LONGEST_TEXT)
     solution = _read(given, "solution", read_actions) or ()
@@ -85,6 +87,7 @@ def _read_step(document: Any, before: Step | None) -> Step:
         raise InputError("solution needs at least one action.")
     shown = _read(given, "show", read_parts)
     locked = _read(given, "lock", read_parts) or frozenset()
+    toolbar = _read(given, "toolbar", read_settings) or ()
     as_before = before.hidden if before else frozenset()
     hidden = as_before if shown is None else hidden_but_for(shown)
     with _within("when"):
@@ -97,9 +100,11 @@ def _read_step(document: Any, before: Step | None) -> Step:
         when,
         solution,
         result,
+        _words(given, "hint", LONGEST_LINE),
         _read(given, "scenario", _read_scenario),
         _read(given, "setup", read_actions) or (),
-        hidden - locked,
+        toolbar,
+        hidden - locked - set(toolbar),
         locked if "chapters" in (shown or ()) else locked | {"chapters"},
         _read(given, "claims", lambda claims: _read_claims(claims, (text, goal, result))) or (),
     )

@@ -4,7 +4,7 @@ from typing import Any
 
 from simulator.core.declaration import declared, quote
 from simulator.core.errors import InputError
-from simulator.scenario.sections import SECTIONS
+from simulator.scenario.sections import SECTIONS, setting_named
 from simulator.ui.parts import PARTS, part_label
 
 _ALWAYS_SHOWN = {"main", "undo", "chapters", "lessons", "share", "display", "controls"}
@@ -23,6 +23,14 @@ def read_parts(document: Any) -> frozenset[str]:
     for name in document:
         part_label(name)  # Refuses an unknown one.
     return frozenset(document)
+
+
+def read_settings(document: Any) -> tuple[str, ...]:
+    for key in read_parts(document):
+        setting_named(key)  # Refuses a part that is not a setting.
+        if key.startswith("data."):
+            raise InputError(f'{key} is in the Data dialog: put "data" in show instead.')
+    return tuple(dict.fromkeys(document))
 
 
 def hidden_but_for(shown: frozenset[str]) -> frozenset[str]:

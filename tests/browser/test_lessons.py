@@ -12,6 +12,13 @@ FOCUSED = """() => {
 }"""
 
 
+@pytest.fixture(autouse=True)
+def forget_goals(page):
+    """The page is shared between tests."""
+    yield
+    page.evaluate("localStorage.clear()")
+
+
 def expect_done(page):
     expect(page.locator("#lesson-goal")).to_contain_text("Done", timeout=30_000)
 
@@ -95,12 +102,19 @@ def test_a_link_opens_a_lesson_on_a_phone_and_a_reload_loses_nothing(page, wait_
     student.click(0.2, 0.8)
     assert student.state()["points"] == 21
     page.evaluate("location.hash = 'lesson=least-squares'")
+    student.press("Least squares")
     student.press("Next")
     page.wait_for_function("Object.keys(sessionStorage).length")
     page.reload()
     wait_until_ready(page)
     assert student.reads("lesson-text").startswith("This neuron is not linear.")
+    expect(page.get_by_role("button", name="Part 1 of 3, done")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+    step = page.get_by_role("button", name="Step", exact=True)
+    place = step.bounding_box()
+    student.press("Step")
+    expect_done(page)
+    assert step.bounding_box() == place
     student.press("Exit")
     assert pick(page, "Back to my own work")["points"] == 21
 

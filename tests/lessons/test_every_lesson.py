@@ -87,7 +87,7 @@ def test_the_tabs_that_a_lesson_opens_exist(name):
 def test_the_controls_that_a_step_names_are_on_show():
     parts = {
         "Start boxes": "start",
-        "More settings": "more",
+        "Layer sizes": "model.hidden",
         "Reset": "reset",
         "Play": "play",
         "Step": "step",

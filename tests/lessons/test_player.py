@@ -61,7 +61,7 @@ def test_a_goal_stays_met_and_is_reported_once(learner):
     learner.do("undo")
     assert learner.visit.met
     place = {"kind": "lesson", "lesson": "xor", "step": 1, "steps": 3, "done": False}
-    place["unaided"] = False
+    place |= {"unaided": False, "watched": False}
     assert learner.reports == [place | {"met": False}, place | {"met": True}]
 
 
@@ -98,6 +98,23 @@ def test_a_lesson_that_was_watched_is_ticked_only_once_it_is_done_unaided(learne
     assert " 1 of " in learner.regions()["dialog-body"]
 
 
+@pytest.mark.parametrize(
+    ("names", "resume", "tally"),
+    [(["xor/1", "xor/3", "xor/9"], True, 2), (["xor"], True, 3), (["xor"], False, 0)],
+)
+def test_goals_from_an_earlier_visit_count_and_keep_their_results(learner, names, resume, tally):
+    learner.do("lessons_done", names=names, resume=resume)
+    learner.do("open_lesson", name="xor")
+    assert ('class="lesson explained"' in learner.regions()["banner"]) is resume
+    learner.do("offer_exit")
+    assert f"met {tally} of 3 goals" in learner.regions()["dialog-body"]
+
+
+def test_a_step_offers_its_own_toolbar(learner):
+    learner.do("open_lesson", name="overfitting", step=3)
+    assert re.findall(r'data-part="([^"]+)"', learner.regions()["controls"]) == ["training.l2"]
+
+
 def test_play_stops_at_the_goal_before_it_shows_as_done(learner):
     learner.do("open_lesson", name="learning-rate", step=3)
     learner.do("set", key="training.rate", value="0.25")
@@ -122,7 +139,7 @@ def test_a_goal_waits_for_long_work_to_end(learner):
 def test_a_run_that_ends_short_of_the_goal_says_so(learner):
     learner.do("open_lesson", name="learning-rate", step=2)
     learner.do("play")
-    assert "ended without meeting the goal. Press Reset" in learner.regions()["banner"]
+    assert "ended short of the goal. Press Reset, type a rate" in learner.regions()["banner"]
     learner.do("reset")
     assert "lesson-hint" not in learner.regions()["banner"]
 
@@ -141,6 +158,7 @@ def test_answers(learner):
     with pytest.raises(InputError, match=r"comma in '1,000' is ambiguous"):
         learner.do("answer", values={"answer": "1,000"})
     learner.do("answer", values={"answer": "-2.5"})
+    assert "Put 1 in place of both" in learner.regions()["banner"]
     assert "Not −2.5." in learner.regions()["banner"]
     assert not learner.visit.met
     learner.do("answer", values={"answer": "2,5"})

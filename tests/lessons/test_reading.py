@@ -61,6 +61,8 @@ def frame_of(**scenario):
         (content({"solution": [{"do": "add_point", "x": 1, "y": 1}]}), 'needs "class"'),
         (content({"setup": [{"do": "set", "key": "view.sped", "value": 1}]}), "'view.sped'"),
         (content({"show": ['play"]{}']}), "show: There is no part called"),
+        (content({"toolbar": ["play"]}), "toolbar: There is no setting"),
+        (content({"toolbar": ["data.size"]}), "in the Data dialog"),
         (content({"claims": [{"says": "Three", "when": {"steps": 0}}]}), "do not say 'Three'"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -90,7 +92,10 @@ def test_a_value_of_the_wrong_type_is_never_a_crash():
         if keys
     ]
     claims = [{"says": "Two", "after": [], "when": {"error": {"about": 1, "within": 1}}}]
-    whole = content({"setup": actions, "show": ["play"], "lock": ["step"], "claims": claims})
+    extras = {"hint": "Try.", "toolbar": ["training.l2"]}
+    whole = content(
+        {"setup": actions, "show": ["play"], "lock": ["step"], "claims": claims} | extras
+    )
     assert len(read_lesson(whole).steps[0].setup) == len(actions)
     refused = 0
     for mutant in mutants(json.loads(whole)):

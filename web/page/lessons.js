@@ -6,23 +6,23 @@ import { send } from "lab/turns.js";
 
 const KEY = `perceptron-lab:lessons:${location.pathname.replace(/index\.html$/, "")}`;
 const OWN_KEY = /^(lesson|step)=/;
+// A frame leaves its host's address and scrolling alone, and reports only this visit's goals.
+const FRAMED = window.top !== window;
 
 let place = placeInAddress(); // Also where to go on from, should Python have to start again.
 let timer = 0;
 let spoken = "";
+let hadNews = false;
 
 export function install() {
-  openers.push(() => [{ do: "lessons_done", names: ticks() }, ...(place ? [opening(place)] : [])]);
+  openers.push(() => [{ do: "lessons_done", names: ticks(), resume: !FRAMED }, ...(place ? [opening(place)] : [])]);
   addEventListener("hashchange", () => {
     const asked = placeInAddress();
     if (asked) send(opening(asked));
   });
   document.addEventListener("lab:lesson", ({ detail }) => {
     if (detail.unaided) tick(detail.lesson);
-    // On a phone the goal may be met far below the banner. A frame never scrolls its host.
-    if (detail.met && window.top === window) {
-      document.getElementById("banner").scrollIntoView({ block: "nearest" });
-    }
+    if (detail.met && !detail.watched) tick(`${detail.lesson}/${detail.step}`);
   });
   document.addEventListener("lab:lesson-wait", ({ detail }) => {
     clearTimeout(timer);
@@ -43,6 +43,7 @@ function placeInAddress() {
 
 function follow(banner) {
   const before = place;
+  reveal(banner);
   place = banner && { lesson: banner.dataset.lesson, step: Number(banner.dataset.step) };
   // A dialog has closed, or the control in use has gone. A frame never takes its host's focus.
   const lost = document.activeElement === document.body || document.activeElement.disabled;
@@ -50,7 +51,14 @@ function follow(banner) {
     setTimeout(() => document.getElementById("lesson-text")?.focus({ preventScroll: true }));
   }
   if (place?.lesson === before?.lesson && place?.step === before?.step) return;
-  if (window.top === window) writeAddress();
+  if (!FRAMED) writeAddress();
+}
+
+// On a phone, a goal may be met or missed far below the banner.
+function reveal(banner) {
+  const hasNews = Boolean(banner?.matches(".met, :has(#lesson-hint)"));
+  if (hasNews && !hadNews && !FRAMED) banner.scrollIntoView({ block: "nearest" });
+  hadNews = hasNews;
 }
 
 // So that a reload comes back to this step.
@@ -62,7 +70,7 @@ function writeAddress() {
 }
 
 function speak() {
-  const parts = document.querySelectorAll("#lesson-text, #lesson-goal, #lesson-hint, .met #lesson-result");
+  const parts = document.querySelectorAll("#lesson-text, #lesson-goal, #lesson-hint, .explained #lesson-result");
   const words = [...parts].map((part) => part.textContent);
   const news = words.filter((part) => !spoken.includes(part));
   if (news.length) say(news.join(" "), 3);

@@ -20,7 +20,7 @@ from simulator.session.frame import Frame
 from simulator.ui.controls import button
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.html import Content, command
-from simulator.ui.views.lesson import banner
+from simulator.ui.views.lesson import banner, toolbar
 from simulator.ui.views.lesson_choices import lesson_list, ways_out
 
 _POLL, _BEAT = 0.1, 0.6  # Seconds: between looks at a run, and between actions that are watched.
@@ -39,6 +39,7 @@ class Lessons(Feature):
         super().__init__(desk)
         self._records: dict[str, Record] = {}  # By lesson.
         self._ticked: set[str] = set()  # Lessons done unaided, also on earlier days.
+        self._earlier: set[str] = set()  # What a lesson's record starts from.
         self._script: tuple[Visit, Iterator[float]] | None = None
         self._leaving = False
 
@@ -66,13 +67,19 @@ class Lessons(Feature):
         if not (visit := self._visit):
             return {}
         ended = frame.status in {"stopped", "converged", "diverged"}
-        return {"banner": banner(visit, self._records[visit.name], run_ended=ended)}
+        regions = {"banner": banner(visit, self._records[visit.name], run_ended=ended)}
+        if visit.step.toolbar:
+            regions["controls"] = toolbar(frame, visit.step.toolbar)
+        return regions
 
     def do_list_lessons(self) -> None:
         self.desk.dialog, self.title, self._leaving = self.name, "Lessons", False
 
-    def do_lessons_done(self, names: list[str]) -> None:
+    def do_lessons_done(self, names: list[str], resume: bool = False) -> None:
+        """Lessons, as "xor", and goals, as "xor/2", that were done unaided on earlier visits."""
         self._ticked |= set(names)
+        if resume:
+            self._earlier |= set(names)
 
     def do_open_lesson(self, name: str, step: int = 1) -> None:
         steps = len(lesson_named(name).steps)
@@ -162,9 +169,16 @@ class Lessons(Feature):
     def _begin(self, visit: Visit, script: Iterator[float]) -> None:
         self._stop()
         self.session.lesson, self._script, self.desk.dialog = visit, (visit, script), ""
-        self._records.setdefault(visit.name, Record(len(visit.lesson.steps)))
+        self._records.setdefault(visit.name, self._earlier_record(visit))
         self._report(visit)
         self.do_lesson_go_on()
+
+    def _earlier_record(self, visit: Visit) -> Record:
+        record = Record(len(visit.lesson.steps))
+        for index in range(record.steps):
+            if self._earlier & {visit.name, f"{visit.name}/{index + 1}"}:
+                record.add(index, watched=False)
+        return record
 
     def _stop(self) -> None:
         if self._script:
@@ -233,6 +247,7 @@ class Lessons(Feature):
             step=visit.index + 1,
             steps=record.steps,
             met=visit.met,
+            watched=visit.watched,
             done=record.all_met,
             unaided=record.all_unaided,
         )

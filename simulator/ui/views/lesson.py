@@ -6,8 +6,11 @@ from markupsafe import Markup
 
 from simulator.lessons.record import Record
 from simulator.lessons.visit import Visit
+from simulator.scenario.sections import setting_named
+from simulator.session.frame import Frame
+from simulator.ui import controls
 from simulator.ui.controls import button, text_box
-from simulator.ui.html import Content, command, tag
+from simulator.ui.html import command, join, tag
 from simulator.ui.icons import icon
 
 _IN_A_FORMULA = re.compile(r" (?=[=+−·] )|(?<= [=+−·]) |(?<=\d,) (?=[\d−])")
@@ -22,14 +25,17 @@ def opening(name: str, index: int = 0) -> str:
 def banner(visit: Visit, record: Record, *, run_ended: bool) -> Markup:
     step = visit.step
     dots = (_dot(visit, index, record) for index in range(record.steps))
+    hint = _hint(visit, run_ended=run_ended)
+    explained = visit.met or (visit.index in record.unaided and not hint)
+    waiting = tag("p.note", "The explanation comes here once the goal is met.")
     # The result holds its room unseen, so that nothing moves when it appears.
     outcome = tag(
         "div.outcome",
         tag("p", _unbroken(step.result), id="lesson-result"),
-        _hint(visit, run_ended=run_ended),
+        tag("p", hint, id="lesson-hint") if hint else None if explained else waiting,
     )
     return tag(
-        "section.lesson" + ".met" * visit.met,
+        "section.lesson" + ".met" * visit.met + ".explained" * explained,
         tag("div.where", tag("h2", visit.lesson.title), tag("div.dots", dots)),
         tag(
             "div.words",
@@ -44,6 +50,19 @@ def banner(visit: Visit, record: Record, *, run_ended: bool) -> Markup:
         data_hide=" ".join(sorted(step.hidden)),
         data_lock=" ".join(sorted(step.locked)),
     )
+
+
+def toolbar(frame: Frame, keys: tuple[str, ...]) -> Markup:
+    return join(_control(frame, key) for key in keys)
+
+
+def _control(frame: Frame, key: str) -> Markup:
+    setting = setting_named(key)
+    if isinstance(setting.default, bool):
+        return controls.switch(frame, key)
+    if setting.stops:
+        return controls.slider(frame, key)
+    return (controls.box if setting.bounds else controls.menu)(frame, key)
 
 
 def _unbroken(text: str) -> str:
@@ -89,18 +108,16 @@ def _goal(visit: Visit) -> Markup:
     return tag("div.goal", words, form)
 
 
-def _hint(visit: Visit, *, run_ended: bool) -> Content:
+def _hint(visit: Visit, *, run_ended: bool) -> str:
+    step = visit.step
     if visit.met or visit.doing:
-        return None
-    again = f"the circled {visit.index + 1}"
+        return ""
     if run_ended:
-        way = again if "reset" in visit.step.hidden | visit.step.locked else "Reset"
-        words = f"That run ended without meeting the goal. Press {way}, and try again."
-    elif visit.answered:
-        words = "That is the number. Now do the rest of the goal."
-    else:
-        return tag("p.note", "The explanation comes here once the goal is met.")
-    return tag("p", words, id="lesson-hint")
+        way = f"the circled {visit.index + 1}" if "reset" in step.hidden | step.locked else "Reset"
+        return f"That run ended short of the goal. {step.hint or f'Press {way} to try again.'}"
+    if visit.answered:
+        return "That is the number. Now do the rest of the goal."
+    return "" if visit.answer is None else step.hint
 
 
 def _buttons(visit: Visit) -> Markup:
