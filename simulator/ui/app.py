@@ -17,6 +17,7 @@ from simulator.session.frame import Frame
 from simulator.ui.chrome import notice
 from simulator.ui.drawing.canvas import Canvas
 from simulator.ui.drawing.layers import Columns, layers
+from simulator.ui.features.commands import in_labels
 from simulator.ui.pacer import QUICK_TURN, Pacer
 from simulator.ui.screen import Detail, Screen
 
@@ -76,14 +77,15 @@ class App:
         try:
             self.screen.obey(command)
         except InputError as error:
-            desk.notice = str(error)
+            refusal = str(error)
+            desk.notice = in_labels(refusal) if command["do"] in {"set", "slide"} else refusal
         except Exception:
             logger.exception("The command %s failed", command["do"])
-            desk.notice = f"That did not work, {_OUR_FAULT} Your work is as it was."
+            desk.notice = refusal = f"That did not work, {_OUR_FAULT} Your work is as it was."
         else:
             return None
         self._sent.clear()  # So that a refused value leaves its box.
-        return desk.notice
+        return refusal
 
     def _work(self, budget: float) -> float | None:
         try:
