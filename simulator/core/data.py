@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from simulator.core.arrays import Array, Indices, Mask, Matrix
+from simulator.core.arrays import Array, Indices, Mask, Matrix, Vector
 from simulator.core.errors import InputError
 
 MOST_ROWS, MOST_COLUMNS, MOST_CLASSES = 50_000, 100, 6
@@ -136,6 +136,21 @@ class Dataset:
         if self.is_line_fit:
             targets[row] = y
         return replace(self, inputs=inputs, targets=targets)
+
+    def room_to_shift(self, label: int) -> tuple[Vector, Vector]:
+        """The least and the most offset (x, y) that carries none of a class off the plane."""
+        places, (left, right, bottom, top) = self.places[self.labels == label], self.extent
+        least = np.subtract((left, bottom), places.min(axis=0, initial=np.inf))
+        most = np.subtract((right, top), places.max(axis=0, initial=-np.inf))
+        return np.minimum(least, 0), np.maximum(most, 0)
+
+    def shifted(self, label: int, offset: Vector) -> "Dataset":
+        """With every point of a class, training and test, moved by (x, y)."""
+        inputs, rows = self.inputs.copy(), self.labels == label
+        left, right, bottom, top = self.extent
+        digits = 12 - int(np.log10(min(right - left, top - bottom)))  # So that 0.1 + 0.2 is 0.3.
+        inputs[rows, :2] = (inputs[rows, :2] + offset[: inputs.shape[1]]).round(digits)
+        return replace(self, inputs=inputs)
 
     def without(self, rows: Array | list[int]) -> "Dataset":
         keep = np.ones(len(self), dtype=bool)

@@ -11,6 +11,7 @@ from simulator.core.errors import InputError
 T = TypeVar("T")
 LARGEST_SEED = 2**31 - 1
 _THOUSANDS = re.compile(r"[-−+]?[1-9]\d{0,2}(,\d{3})+")
+_BETWEEN_ITEMS = re.compile(r",|(?<=\d)[-–−](?=\d)")  # 8, 8 or 8-8
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,8 @@ class Setting:
     def parse(self, key: str, text: str) -> Any:
         """Read a value as it is typed in a box or on the command line."""
         if self.most:
-            return self.check(key, [self._read(word) for word in text.replace(",", " ").split()])
+            words = _BETWEEN_ITEMS.sub(" ", text).split()
+            return self.check(key, [self._read(word) for word in words])
         return self.check(key, self._read(text) if text.strip() else None)
 
     def _read(self, text: str) -> Any:

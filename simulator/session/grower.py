@@ -1,10 +1,12 @@
 """Sees to it that the pruning chapter has a trained network to prune."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from simulator.core.changes import with_settings
+from simulator.core.data import Dataset
 from simulator.core.errors import InputError
 from simulator.core.presets import Recipe
 from simulator.core.pruning.retraining import grow
@@ -13,7 +15,11 @@ from simulator.core.work import Work
 from simulator.scenario.defaults import defaults
 from simulator.session.cuts import unpruned
 from simulator.session.pruning_jobs import PruningJobs
+from simulator.session.rivals import differing_keys
+from simulator.session.run import Run
 from simulator.session.session import Session
+from simulator.session.starts import opening
+from simulator.session.workspace import OWN_POINTS
 
 
 class Grower:
@@ -22,12 +28,18 @@ class Grower:
         self._tried: object = None  # The weights that have had their chance to be trained.
         self._settled: object = None  # Points that are not to be swapped for moons (again).
 
+    @property
+    def on_opening_clouds(self) -> bool:
+        """A line separates those, so pruning a network on them shows little."""
+        recipe, data = _opening_clouds()
+        return self._session.recipe == recipe and self._session.data.same_points(data)
+
     def train_if_new(self) -> None:
         """Train a network that has neither been trained nor been given its weights."""
         session = self._session
         if not self._is_new(session.state) or session.playing or session.job:
             return
-        swap, self._tried = self._on_opening_clouds(), session.state.weights
+        swap, self._tried = self._may_swap(), session.state.weights
         self._jobs.submit("Training a network to prune", self._grow(), brief=True)
         if swap:  # After the training, so that Undo comes back to a trained network too.
             self._settled = session.data.inputs
@@ -73,9 +85,30 @@ class Grower:
         fresh = np.array_equal(state.weights, State.start(state.problem).weights)
         return fresh and not state.problem.obstacle
 
-    def _on_opening_clouds(self) -> bool:
-        """A line separates those, so they would show nothing. Points that were chosen are kept."""
+    def _may_swap(self) -> bool:
+        """Points that were chosen are kept, and so are those that another chapter has worked on."""
         session = self._session
         chosen = session.frame().undo_label == "new points" or session.data.inputs is self._settled
-        usual = Recipe.of(Recipe.preset)
-        return not chosen and session.recipe == usual and session.data.same_points(usual.make())
+        return self.on_opening_clouds and not (chosen or self._worked_elsewhere())
+
+    def _worked_elsewhere(self) -> bool:
+        session = self._session
+        return any(
+            _is_touched(chapter, run)
+            for chapter, run in session.workspace.runs.items()
+            if chapter not in {"pruning", *OWN_POINTS} and run.began_on is session.run.began_on
+        )
+
+
+@cache
+def _opening_clouds() -> tuple[Recipe, Dataset]:
+    recipe = Recipe.of(Recipe.preset)
+    return recipe, recipe.make()
+
+
+def _is_touched(chapter: str, run: Run) -> bool:
+    if run.rivals or run.transport.part or run.transport.timeline.furthest.progress.tick:
+        return True
+    state, usual = run.state, opening(chapter, run.state.problem.data, Recipe.preset)
+    retuned = differing_keys(state.problem, usual.problem)
+    return bool(retuned) or not np.array_equal(state.weights, usual.weights)

@@ -9,6 +9,8 @@ from simulator.session.scorer import Scorer
 from simulator.session.session import Job, Session
 
 _AT_ONCE = 0.3  # Seconds of brief work that are done before any progress bar is shown.
+_SCORING = "Scoring"
+_STOPPED = "was stopped before it had finished. Any cuts made so far stay."
 
 
 class PruningJobs:
@@ -52,14 +54,16 @@ class PruningJobs:
         session, scorer = self._session, self._scorer
         idle = not (session.playing or session.job or scorer.obstacle)
         if idle and (again or not scorer.has_tried) and not scorer.ranking():
-            self.submit("Scoring", scorer.rank(scorer.settings))
+            self.submit(_SCORING, scorer.rank(scorer.settings))
 
     def _work_through(self) -> Work[None]:
         """Ends by scoring a large network, since no command may come to ask for that."""
         scorer = self._scorer
         while self._queue and self._job:
             self._job.label, work = self._queue.popleft()
+            is_press = not self._gives_way and self._job.label != _SCORING
+            self._job.if_stopped = f"{self._job.label} {_STOPPED}" if is_press else ""
             yield from work
             if not self._queue and scorer.is_slow and not scorer.obstacle:
-                self._job.label = "Scoring"
+                self._job.label, self._job.if_stopped = _SCORING, ""
                 yield from scorer.rank(scorer.settings)

@@ -4,12 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from simulator.core.changes import with_settings
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.state import State
-from simulator.session.rivals import MOST_RIVALS
+from simulator.core.timeline import Timeline
+from simulator.session.rivals import MOST_RIVALS, Rival, differing_keys
 
 Changes = dict[str, Any]
 _STOCHASTIC: Changes = {"training.batch": 1}
+_AIDS = {"training.rate", "training.order"}
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,14 @@ def against_solvers(own: str) -> dict[str, Changes]:
     return {label: changes | whole for label, changes in _optimisers(names, own).items()}
 
 
+def racer(label: str, leader: State, start: State, changes: Changes) -> Rival:
+    """A rival from `start`. Another rule's rate and order only help it off: they are not raced."""
+    state = with_settings(start, changes)
+    raced = frozenset(changes) - (_AIDS if "training.rule" in changes else set())
+    spared = differing_keys(leader.problem, state.problem) - raced
+    return Rival(label, Timeline(state), racing=True, raced=raced, spared=spared)
+
+
 def _optimisers(names: Iterable[str], own: str = "descent") -> dict[str, Changes]:
     others = [name for name in names if name != own][:MOST_RIVALS]
     return {OPTIMISERS[name].label: {"training.optimiser": name} for name in others}
@@ -89,5 +100,4 @@ def _rules(state: State) -> Race:
     rate = min(problem.training.rate, safe)
     delta = {"training.rule": "delta", "model.output": "linear", "training.rate": rate}
     order = {"training.order": problem.training.order.replace("random-mistake", "shuffled")}
-    label = "Delta rule" + f", rate µ {rate:g}" * (rate != problem.training.rate)
-    return Race(title, lesson, order, {label: delta | order})
+    return Race(title, lesson, order, {"Delta rule": delta | order})

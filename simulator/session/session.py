@@ -16,8 +16,9 @@ from simulator.core.timeline import Timeline
 from simulator.scenario.document import Scenario, read_scenario
 from simulator.scenario.sections import setting_named
 from simulator.scenario.view import View
-from simulator.session import starts
+from simulator.session import news, starts
 from simulator.session.frame import Frame
+from simulator.session.races import racer
 from simulator.session.rivals import Rival
 from simulator.session.run import Run
 from simulator.session.transport import Transport
@@ -34,6 +35,7 @@ class Job:
     label: str
     work: Iterator[float]
     done: float = 0.0
+    if_stopped: str = ""  # What to say should another command cut it short.
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Session:
         self.job: Job | None = None
         self._undos: deque[Undo] = deque(maxlen=MOST_UNDOS)
         self._played_at = 0.0
+        self._news: Callable[[], str] = str
 
     @property
     def options(self) -> dict[str, Any]:
@@ -103,8 +106,13 @@ class Session:
             self.playing,
             self.playing and transport.rushing,
             transport.can_go_back,
-            self._undos[-1].label if self._undos else "",
+            self._undo_label,
         )
+
+    def take_news(self) -> str:
+        """What the last commands did beyond what was asked. It is told once."""
+        told, self._news = self._news(), str
+        return told
 
     def scenario(self) -> Scenario:
         return self.workspace.scenario()
@@ -117,22 +125,22 @@ class Session:
     # The transport
 
     def step(self) -> None:
-        self.pause()
+        self._interrupt()
         self.transport.step(self.view.unit)
         self.run.race_on()
 
     def back(self) -> None:
-        self.pause()
+        self._interrupt()
         self.transport.back(self.view.unit)
         self.run.race_on()
 
     def scrub(self, tick: int, *, exactly: bool = True) -> None:
-        self.pause()
+        self._interrupt()
         self.transport.scrub(tick, exactly=exactly)
         self.run.race_on()
 
     def play(self) -> None:
-        self.job = None
+        self._drop_job()
         self.playing = self.timeline.can_step
         self._played_at = perf_counter() - 1  # So that the first step comes at once.
 
@@ -141,8 +149,10 @@ class Session:
 
     def reset(self) -> None:
         """Back to the starting weights, with today's points and settings."""
-        if self.timeline.tick:
+        if self.timeline.furthest.progress.tick or self.state.progress.steps:
             self.remember("reset")
+        if self.run.hand_set_at:
+            self._tell(news.WEIGHTS_DROPPED)
         self.pause()
         self.restart(self.start_again())
 
@@ -151,6 +161,7 @@ class Session:
         return starts.again(self.timeline)
 
     def restart(self, state: State) -> None:
+        self._warn_of_points_ahead()
         self.run.restart(state)
 
     def work(self, budget: float) -> float | None:
@@ -181,7 +192,10 @@ class Session:
         if of_data := within_section("data", changes):
             self._remake_points(of_data)
         if of_run:
+            racers = self.run.racers
             self._change_run(of_run)
+            if self.run.racers < racers:
+                self._tell(news.RACER_LEFT)
         for key, value in changes.items():
             section, _, name = key.partition(".")
             if section in self.options:
@@ -193,13 +207,15 @@ class Session:
         """Replace the present moment. `undo` names the change, if Undo should offer it."""
         if undo or self.timeline.furthest.progress.tick > self.timeline.tick:
             self.remember(undo or "change")
-        self.job = None
+        self._drop_job()
+        self._warn_of_points_ahead()
         self.run.edit(state)
 
     def cut(self, state: State, undo: str = "") -> None:
         """A change that takes its own place on the timeline. A job may make it, and go on."""
         if undo:
             self.remember(undo)
+        self._warn_of_points_ahead()
         self.transport.settle()
         self.timeline.cut(state)
 
@@ -210,16 +226,17 @@ class Session:
         at_end = self.timeline.furthest.progress.tick == self.timeline.tick
         same_shape = edited.problem.network == self.state.problem.network
         self.edit(edited, "" if at_end and same_shape else undo)
-        self.run.stop_racing()
         if undo and at_end and same_shape:
             chapter = self.view.chapter
             self._undos.append(Undo(undo, lambda: self._restore_points(chapter, before)))
 
     def replace_points(self, data: Dataset, recipe: Recipe | None, undo: str) -> None:
         """Start afresh on other data."""
-        before = self.workspace.copy()
+        before, was, rivals = self.workspace.copy(), self.start_again(), len(self.run.rivals)
         self.workspace.replace_points(data, recipe)
-        self.job = None
+        self.job, run = None, self.run
+        # Worded later, since a chapter may yet adjust the settings to these points.
+        self._news = lambda: news.new_points(was, run.state, rivals)
         if undo:
             self._offer_undo(undo, before)
 
@@ -227,13 +244,14 @@ class Session:
         """Returns a function that brings back what was open before."""
         restore = self.remember(undo)
         self.pause()
-        self.workspace = Workspace(scenario)
+        self.workspace, self._news = Workspace(scenario), str
         return restore
 
     def open_chapter(self, chapter: str) -> None:
         if chapter != self.view.chapter:
+            self._interrupt()
+            self._go_to_points_ahead()  # The chapters share the latest points.
             self.workspace.open_chapter(chapter)
-            self.pause()
 
     # Comparing
 
@@ -247,12 +265,12 @@ class Session:
     def race(self, own: dict[str, Any], others: dict[str, dict[str, Any]]) -> None:
         """Play from the start with `own` settings, beside a labelled rival for each of `others`."""
         start = self.start_again()
-        runs = {name: Timeline(with_settings(start, other)) for name, other in others.items()}
         leader = with_settings(start, own)
+        racers = [racer(name, leader, start, other) for name, other in others.items()]
         self.remember("race")
         self.clear_rivals()
-        self.run.add_rivals(Rival(name, run, racing=True) for name, run in runs.items())
         self.restart(leader)
+        self.run.add_rivals(racers)
         self.play()
 
     def clear_rivals(self) -> None:
@@ -265,8 +283,48 @@ class Session:
         return self._offer_undo(label, self.workspace.copy())
 
     def undo(self) -> None:
-        if self._undos:
-            self._undos.pop().restore()
+        """Points that going back has hidden come first, and are never left hidden."""
+        self._news, chapter, left = str, self.view.chapter, self.workspace
+        if self._undos and self.run.points_ahead is None:
+            last = self._undos.pop()
+            last.restore()
+            self._keep_other_runs(left)
+            if self.view.chapter != chapter:
+                self._tell(news.undone_elsewhere(last.label, self.view.chapter))
+        self._go_to_points_ahead()
+
+    @property
+    def _undo_label(self) -> str:
+        if self.run.points_ahead is not None:
+            return "going back"
+        return self._undos[-1].label if self._undos else ""
+
+    def _keep_other_runs(self, left: Workspace) -> None:
+        """Undoing one chapter's change leaves what the others have since learned on its points."""
+        for chapter, run in left.runs.items():
+            elsewhere = chapter != self.view.chapter and chapter not in OWN_POINTS
+            if elsewhere and run.began_on is self.run.began_on:
+                self.workspace.runs[chapter] = run
+
+    def _go_to_points_ahead(self) -> None:
+        if (tick := self.run.points_ahead) is not None:
+            self.scrub(tick, exactly=False)
+
+    def _warn_of_points_ahead(self) -> None:
+        if self.run.points_ahead is not None:
+            self._tell(news.POINTS_DROPPED)
+
+    def _tell(self, text: str) -> None:
+        self._news = lambda: text
+
+    def _drop_job(self) -> None:
+        if self.job and self.job.if_stopped:
+            self._tell(self.job.if_stopped)
+        self.job = None
+
+    def _interrupt(self) -> None:
+        self._drop_job()
+        self.pause()
 
     def _offer_undo(self, label: str, kept: Workspace) -> Callable[[], None]:
         def restore() -> None:

@@ -18,6 +18,7 @@ def parse(key, text):
         ("training.batch", "all", "all"),
         ("training.stop_epochs", " ", None),
         ("model.hidden", "8, 8 2", (8, 8, 2)),
+        ("model.hidden", "7-7-7-7", (7, 7, 7, 7)),
     ],
 )
 def test_values_are_read_as_people_type_them(key, text, value):
@@ -31,6 +32,7 @@ def test_values_are_read_as_people_type_them(key, text, value):
         ("training.rate", "nan", "from 0 to 1,000"),
         ("training.rate", "", "not empty"),
         ("training.batch", "2.5", "whole number"),
+        ("model.hidden", "7, -7", "not -7"),
     ],
 )
 def test_other_values_are_refused_with_the_cause(key, text, cause):

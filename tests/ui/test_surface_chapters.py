@@ -211,13 +211,13 @@ def test_controls_with_nothing_to_act_on_are_left_out():
     assert "Weights" not in shown(opened("optimisers", training_surface="saddle"))["side-head"]
 
 
-def test_pins_all_name_the_same_settings():
+def test_pins_name_the_settings_that_are_on():
     screen = opened("delta")
     for changes in ({"training.l2": 0.03}, {"training.l2": 0.0, "training.l1": 0.01}):
         shown(screen, "step", "pin_run")
         screen.session.set(changes)
     labels = [rival.label for rival in screen.frame().rivals]
-    assert labels == ["pin 1: L1 0, L2 0", "pin 2: L1 0, L2 0.03"]
+    assert labels == ["pin 1: no penalty", "pin 2: L2 0.03"]
 
 
 def test_least_squares_without_a_bias_says_why_points_are_wrong():

@@ -105,7 +105,7 @@ NEURON_SCORES = {
         "|corr(h, |e′|)|",
         "e′ is the error without this neuron. High if the neuron's output h varies with |e′|.",
         ("its output h", "size of error, |e′|"),
-        stands_for="Our source does not say what the letters stand for",
+        stands_for="A relative of NENECS that uses the neuron's output",
         reconstructed=True,
     ),
     "nenecs": NeuronScore(
@@ -132,6 +132,7 @@ NEURON_SCORES = {
         "E′ − E",
         "E′ is the loss E with this neuron held at its mean. Points on the line do not move.",
         ("error with it, e", _WITHOUT),
+        stands_for="Ablation means removal: take it out and measure the harm",
     ),
     "magnitude": NeuronScore(
         "Magnitude",

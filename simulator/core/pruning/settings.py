@@ -30,8 +30,8 @@ class Pruning:
     repair: str = setting(
         "fold",
         "Repair",
-        "After a cut: fold the lost signal's mean into the bias, refit it on the signals that "
-        "survive, or fold and then retrain.",
+        "What makes up for a cut. Fold mean adds the lost signal's average to the bias that it "
+        "fed. Refit has the surviving signals imitate it. Retrain folds, then trains.",
         choices={"none": "None", "fold": "Fold mean", "refit": "Refit", "retrain": "Retrain"},
     )
     share: float = setting(

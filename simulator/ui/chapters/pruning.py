@@ -27,7 +27,7 @@ from simulator.ui.views.pruning import charts, network, words, working
 from simulator.ui.views.pruning.closing import closing_up
 from simulator.ui.views.pruning.focus import Focus, plane_with_preview
 from simulator.ui.views.pruning.pair import side_by_side
-from simulator.ui.views.pruning.toolbar import more_settings, toolbar
+from simulator.ui.views.pruning.toolbar import moons_offer, more_settings, toolbar
 
 _SCORES_TAB = "All scores"
 _QUICK_WEIGHTS, _QUICK_ROWS = 150, 1000  # Past either, comparing the scores waits to be asked for.
@@ -63,6 +63,8 @@ class PruningChapter(Chapter):
     def main(self, frame: Frame, look: Look) -> Picture:
         picture = plane_with_preview(frame, look, self._focus())
         picture.gestures = self.tools.gestures
+        if self._offers_moons(frame):
+            picture.overlay += moons_offer()
         return picture
 
     def tabs(self, frame: Frame) -> dict[str, Draw]:
@@ -99,7 +101,7 @@ class PruningChapter(Chapter):
         original = unpruned(frame.timeline)
         if original.parameters > state.parameters and not settings.guess:
             return words.so_far(original, state)
-        return words.opening(state, settings)
+        return words.opening(state, settings, too_easy=self._offers_moons(frame))
 
     def totals(self, frame: Frame) -> list[tuple[str, str]]:
         state, original = frame.state, unpruned(frame.timeline)
@@ -191,6 +193,9 @@ class PruningChapter(Chapter):
     def do_tab(self, value: str) -> None:
         super().do_tab(value)
         self._pruner.newest = None
+
+    def _offers_moons(self, frame: Frame) -> bool:
+        return not (frame.timeline.tick or self.session.lesson) and self._grower.on_opening_clouds
 
     def _network(self, frame: Frame, look: Look) -> Picture:
         focus = self._focus()

@@ -1,11 +1,33 @@
 """The commands that mean the same in every chapter."""
 
+import re
+
+from markupsafe import Markup
+
+from simulator.core.declaration import declared
 from simulator.scenario.document import parse_scenario
-from simulator.scenario.sections import setting_named
-from simulator.ui.feature import Feature
+from simulator.scenario.sections import SECTIONS, setting_named
+from simulator.session.frame import Frame
+from simulator.session.news import POINTS_AHEAD
+from simulator.ui.chrome import notice
+from simulator.ui.feature import Desk, Feature
 
 
 class Commands(Feature):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._dismissed: int | None = None  # Points ahead that the student need not hear of again.
+
+    def regions(self, frame: Frame) -> dict[str, Markup]:
+        """The session's news joins the notice. Points left ahead are told of while they are."""
+        desk, ahead = self.desk, self.session.run.points_ahead
+        if news := self.session.take_news():
+            desk.notice = f"{news} {desk.notice}".strip()
+        if ahead is None:
+            self._dismissed = None
+        warns = ahead != self._dismissed and not (frame.playing or desk.notice)
+        return {"notice": notice(POINTS_AHEAD if warns else desk.notice)} if news or warns else {}
+
     def do_step(self) -> None:
         self.session.step()
 
@@ -39,4 +61,14 @@ class Commands(Feature):
         self.desk.dialog = name
 
     def do_dismiss(self) -> None:
-        self.desk.notice = ""
+        self.desk.notice, self._dismissed = "", self.session.run.points_ahead
+
+
+def in_labels(refusal: str) -> str:
+    """With each setting's key, such as `model.hidden`, replaced by the label of its control."""
+
+    def label(key: re.Match[str]) -> str:
+        setting = declared(SECTIONS[key[1]]).get(key[2])
+        return f"“{setting.label}”" if setting else key[0]
+
+    return re.sub(rf"\b({'|'.join(SECTIONS)})\.(\w+)", label, refusal)

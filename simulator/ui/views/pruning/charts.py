@@ -1,6 +1,7 @@
 """Accuracy against size, for this run and for every score, and the histogram of the weights."""
 
 import math
+from collections import Counter
 
 import numpy as np
 
@@ -30,6 +31,7 @@ from simulator.ui.html import Content, command, tag
 from simulator.ui.views.pruning import words
 
 _MOST_MARKERS = 60
+_APART = 2.4  # Pixels between lines that are equal.
 _HINTS = {1: "Each cut leaves fewer weights and biases.", 2: "Click a dot to go back to it."}
 
 
@@ -117,12 +119,14 @@ def all_scores(
         )
     everything = np.concatenate(curves)
     picture = _chart(original, everything[:, 0], np.append(everything[:, column], 55))
-    for index, (rows, descent) in enumerate(zip(curves, comparison.descents, strict=True)):
+    bottom, top = picture.extent[2:]
+    lines = _side_by_side([rows[:, [0, column]] for rows in curves], (top - bottom) / look.size[1])
+    for index, (rows, descent) in enumerate(zip(lines, comparison.descents, strict=True)):
         chance, shape = descent.settings.by_chance, index % len(SHAPES)
         colour = look.theme.muted if chance else CLASSES[shape]
-        picture.marks.append(Line(rows[:, 0], rows[:, column], colour, 1.8, dashed=chance))
+        picture.marks.append(Line(rows[:, 0], rows[:, 1], colour, 1.8, dashed=chance))
         every = len(rows) // _MOST_MARKERS + 1
-        picture.marks.append(Dots(rows[::every, 0], rows[::every, column], colour, 6, shape))
+        picture.marks.append(Dots(rows[::every, 0], rows[::every, 1], colour, 5, shape))
         picture.legend.append(Key(descent.settings.method.label, colour, SHAPES[shape]))
     rows_shown = {"training": "Training", "test": "Test"}
     stage = {"repaired": "Not retrained", "retrained": "Retrained"}
@@ -137,6 +141,18 @@ def all_scores(
         segments("stage", "Retraining", stage, retrained, command("compare_after")),
     )
     return picture
+
+
+def _side_by_side(lines: list[Matrix], pixel: float) -> list[Matrix]:
+    """Lines that pass through one place (x, y) are spread around it, so that each shows."""
+    sharing = Counter((x, y) for line in lines for x, y in line.tolist())
+    placed: Counter[tuple[float, float]] = Counter()
+    spread = [line.copy() for line in lines]
+    for line in spread:
+        for row, (x, y) in enumerate(line.tolist()):
+            line[row, 1] += _APART * pixel * ((sharing[x, y] - 1) / 2 - placed[x, y])
+            placed[x, y] += 1
+    return spread
 
 
 def histogram(frame: Frame, look: Look) -> Picture:

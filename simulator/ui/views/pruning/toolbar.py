@@ -60,6 +60,16 @@ def more_settings(frame: Frame, settings: Pruning, *, can_take: bool) -> Content
     ]
 
 
+def moons_offer() -> Markup:
+    return controls.button(
+        "Use Moons instead",
+        command("preset", name="moons"),
+        style="small moons",
+        hint="Every chapter starts again on Moons. Undo brings back these points and your work.",
+        data_part="data",
+    )
+
+
 def _how_many(share: float) -> Markup:
     stops = sorted({*setting_named("pruning.share").stops, share})
     options = {f"{stop:g}": f"{number(stop)}%" if stop else "One" for stop in stops}

@@ -12,7 +12,7 @@ from simulator.ui.numbers import counted, number, percent
 from simulator.ui.views.names import link_name, neuron_name
 
 _REPAIRED = {
-    "fold": "with its mean folded into the bias",
+    "fold": "once its average is folded (added) into the bias",
     "refit": "once the survivors took over its work",
     "correct": "once the other weights moved to make up",
     "retrained": "after retraining",
@@ -58,10 +58,12 @@ def ranked(place: int, among: int) -> str:
     return f"lowest of {among:,}" if place == 1 else f"{place:,}{ending} lowest of {among:,}"
 
 
-def opening(state: State, settings: Pruning) -> str:
+def opening(state: State, settings: Pruning, *, too_easy: bool) -> str:
     if settings.guess:
         return f"Which {noun(settings)} would be missed least? Pick one, cut it, and see its rank."
     left = counted(size(state, settings), noun(settings))
+    if too_easy:
+        return f"One line parts these points, so {left} is far too many. Prune, or use Moons."
     return f"Does this trained network need {left}? Press Prune to cut the least useful."
 
 

@@ -7,7 +7,9 @@ from markupsafe import Markup
 from simulator.core.analysis.quality import quality
 from simulator.core.pruning.activity import MOST_SCORED_ROWS
 from simulator.core.pruning.neuron_scores import NeuronScore
+from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.surgery import LAST_PATH
+from simulator.core.pruning.weight_scores import WeightScore
 from simulator.session.cuts import Record
 from simulator.session.frame import Frame
 from simulator.ui.controls import button
@@ -18,6 +20,13 @@ from simulator.ui.views.pruning.evidence import scatter
 from simulator.ui.views.pruning.focus import Focus
 
 _REPAIRED = {"fold": "folded", "refit": "refitted", "correct": "corrected"}
+_REPAIRS = {
+    "none": "No repair follows it.",
+    "fold": "Fold mean adds the lost signal’s average to the bias that it fed.",
+    "refit": "Refit has the surviving signals imitate the lost one.",
+    "correct": "Correct moves the other weights to make up for it.",
+    "retrain": "Retrain trains what is left.",
+}
 
 
 def heading(focus: Focus) -> tuple[str, str]:
@@ -55,7 +64,7 @@ def _why(frame: Frame, focus: Focus) -> Markup:
 def _caveats(frame: Frame, focus: Focus) -> Iterator[str]:
     method = focus.settings.method
     if isinstance(method, NeuronScore) and method.reconstructed:
-        yield "We found no published formula; this is our reconstruction."
+        yield "The formula is our reconstruction from a short description."
     if focus.slow:
         yield "At this size a series of cuts can take minutes."
     if len(frame.problem.train) > MOST_SCORED_ROWS:
@@ -84,7 +93,7 @@ def _offer(frame: Frame, focus: Focus) -> Content:
 def _ledger(frame: Frame, focus: Focus, record: Record | None) -> Markup:
     """Retrain is offered for any pruned network, even one that came in a link without its table."""
     title: Content = "The last cut"
-    body = tag("p.note", "The next cut's loss and accuracy will appear here, before and after.")
+    body = tag("p.note", f"A cut’s cost will appear here. {_REPAIRS[_repair(focus.settings)]}")
     if record:
         title = [title, ": ", words.item_name(record.before, record.settings, record.item)]
         body = _stages(record, words.measure(frame.state))
@@ -100,6 +109,11 @@ def _ledger(frame: Frame, focus: Focus, record: Record | None) -> Markup:
     return tag("section.stage.ledger", head, body)
 
 
+def _repair(settings: Pruning) -> str:
+    corrects = isinstance(settings.method, WeightScore) and settings.method.solves
+    return "correct" if corrects and settings.repair in {"fold", "refit"} else settings.repair
+
+
 def _loss(value: float) -> str:
     """A tiny or large one gets fewer digits, to fit its column."""
     return number(value, 4 if 1e-4 <= value < 100 else 1, fixed=True)
@@ -113,4 +127,5 @@ def _stages(record: Record, measure: str) -> Markup:
     ]
     if stages[0].test is not None:
         rows.append([f"test{suffix}", *(words.share(stage.test) for stage in stages)])
-    return table("costs", ["", *(_REPAIRED.get(s.name, s.name) for s in stages)], rows)
+    names = (tag("span", _REPAIRED.get(s.name, s.name), title=_REPAIRS.get(s.name)) for s in stages)
+    return table("costs", ["", *names], rows)

@@ -1,0 +1,26 @@
+"""What a student is told when a command did more than they asked."""
+
+from simulator.core.state import State
+from simulator.scenario.view import CHAPTERS
+from simulator.session.rivals import changed_settings
+
+POINTS_AHEAD = (
+    "You have gone back to before a change to the points. "
+    "Press Undo, or go forwards again, to get it back."
+)
+POINTS_DROPPED = "That dropped your later change to the points. Undo brings it back."
+WEIGHTS_DROPPED = "Reset went back to the starting weights. Undo brings back those you set by hand."
+RACER_LEFT = "A run that cannot take that setting has left the race."
+
+
+def undone_elsewhere(label: str, chapter: str) -> str:
+    return f"Undone in the {CHAPTERS[chapter]} chapter: {label}."
+
+
+def new_points(before: State, now: State, rivals: int) -> str:
+    """The settings that came with other data, and the runs that went with the old."""
+    changed = ", ".join(changed_settings(before, now))
+    said = [f"To suit these points, now using: {changed}."] if changed else []
+    if rivals:
+        said.append("The pinned and racing runs were cleared; Undo brings them back.")
+    return " ".join(said)

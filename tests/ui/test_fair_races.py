@@ -1,0 +1,83 @@
+"""A race compares one thing: every other setting, and the start, is the same for all."""
+
+import pytest
+
+from simulator.core.training import trained
+from tests.ui.pruning_page import Page
+
+
+def racing(chapter, name, **settings):
+    page = Page()
+    page.set("view.chapter", chapter)
+    for key, value in settings.items():
+        page.set(f"training.{key}", value)
+    page.press("start_race", name=name)
+    page.set("view.unit", "epoch")
+    page.press("step")
+    return page
+
+
+def rivals(page):
+    return [rival.timeline.state for rival in page.session.run.rivals]
+
+
+def labels(page):
+    return [rival.label for rival in page.frame().rivals]
+
+
+@pytest.mark.parametrize(
+    ("chapter", "name"),
+    [("perceptron", "rules"), ("delta", "rules"), ("delta", "modes"), ("backprop", "optimisers")],
+)
+def test_a_new_rate_reaches_every_racer_and_outlasts_reset(chapter, name):
+    page = racing(chapter, name)
+    page.set("training.rate", 0.01)
+    start = page.press("reset").weights.tolist()
+    starts = rivals(page)
+    page.press("step")
+    for first, now in zip(starts, rivals(page), strict=True):
+        assert (first.problem.training.rate, first.weights.tolist()) == (0.01, start)
+        steps = first.problem.steps_per_epoch
+        assert now.weights.tolist() == trained(first, steps=steps).weights.tolist()
+
+
+def test_the_raced_setting_stays_apart():
+    page = racing("delta", "rates", rate=0.04)
+    page.set("training.rate", 0.02)
+    page.set("training.l2", 0.1)
+    trainings = [state.problem.training for state in rivals(page)]
+    assert [(each.rate, each.l2) for each in trainings] == [(0.01, 0.1), (0.16, 0.1)]
+    assert labels(page) == ["rate µ 0.01", "rate µ 0.16"]
+
+
+def test_a_safer_rate_is_named_while_it_lasts_and_undo_brings_it_back():
+    page = racing("perceptron", "rules", rate=1)
+    [safe] = (state.problem.training.rate for state in rivals(page))
+    page.press("reset")
+    assert labels(page) == [f"Delta rule: rate µ {safe:g}"]
+    page.set("training.rate", 0.01)
+    assert labels(page) == ["Delta rule"]
+    page.press("undo")
+    assert labels(page) == [f"Delta rule: rate µ {safe:g}"]
+
+
+def test_racers_keep_level_through_a_change_of_batch():
+    page = racing("delta", "rates")
+    page.set("training.batch", "all")
+    for press, epoch in (("step", 2), ("step", 3), ("back", 2), ("back", 1), ("back", 0.95)):
+        assert page.press(press).epoch == epoch
+        assert [state.epoch for state in rivals(page)] == [epoch, epoch]
+
+
+def test_weights_typed_at_the_start_are_every_racers_start():
+    page = racing("delta", "modes")
+    page.press("reset")
+    page.press("set_weight", index=1, value="2")
+    assert [state.weights[1] for state in rivals(page)] == [2]
+
+
+def test_a_racer_that_cannot_take_a_setting_leaves_and_its_label_says_why():
+    page = racing("perceptron", "rules")
+    page.set("training.order", "random-mistake")
+    assert "left the race" in page.read()["notice"]
+    assert (page.session.run.racers, labels(page)) == (0, ["Delta rule: Listed"])
