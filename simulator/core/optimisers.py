@@ -118,6 +118,7 @@ class Optimiser:
     note: str = ""  # Explains the formula's symbols.
 
 
+_JACOBIAN = "J is a table of how each weight moves each error e. δI is a brake on the step."
 OPTIMISERS = {
     "descent": Optimiser(
         "Steepest descent",
@@ -153,7 +154,8 @@ OPTIMISERS = {
             "s = 0.999·{was[square]} + 0.001·{g}² = {now[square]}",
             "Δw = {rate}·m / (1 − 0.9{power[count]}) / (√(s / (1 − 0.999{power[count]})) + 10⁻⁸)",
         ),
-        note="m and s are running means of −g and g², and m̂ and ŝ make up for their start at 0.",
+        note="m̂ and ŝ are m and s, the running means of −g and g², corrected for starting at 0. "
+        "ε is 10⁻⁸, so as not to divide by 0.",
     ),
     "newton": Optimiser("Newton", newton, "Δw = −(H + δI)⁻¹g", solves=True, by_hand=True),
     "gauss-newton": Optimiser(
@@ -163,6 +165,7 @@ OPTIMISERS = {
         solves=True,
         needs_squares=True,
         by_hand=True,
+        note=_JACOBIAN,
     ),
     "levenberg-marquardt": Optimiser(
         "Levenberg-Marquardt",
@@ -172,5 +175,6 @@ OPTIMISERS = {
         needs_squares=True,
         finds_damping=True,
         counts=("damping", "used", "attempts"),
+        note=_JACOBIAN,
     ),
 }

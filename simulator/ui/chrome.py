@@ -14,13 +14,14 @@ from simulator.ui.controls import button
 from simulator.ui.feature import Feature
 from simulator.ui.html import EMPTY, command, join, tag
 from simulator.ui.views.axis_choice import axis_choice
+from simulator.ui.views.terms import meaning_of
 
 
 def controls_regions(
     frame: Frame, chapter: Chapter, features: Iterable[Feature]
 ) -> dict[str, Markup]:
     """What only a command can change."""
-    pace = controls.choices(frame, "view.unit", chapter.units) if len(chapter.units) > 1 else None
+    pace = controls.step_unit(frame, chapter.units) if len(chapter.units) > 1 else None
     tabs = {name: name for name in chapter.tabs(frame)}
     display = controls.group(
         "Display",
@@ -68,7 +69,7 @@ def heading(title: str, note: str) -> Markup:
 def totals(pairs: list[tuple[str, str]]) -> Markup:
     """Cells have fixed widths, so that nothing shifts as the numbers change."""
     return join(
-        tag("div" + ".wide" * (" of " in value), tag("dt", name), tag("dd", value))
+        tag("div" + ".wide" * (" of " in value), _term(name), tag("dd", value))
         for name, value in pairs
     )
 
@@ -83,6 +84,11 @@ def job(work: Job | None) -> Markup:
         return EMPTY
     bar = tag("progress", value=f"{work.done:.2f}", aria_label=work.label)
     return tag("div.toast", tag("p", work.label), bar, button("Stop", command("pause")))
+
+
+@cache
+def _term(name: str) -> Markup:
+    return tag("dt", name, title=meaning_of(name))
 
 
 def _buttons(frame: Frame, features: Iterable[Feature], place: str) -> Markup:

@@ -14,8 +14,23 @@ from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
 from simulator.ui.html import Content, command, tag
 from simulator.ui.icons import icon
+from simulator.ui.numbers import number
 
 _MINI_BATCHES = 5  # In an epoch, until the student types a size.
+# What each choice means: in a few words for the caption, and in full for its hint.
+_UNITS = {
+    "phase": ("one stage", "One stage of the working, such as finding the error"),
+    "sample": ("one point", "One point, from presenting it to its change in the weights"),
+    "epoch": ("all the points", "One pass through all the training points"),
+}
+_MODES = {
+    "Stochastic": ("point by point", "The weights move after every single point"),
+    "Mini-batch": (
+        "{size:,} points at a time",
+        "The weights move after each small group of points",
+    ),
+    "Batch": ("all at once", "The weights move once, after all the points have been seen"),
+}
 
 
 def button(
@@ -39,7 +54,14 @@ def button(
     )
 
 
-def segments(name: str, label: str, options: Mapping[str, Content], chosen: str, do: str) -> Markup:
+def segments(
+    name: str,
+    label: str,
+    options: Mapping[str, Content],
+    chosen: str,
+    do: str,
+    hints: Mapping[str, str] | None = None,
+) -> Markup:
     """A row of radio buttons that sends `do` with the `value` chosen."""
     radios = (
         tag(
@@ -48,6 +70,7 @@ def segments(name: str, label: str, options: Mapping[str, Content], chosen: str,
                 "input", type="radio", name=name, value=value, checked=value == chosen, data_send=do
             ),
             tag("span", text),
+            title=hints.get(value) if hints else None,
         )
         for value, text in options.items()
     )
@@ -103,9 +126,12 @@ def box(frame: Frame, key: str) -> Markup:
     return field(key, setting.label, _typed(frame, key), setting.help)
 
 
-def slider(frame: Frame, key: str, under: Content = None, caption: str = "") -> Markup:
+def slider(
+    frame: Frame, key: str, under: Content = None, caption: str = "", remark: Content = None
+) -> Markup:
     """A slider over the setting's stops, and a box for any value between. `under` marks it."""
     setting = setting_named(key)
+    label = [caption or setting.label, _annealed(frame) if key == "training.rate" else None, remark]
     track = tag(
         "input",
         type="range",
@@ -117,13 +143,21 @@ def slider(frame: Frame, key: str, under: Content = None, caption: str = "") -> 
         aria_valuetext=_shown(frame.value(key)),
     )
     body = tag("div.slider", tag("div.track", track, under), _typed(frame, key, figures=4))
-    return field(key, caption or setting.label, body, setting.help, "div")
+    return field(key, label, body, setting.help, "div")
 
 
 def switch(frame: Frame, key: str) -> Markup:
     setting = setting_named(key)
     do = command("set", key=key)
     return tick_box(setting.label, do, on=frame.value(key), title=setting.help, data_part=key)
+
+
+def step_unit(frame: Frame, units: Iterable[str]) -> Markup:
+    key, chosen = "view.unit", frame.view.unit
+    setting, hints = setting_named(key), {unit: hint for unit, (_, hint) in _UNITS.items()}
+    options = {unit: setting.choices[unit] for unit in units}
+    row = segments(key, setting.label, options, chosen, command("set", key=key), hints)
+    return field(key, f"{setting.label} · {_UNITS[chosen][0]}", row, setting.help, "div")
 
 
 def descent_mode(frame: Frame, *, offers_mini: bool = False) -> Markup:
@@ -133,13 +167,14 @@ def descent_mode(frame: Frame, *, offers_mini: bool = False) -> Markup:
     size = batch if mini else max(2, len(frame.problem.train) // _MINI_BATCHES)
     between = {str(size): "Mini-batch"} if mini or offers_mini else {}
     options = {"1": "Stochastic"} | between | {"all": "Batch"}
-    row = segments("mode", "Descent", options, str(batch), command("set", key=key))
-    caption = f"Descent · {size:,} points at a time" if mini else "Descent"
+    hints = {value: _MODES[name][1] for value, name in options.items()}
+    row = segments("mode", "Descent", options, str(batch), command("set", key=key), hints)
+    caption = f"Descent · {_MODES[options[str(batch)]][0].format(size=size)}"
     return field(key, caption, row, setting_named(key).help, "div")
 
 
 def field(
-    part: str, label: str, control: Content, hint: str = "", element: str = "label"
+    part: str, label: Content, control: Content, hint: str = "", element: str = "label"
 ) -> Markup:
     return tag(
         f"{element}.field", tag("span.caption", label), control, title=hint or None, data_part=part
@@ -149,6 +184,19 @@ def field(
 def group(title: str, *controls: Content) -> Markup:
     """A titled set of controls in More settings or a dialog."""
     return tag("section.group", tag("h3", title), tag("div.fields", controls))
+
+
+def _annealed(frame: Frame) -> Content:
+    """Under annealing the box holds only the first rate, so the one in use stands over it."""
+    training = frame.problem.training
+    if training.final_rate is None:
+        return None
+    hint = (
+        f"Annealing takes the rate from {training.rate:g}, in the box, to {training.final_rate:g} "
+        f"by epoch {training.anneal_epochs:,}. To keep it constant, empty “Anneal to”."
+    )
+    now = number(training.rate_in(frame.state.progress.epochs), 4)
+    return [" · ", tag("b.annealed", f"in use {now}", title=hint)]
 
 
 def _typed(frame: Frame, key: str, figures: int = 6) -> Markup:

@@ -126,3 +126,11 @@ def test_compare_races_in_one_press_and_changes_its_axis(student):
     assert "multiplications" in student.reads("curve-axes")
     student.press("Clear the other runs")
     assert "Delta rule" not in student.reads("curve-legend")
+
+
+def test_a_click_on_a_weights_label_is_ready_for_typing(page):
+    student = Student(page)
+    page.locator("#side-labels").get_by_text("w₂ =").click()
+    student.state()
+    page.keyboard.type("0.75\n")
+    assert student.state()["weights"][0][0][2] == 0.75

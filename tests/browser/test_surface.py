@@ -39,7 +39,7 @@ def test_delta_rule_assignment(page):
 
     # Sequential against batch, from one start.
     start_at(student, 0, 0)
-    assert "2/max‖x‖²" in student.reads("controls")
+    assert f"safe up to {2 / (x**2).sum(axis=1).max():.4g}" in student.reads("controls")
     w = np.zeros(2)
     for row, target in zip(x, d, strict=True):
         w += 0.05 * (target - w @ row) * row
@@ -55,7 +55,7 @@ def test_delta_rule_assignment(page):
     assert weights(student.press("Least squares"))[1:] == pytest.approx(best)
     student.press("Reset")
     student.type("Rate µ", round(1.1 * limit, 3))
-    assert "unstable" in student.reads("controls")
+    assert "blows up" in student.reads("controls")
 
     # One step by hand.
     student.type("Rate µ", 0.1)

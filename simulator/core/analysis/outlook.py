@@ -10,6 +10,7 @@ from simulator.core.arrays import Matrix, Vector
 from simulator.core.landscape import Landscape
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.state import State
+from simulator.core.timeline import Timeline
 from simulator.core.trace import Trace
 from simulator.core.training import Trainer
 
@@ -73,6 +74,11 @@ class Outlook:
         return bool(abs(self.gradient).max() < _LEVEL)
 
     @property
+    def is_at_rest(self) -> bool:
+        """Level ground is not enough: momentum may carry the weights across it."""
+        return self.is_level and not (self.step and _moves(self.step))
+
+    @property
     def shape(self) -> str:
         """bowl, saddle or hill; trough if flat some way, and plateau if flat every way."""
         values = self.eigenvalues
@@ -129,3 +135,18 @@ class Outlook:
 def outlook(state: State) -> Outlook:
     """For a state with training points."""
     return Outlook(state)
+
+
+def has_come_to_rest(timeline: Timeline, *, at_a_glance: bool) -> bool:
+    """`at_a_glance` works nothing out while the last step still moved, and so is a step late."""
+    if not timeline.can_step:
+        return True
+    if timeline.edits[-1].progress.tick > timeline.tick:  # An edit is still to be redone.
+        return False
+    if at_a_glance and (trace := timeline.trace) and _moves(trace):
+        return False
+    return outlook(timeline.state).is_at_rest
+
+
+def _moves(step: Trace) -> bool:
+    return bool(abs(step.change).max() >= _LEVEL)

@@ -24,7 +24,7 @@ from simulator.ui.pointer import Pointer
 from simulator.ui.tools.points import PointTools
 from simulator.ui.views import sentences
 from simulator.ui.views.backprop import words
-from simulator.ui.views.backprop.attention import Attention, as_trained, with_numbers
+from simulator.ui.views.backprop.attention import Attention, with_numbers
 from simulator.ui.views.backprop.confusion import accuracy
 from simulator.ui.views.backprop.editor import enlarged, link_under, network_editor
 from simulator.ui.views.backprop.health import gradients
@@ -32,7 +32,7 @@ from simulator.ui.views.backprop.hidden_space import hidden_space
 from simulator.ui.views.backprop.own_working import own_title, own_working
 from simulator.ui.views.backprop.settings import network_controls, network_settings
 from simulator.ui.views.backprop.working import network_working
-from simulator.ui.views.working import where_we_are
+from simulator.ui.views.working import as_trained, where_we_are
 
 _FIRST_LAYER = 4  # Neurons, where there is no layer to copy.
 
@@ -85,7 +85,7 @@ class BackpropChapter(Chapter):
         return network_working(frame, attention.phase)
 
     def sentence(self, frame: Frame) -> str:
-        return sentences.trouble(frame) or words.sentence(as_trained(frame))
+        return sentences.trouble(frame) or words.sentence(frame)
 
     def totals(self, frame: Frame) -> list[tuple[str, str]]:
         return words.totals(frame)

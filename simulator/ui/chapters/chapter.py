@@ -1,6 +1,7 @@
 """What every chapter has. A chapter overrides the views that it draws differently."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from markupsafe import Markup
 
@@ -16,12 +17,15 @@ from simulator.ui.tools.points import PointTools
 from simulator.ui.views import sentences
 from simulator.ui.views.curve import curve_of, learning_curve
 from simulator.ui.views.network.diagram import diagram
+from simulator.ui.views.network.edges import link_at
+from simulator.ui.views.network.layout import layout_of
 from simulator.ui.views.plane import plane
 from simulator.ui.views.weights import weights_sheet
-from simulator.ui.views.working import neuron_working, where_we_are
+from simulator.ui.views.working import is_outdated, neuron_working, where_we_are
 
 Draw = Callable[[Frame, Look], Picture]
 _WEIGHT = Setting(0.0, "", "", bounds=(-LARGEST_WEIGHT / 1000, LARGEST_WEIGHT / 1000))
+_LABEL_REACH = 28  # Pixels: to the ends of a weight's label.
 _QUICK_REPLAY = 2000  # Steps. Further than this from a checkpoint, scrubbing lands on it.
 
 
@@ -75,7 +79,8 @@ class Chapter(Part):
 
     def heading(self, frame: Frame) -> tuple[str, str]:
         """The title over the working, and a note beside it."""
-        return "This step" if frame.trace else "The rule", where_we_are(frame)
+        step = "Before the change" if is_outdated(frame) else "This step"
+        return step if frame.trace else "The rule", where_we_are(frame)
 
     def working(self, frame: Frame) -> Markup:
         return neuron_working(frame)
@@ -95,11 +100,22 @@ class Chapter(Part):
     def refresh(self) -> None:
         """Called after every command while this chapter is open, to act on what has changed."""
 
+    def is_at_rest(self) -> bool:
+        """Whether Play should pause, because more steps would change nothing."""
+        return False
+
     def point_at_main(self, pointer: Pointer) -> None:
         self.tools.use(pointer)
 
     def point_at_side(self, pointer: Pointer) -> None:
-        """For a tab that can be pointed at."""
+        """A click on a weight in the diagram goes to the box in which it is typed."""
+        if pointer.action != "click" or self.open_tab(self.session.frame()) != "Network":
+            return
+        state, look = self.session.state, pointer.look
+        layout = layout_of(state.problem.network, look.size, look.zoom)
+        if link := link_at(replace(pointer, reach=_LABEL_REACH * look.zoom), state, layout):
+            self.tab, self._layer = "Weights", link.layer
+            self.desk.tell_page("type-weight", index=link.index(layout.network))
 
     def point_at_curve(self, pointer: Pointer) -> None:
         x, _ = pointer.place

@@ -15,7 +15,8 @@ from simulator.ui.numbers import counted
 from simulator.ui.tools.points import PointTools
 from simulator.ui.views.descent.derivation import LINES, derivation
 from simulator.ui.views.descent.least_squares import least_squares_working
-from simulator.ui.views.descent.rates import bound_text, rate_slider, stability
+from simulator.ui.views.descent.optimiser_working import last_step_sentence, optimiser_working
+from simulator.ui.views.descent.rates import bound_text, rate_slider, regime_now, stability
 
 
 class DeltaChapter(DescentChapter):
@@ -67,9 +68,13 @@ class DeltaChapter(DescentChapter):
         }
 
     def heading(self, frame: Frame) -> tuple[str, str]:
+        if frame.problem.on_surface:
+            return "The next step", ""
         return ("Least squares", "all points at once") if _solved(frame) else super().heading(frame)
 
     def working(self, frame: Frame) -> Markup:
+        if frame.problem.on_surface:  # A scenario can bring one. It has no points to present.
+            return optimiser_working(frame, self.surface.axes(frame.state))
         return least_squares_working(frame) if _solved(frame) else super().working(frame)
 
     def sentence(self, frame: Frame) -> str:
@@ -83,8 +88,7 @@ class DeltaChapter(DescentChapter):
                 return f"{text} It does not count mistakes, and gets {wrong} wrong."
             return f"{text} Step carries on with the delta rule."
         limits = rate_limits(state) if state.progress.steps else None
-        rate = frame.problem.training.rate_in(state.progress.epochs)
-        if limits and limits.regime(rate) == 2:
+        if limits and regime_now(frame, limits) == 2:
             if state.progress.status == "diverged":
                 return (
                     f"The weights grew without limit: µ is above {bound_text(limits)}. "
@@ -95,6 +99,8 @@ class DeltaChapter(DescentChapter):
                     f"The rate is past {bound_text(limits)}, so each step overshoots the valley "
                     "by more than the last."
                 )
+        if frame.problem.on_surface and frame.trace and state.progress.status == "running":
+            return last_step_sentence(frame)
         return super().sentence(frame)
 
     def do_unfold(self, lines: int) -> None:

@@ -110,6 +110,8 @@ class DescentChapter(Chapter):
         tab = self.open_tab(self.session.frame())
         if tab in {"Surface", "Points"}:
             (self.surface if tab == "Surface" else self.tools).use(pointer)
+        else:
+            super().point_at_side(pointer)
 
     def do_swap(self) -> None:
         self._swapped = not self._swapped

@@ -2,10 +2,10 @@
 
 from markupsafe import Markup
 
+from simulator.core.analysis.outlook import has_come_to_rest
 from simulator.core.analysis.standings import has_bottom
 from simulator.core.errors import InputError
 from simulator.core.optimisers import OPTIMISERS
-from simulator.core.timeline import Timeline
 from simulator.scenario.defaults import defaults
 from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
@@ -24,7 +24,7 @@ from simulator.ui.views.descent.optimiser_working import (
     optimiser_rule,
     optimiser_working,
 )
-from simulator.ui.views.descent.pieces import brief
+from simulator.ui.views.descent.pieces import NO_STEP, brief
 from simulator.ui.views.descent.profile import profile
 from simulator.ui.views.descent.rates import rate_slider
 from simulator.ui.views.descent.standings import standings, verdict
@@ -39,7 +39,7 @@ class OptimisersChapter(DescentChapter):
 
     def __init__(self, desk: Desk, tools: PointTools) -> None:
         super().__init__(desk, tools)
-        self._racer: Timeline | None = None  # One of the last race that set its own finish.
+        self._set_finish = False  # Whether the last race set its own finish.
         self._was_racing = False
 
     def controls(self, frame: Frame) -> Content:
@@ -121,6 +121,13 @@ class OptimisersChapter(DescentChapter):
                 )
         if progress.status == "stopped" and any(rival.racing for rival in frame.rivals):
             return verdict(frame)
+        if any(rival.racing for rival in frame.rivals) and self._has_arrived():
+            if not (moving := self._still_moving()):
+                return verdict(frame)
+            return (
+                f"{OPTIMISERS[training.optimiser].label} has no step left to take. "
+                f"The count of steps goes on for {moving}."
+            )
         ending = sentences.ending(frame, "step" if _counts_steps(frame) else "epoch")
         return sentences.trouble(frame) or ending or last_step_sentence(frame)
 
@@ -131,14 +138,43 @@ class OptimisersChapter(DescentChapter):
 
     def refresh(self) -> None:
         """The finish that a race set goes when the race does."""
-        racing = any(r.racing and r.timeline is self._racer for r in self.session.run.rivals)
+        racers = (rival for rival in self.session.run.rivals if rival.racing)
+        racing = self._set_finish and any("training.stop_epochs" in r.raced for r in racers)
         if not racing and self._stop_is_the_races:
             self.session.set({"training.stop_epochs": None})
         self._was_racing = racing
 
+    def is_at_rest(self) -> bool:
+        progress, training = self.session.state.progress, self.session.state.problem.training
+        # A stop that was asked for is still reached, so that a scenario ends on its own numbers.
+        asked = progress.epochs < (training.stop_epochs or 0) and not self._stop_is_the_races
+        return not asked and self._has_arrived() and not self._still_moving()
+
+    def _has_arrived(self) -> bool:
+        session, problem = self.session, self.session.state.problem
+        if problem.training.rule != "delta" or problem.obstacle or not session.timeline.can_step:
+            return False
+        rushing = session.playing and session.transport.rushing
+        return has_come_to_rest(session.timeline, at_a_glance=rushing)
+
+    def _still_moving(self) -> str:
+        """The names of the racers that have more to do."""
+        racers = (rival for rival in self.session.run.rivals if rival.racing)
+        return ", ".join(
+            racer.label
+            for racer in racers
+            if not has_come_to_rest(racer.timeline, at_a_glance=True)
+        )
+
     @property
     def _stop_is_the_races(self) -> bool:
         return self._was_racing and self.session.state.problem.training.stop_epochs == RACE_STEPS
+
+    def do_play(self) -> None:
+        if self.is_at_rest():
+            self.desk.notice = NO_STEP
+        else:
+            self.session.play()
 
     def do_pick_surface(self, value: str) -> None:
         """Each surface brings a rate that suits it. Runs on the last one are no rivals here."""
@@ -158,7 +194,7 @@ class OptimisersChapter(DescentChapter):
             {"training.batch": "all", "training.stop_epochs": asked or RACE_STEPS},
             against_solvers(problem.training.optimiser),
         )
-        self._racer = None if asked else self.session.run.rivals[0].timeline
+        self._set_finish = not asked
         self.tab = "Standings" if self.surface_is_large else "Surface"
 
 

@@ -35,7 +35,7 @@ class PerceptronChapter(Chapter):
         pick = button(
             "Pick next",
             command("pick_next"),
-            hint="Choose the point to present next",
+            hint="Press this, then click a point on the plane: the next Step learns from it",
             aria_pressed=str(self._picking).lower(),
             data_part="pick",
         )

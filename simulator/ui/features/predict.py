@@ -57,7 +57,7 @@ class Predict(Feature):
             "Predict",
             command("predict"),
             style="small",
-            hint="Work out the next update yourself before it is shown",
+            hint="Test yourself: work out the next update by hand, and have it marked",
             aria_pressed=str(self._on).lower(),
             data_part="predict",
         )

@@ -3,15 +3,30 @@
 import numpy as np
 
 from simulator.core.analysis.settling import has_blown_up, has_settled
+from simulator.core.settings import Training
 from simulator.core.state import Score
 from simulator.core.trace import Trace
 from simulator.session.frame import Frame
 from simulator.session.parts import Phase
+from simulator.ui.html import tag
 from simulator.ui.numbers import counted, number, percent, vector
+from simulator.ui.views.working import as_trained
 
 
 def sentence(frame: Frame) -> str:
     return trouble(frame) or ending(frame) or step_sentence(frame)
+
+
+def opening(text: str) -> str:
+    """The first sentence of a chapter. Its way to Lessons is hidden wherever that button is."""
+    way = tag("span.to-lessons", " New to this? Try Lessons, at the top.", data_part="lessons")
+    return tag("span", text, way)
+
+
+def penalties(training: Training) -> str:
+    """Those in force, such as `L2 penalty of 0.3`."""
+    sizes = {"L1": training.l1, "L2": training.l2}
+    return " and ".join(f"{name} penalty of {size:g}" for name, size in sizes.items() if size)
 
 
 def trouble(frame: Frame) -> str | None:
@@ -69,7 +84,7 @@ def step_sentence(frame: Frame) -> str:
             return "The weights have grown huge. Press Reset to try these settings from the start."
         if frame.state.progress.tick:
             return "Changed. The next step carries on from these weights."
-        return "Press Step to show the first point, or Play. Click on the plane to add your own."
+        return opening("Press Step or Play, or click on the plane to add a point.")
     if frame.phase and frame.part:
         return _phase_sentence(frame, frame.phase)
     if frame.part:
@@ -78,7 +93,10 @@ def step_sentence(frame: Frame) -> str:
             "The boundary waits for the rest of the batch."
         )
     if has_settled(frame.timeline):
+        if held := penalties(frame.problem.training):
+            return f"Converged: the error has stopped falling, held up by the {held}."
         return "Converged: the error has stopped falling, and more epochs will change little."
+    frame = as_trained(frame)
     if len(trace.rows) > 1:
         whose = "" if len(trace.rows) == len(frame.problem.train) else " of this batch"
         everyone = f"All {len(trace.rows):,} points{whose} are in"

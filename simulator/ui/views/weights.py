@@ -51,6 +51,7 @@ def weight_box(frame: Frame, link: Link) -> Content:
         link_name(problem, link).replace("→", "to"),
         number(weight, max(frame.view.digits, 4)) if plain else f"{weight:.2g}",
         command("set_weight", index=index),
+        data_weight=str(index),
     )
 
 

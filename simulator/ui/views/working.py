@@ -1,6 +1,7 @@
 """The rule with this step's numbers in it, for a single layer."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from markupsafe import Markup
 
@@ -13,8 +14,9 @@ from simulator.core.trace import Trace
 from simulator.session.frame import Frame
 from simulator.session.parts import Phase
 from simulator.ui.html import Content, join, table, tag
-from simulator.ui.numbers import factor, number, vector, weighted_sum
+from simulator.ui.numbers import factor, number, subscript, vector, weighted_sum
 from simulator.ui.views.names import neuron_name, weight_names
+from simulator.ui.views.plane import input_name
 
 # Shown in place of the numbers until a step reaches them.
 _MEANINGS = {
@@ -27,6 +29,20 @@ _MEANINGS = {
 }
 
 _MOST_COLUMNS = 4  # Of weights; further ones go in another table below.
+_MOST_QUOTED = 6  # Of a table's columns.
+
+
+def is_outdated(frame: Frame) -> bool:
+    """Whether the training settings have changed since the step on show was taken."""
+    taken = frame.trace.before.problem if frame.trace else frame.problem
+    return taken is not frame.problem and taken.training != frame.problem.training
+
+
+def as_trained(frame: Frame) -> Frame:
+    """With the settings that took the step on show, by which it must be described."""
+    if not (frame.trace and is_outdated(frame)):
+        return frame
+    return replace(frame, state=replace(frame.state, problem=frame.trace.before.problem))
 
 
 def stage(
@@ -53,8 +69,33 @@ def where_we_are(frame: Frame) -> str:
         return ""
     if len(trace.rows) > 1:
         return f"point {frame.sample + 1:,} of a batch of {len(trace.rows):,}"
-    row = "sample" if isinstance(frame.data, Signals) else "point"
-    return f"{row} {trace.rows[0] + 1:,} of {len(frame.problem.train):,}"
+    problem, progress = trace.before.problem, trace.before.progress
+    row = f"{'sample' if isinstance(frame.data, Signals) else 'point'} {trace.rows[0] + 1:,}"
+    if progress.chosen is not None or problem.training.order == "random-mistake":
+        return f"{row}, out of turn"
+    if problem.training.order == "shuffled":
+        return f"{row}, turn {progress.cursor + 1:,} of {problem.steps_per_epoch:,}"
+    return f"{row} of {len(problem.train):,}"
+
+
+def origin_of_inputs(frame: Frame) -> Content:
+    """Ties the numbers that the network sees to the point's own, and to a table's columns."""
+    problem, data, row = frame.problem, frame.data, frame.row
+    if row is None or not (problem.input_scale or data.input_names):
+        return None
+    more = ["…"] * (data.inputs.shape[1] > _MOST_QUOTED)
+    quoted = range(min(data.inputs.shape[1], _MOST_QUOTED))
+    if not problem.input_scale:
+        names = [f"x{subscript(k + 1)} is {data.input_names[k]}" for k in quoted]
+        return tag("p.note", ", ".join(names + more))
+    own = [(input_name(data, k), data.inputs[row, k]) for k in quoted]
+    if problem.target_scale and data.targets.shape[1] == 1:
+        more.append(
+            f"{data.target_name or 'd'} = {number(data.targets[row, 0], frame.view.digits)}"
+        )
+    values = [f"{name} = {number(value, frame.view.digits)}" for name, value in own]
+    hint = "Scale inputs, in More settings, gives each column mean 0 and spread 1"
+    return tag("p.note", "Scaled from ", ", ".join(values + more), title=hint)
 
 
 def threshold_rule(problem: Problem) -> str:
@@ -65,6 +106,7 @@ def threshold_rule(problem: Problem) -> str:
 
 
 def neuron_working(frame: Frame) -> Markup:
+    frame = as_trained(frame)
     rules = _rules(frame)
     numbers = _numbers(frame, frame.trace) if frame.trace else dict.fromkeys(rules)
     meanings = _meanings(frame.problem)
@@ -100,7 +142,7 @@ def _rules(frame: Frame) -> dict[str, tuple[str, str]]:
         change = "X⁺d − w"
     optimiser = OPTIMISERS[training.optimiser]
     return {
-        "input": ("Present", "x = (1, inputs), target d"),
+        "input": ("Present", f"x = (1, {'scaled ' * bool(problem.input_scale)}inputs), target d"),
         "forward": ("Respond", f"v = w·x,  {squash}"),
         "error": ("Error", "e = d − y"),
         "change": (
@@ -135,7 +177,10 @@ def _numbers(frame: Frame, trace: Trace) -> dict[str, Content]:
     tie = tag("span.note", f"  a tie goes to the {problem.training.tie} class") if tied else None
     difference = "" if named else f"{number(d[0], digits)} − {factor(y[0], digits)} = "
     return {
-        "input": tag("p", f"x = {vector(x, digits)},  d = ", shown(d, sign=signed)),
+        "input": [
+            tag("p", f"x = {vector(x, digits)},  d = ", shown(d, sign=signed)),
+            origin_of_inputs(frame),
+        ],
         "forward": [sums, tag("p", "y = ", shown(y, sign=problem.model.output == "sign"), tie)],
         "error": tag("p", f"e = {difference}", shown(e)),
         "change": _change(frame, trace),

@@ -38,14 +38,6 @@ class Attention:
         return self.phase in phases(frame.state) and frame.shows(self.phase)
 
 
-def as_trained(frame: Frame) -> Frame:
-    """The step on show is told with the optimiser that took it, though another is chosen now."""
-    trace = frame.trace
-    if not trace or trace.before.problem.training.optimiser == frame.problem.training.optimiser:
-        return frame
-    return replace(frame, state=trace.after)
-
-
 def with_numbers(frame: Frame) -> Frame:
     """With the next step's working, when there is no step on show."""
     if frame.trace or frame.playing:

@@ -22,7 +22,7 @@ from simulator.ui.views.backprop.attention import Attention
 from simulator.ui.views.backprop.health import ailments
 from simulator.ui.views.names import link_name, neuron_name
 from simulator.ui.views.network.diagram import drawn_network, lit_column, tile_style
-from simulator.ui.views.network.edges import present
+from simulator.ui.views.network.edges import link_at
 from simulator.ui.views.network.layout import Layout, layout_of
 from simulator.ui.views.network.responses import responses, shades, stands_for_class
 from simulator.ui.views.plane import axis_names, field_of, points
@@ -58,12 +58,7 @@ def network_editor(frame: Frame, look: Look, attention: Attention) -> Picture:
 
 
 def link_under(pointer: Pointer, state: State) -> Link | None:
-    """The weight whose edge or number is pointed at."""
-    network = state.problem.network
-    targets, owners = editor_layout(state.problem, pointer.look).targets
-    exists = present(state)[owners]
-    found = pointer.nearest_segment(targets[exists])
-    return None if found is None else Link.at(network, int(owners[exists][found]))
+    return link_at(pointer, state, editor_layout(state.problem, pointer.look))
 
 
 def enlarged(frame: Frame, look: Look, neuron: Neuron) -> Picture:

@@ -24,7 +24,7 @@ def formula(problem: Problem, phase: Phase) -> str:
         return delta_rule(problem, phase.layer)
     optimiser = OPTIMISERS[problem.training.optimiser]
     return {
-        "input": "inputs x, target d",
+        "input": "scaled " * bool(problem.input_scale) + "inputs x, target d",
         "error": "e = d − y",
         "change": "Δw = µ δ x" if is_plain(problem) else optimiser.formula,
         "update": "w ← w + Δw",

@@ -20,6 +20,7 @@ class Lines:
     def __init__(self, frame: Frame, chain: Chain) -> None:
         self.chain, self.trace = chain, chain.trace
         self.problem, self.digits = chain.trace.before.problem, frame.view.digits
+        self.frame = frame
 
     def number(self, value: float) -> str:
         return number(value, self.digits)

@@ -5,6 +5,7 @@ from functools import partial
 
 from markupsafe import Markup
 
+from simulator.core.optimisers import OPTIMISERS
 from simulator.session.parts import Phase
 from simulator.ui.html import Content, tag
 from simulator.ui.numbers import number, subscript, vector
@@ -17,7 +18,7 @@ from simulator.ui.views.backprop.headings import (
     slope_rule,
 )
 from simulator.ui.views.backprop.lines import Lines
-from simulator.ui.views.working import result
+from simulator.ui.views.working import origin_of_inputs, result
 
 # More would run off the card, so each neuron's own working has them instead.
 _MOST_TERMS, _MOST_WEIGHTS = 42, 240
@@ -53,6 +54,7 @@ def _input(lines: Lines, _: int) -> Content:
     return [
         tag("p", result(lines.received(0))),
         tag("p", "d = ", result(wanted)),
+        origin_of_inputs(lines.frame),
         tag("p.note", " ".join(notes)),
     ]
 
@@ -156,7 +158,8 @@ def _change(lines: Lines, _: int) -> Content:
         if is_plain(lines.problem)
         else "The gradient g is −δx over the batch, plus any penalty. Click a weight to follow it."
     )
-    return [tag("p.given", note), _by_layer(lines, lines.changes)]
+    symbols = OPTIMISERS[lines.problem.training.optimiser].note
+    return [tag("p.given", f"{note} {symbols}".strip()), _by_layer(lines, lines.changes)]
 
 
 def _update(lines: Lines, _: int) -> Content:

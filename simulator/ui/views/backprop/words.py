@@ -3,12 +3,13 @@
 from typing import Any
 
 from simulator.core.analysis.diagnosis import overfitted_since
-from simulator.core.analysis.settling import has_settled
+from simulator.core.analysis.settling import has_settled, has_withered, last_edit
 from simulator.core.optimisers import LARGEST_SOLVE, OPTIMISERS
 from simulator.core.settings import Training
 from simulator.session.frame import Frame
 from simulator.ui.numbers import counted, number, percent
 from simulator.ui.views import sentences
+from simulator.ui.views.working import as_trained
 
 _TOO_LARGE = f"takes up to {LARGEST_SOLVE} weights"
 # Settings that others may have to follow, and why a solver would give way to each.
@@ -25,12 +26,13 @@ _POOR_FIT = 0.2  # The share of training points wrong at which settling is no su
 def sentence(frame: Frame) -> str:
     """For a run that is in no trouble. A poor fit is told even in mid-batch, where Pause lands."""
     if not frame.state.progress.tick and not frame.trace:
-        return "Press Play to train, or Step. Click any neuron or weight to see its numbers."
+        return sentences.opening("Press Play, or click a neuron or weight to see its numbers.")
+    if advice := _overfitting(frame) or _underfitting(frame):
+        stop = f"Stopped at epoch {frame.state.progress.epochs:,}. "
+        return stop * (frame.status == "stopped") + advice
     return (
-        _overfitting(frame)
-        or sentences.ending(frame)
-        or _underfitting(frame)
-        or _optimiser_sentence(frame)
+        sentences.ending(frame)
+        or _optimiser_sentence(as_trained(frame))
         or sentences.step_sentence(frame)
     )
 
@@ -58,27 +60,34 @@ def retuned(was: Training, now: Training, followers: dict[str, Any], cause: str 
 
 
 def _overfitting(frame: Frame) -> str | None:
-    progress = frame.state.progress
     if frame.phase:
         return None
-    best = overfitted_since([s for s in frame.timeline.samples if s.progress.tick <= progress.tick])
+    first, last = last_edit(frame.timeline).progress.tick, frame.state.progress.tick
+    best = overfitted_since([s for s in frame.timeline.samples if first <= s.progress.tick <= last])
     if not best:
         return None
-    return f"Stopped at epoch {progress.epochs:,}. " * (frame.status == "stopped") + (
+    larger = "larger " * bool(sentences.penalties(frame.problem.training))
+    return (
         f"Overfitting since about epoch {best.epoch:,.0f}: the training loss has fallen, "
-        "but the test loss has risen. Try a penalty, or fewer neurons."
+        f"but the test loss has risen. Try a {larger}penalty, or fewer neurons."
     )
 
 
 def _underfitting(frame: Frame) -> str | None:
     score, training = frame.state.train, frame.problem.training
     wrong = (score.mistakes or 0) / score.rows if score else 0
-    if frame.phase or not frame.trace or wrong < _POOR_FIT or not has_settled(frame.timeline):
+    if frame.phase or not frame.trace or wrong < _POOR_FIT:
         return None
-    cure = "Try more neurons, or press New start."
-    if training.l1 or training.l2:
-        cure = "Try a smaller penalty, or more neurons."
-    return f"The error has stopped falling, with {percent(wrong)} of the points still wrong. {cure}"
+    held = sentences.penalties(training)
+    edited = last_edit(frame.timeline).progress.tick
+    if edited and not held and has_withered(frame.state):  # As a penalty leaves them.
+        return "The weights are close to zero, and slow to grow. Play on, or press New start."
+    if not has_settled(frame.timeline):
+        return None
+    left = f"with {percent(wrong)} of the points still wrong"
+    if held:
+        return f"The error is held up by the {held}, {left}. Try a smaller penalty."
+    return f"The error has stopped falling, {left}. Try more neurons, or press New start."
 
 
 def _optimiser_sentence(frame: Frame) -> str | None:

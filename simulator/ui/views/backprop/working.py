@@ -4,9 +4,11 @@ from markupsafe import Markup
 
 from simulator.core.analysis.chain import Chain
 from simulator.core.arrays import Vector
+from simulator.core.optimisers import OPTIMISERS
 from simulator.session.frame import Frame
 from simulator.session.parts import Phase, phases
 from simulator.ui.html import Content, command, tag
+from simulator.ui.numbers import number
 from simulator.ui.views.backprop.headings import formula, letter, meaning, title, verb
 from simulator.ui.views.backprop.lines import Lines
 from simulator.ui.views.backprop.phase_working import in_full
@@ -22,7 +24,9 @@ def network_working(frame: Frame, opened: Phase | None) -> Markup:
     if not (opened and lines):
         deep = len(problem.model.hidden) > _ROOMY_LAYERS
         briefs = (_brief(frame, phase, lines, deep=deep) for phase in phases(frame.state))
-        return tag("div.whole-step" + ".deep" * deep, briefs)
+        note = OPTIMISERS[problem.training.optimiser].note
+        symbols = tag("p.note.symbols", note) if note else None
+        return tag("div.whole-step" + ".deep" * deep, briefs, symbols)
     name = title(problem, opened)
     body = stage(frame, opened, name, formula(problem, opened), in_full(lines, opened))
     # Under a key of its own, each phase opens at its top, however far the last was scrolled.
@@ -68,7 +72,10 @@ def _summary(lines: Lines, phase: Phase, room: int) -> Content:
         return ["e = ", shown(chain.errors, room - 18), ",  loss E = ", lines.result(chain.loss)]
     change = lines.trace.change
     if phase.name == "change":
-        return ["the largest Δw is ", lines.result(change[abs(change).argmax()])]
+        training, largest = lines.problem.training, lines.result(change[abs(change).argmax()])
+        if training.final_rate is None or OPTIMISERS[training.optimiser].solves:
+            return ["the largest Δw is ", largest]
+        return [f"µ = {number(lines.trace.rate, 4)}, largest Δw ", largest]
     return f"{(change != 0).sum():,} of {lines.trace.before.parameters:,} weights and biases moved"
 
 

@@ -12,14 +12,14 @@ from simulator.ui.drawing.picture import Picture
 from simulator.ui.html import command, tag
 from simulator.ui.numbers import factor, number, vector
 from simulator.ui.views.descent.pieces import VEILED, line, message
-from simulator.ui.views.working import result
+from simulator.ui.views.working import as_trained, result
 
 LINES = 5
 _TERMS = 2  # Of a sum, written out before the dots.
 
 
 def derivation(frame: Frame, unfolded: int, output: int) -> Picture:
-    training = frame.problem.training
+    training = as_trained(frame).problem.training
     plain = training.optimiser == "descent" and training.rule == "delta"
     if not plain or frame.problem.on_surface or training.l1 or training.l2:
         return message("Derivation", "This derivation is of the delta rule, with no penalty.")

@@ -77,9 +77,9 @@ def last_step_sentence(frame: Frame) -> str:
         return _level_ground(frame, ahead)
     if not trace:
         return "The surface is the loss E. Click on it to pick a start, then press Step or Race."
-    before, digits = outlook(trace.before), frame.view.digits
-    rose = ahead.error > before.error
-    was, now = number(before.error, digits + 1), number(ahead.error, digits + 1)
+    before, after, digits = outlook(trace.before), outlook(trace.after), frame.view.digits
+    rose = after.error > before.error
+    was, now = number(before.error, digits + 1), number(after.error, digits + 1)
     if was == now and not rose and not OPTIMISERS[trace.before.problem.training.optimiser].solves:
         return f"E stays at about {now}: this step changed it too little to show."
     moved = f"from {was} to {now}"

@@ -10,6 +10,7 @@ from simulator.ui.numbers import number
 from simulator.ui.views.names import neuron_name, weight_names
 
 MOST_COLUMNS = 4
+NO_STEP = "There is no step to take. Press Reset, or move the start."
 VEILED = "This is hidden while you predict the update."
 
 

@@ -8,7 +8,7 @@ from simulator.core.analysis.outlook import Outlook, outlook
 from simulator.session.frame import Frame
 from simulator.ui.drawing.palette import ACCENT, Theme
 from simulator.ui.drawing.picture import Dots, Key, Line, Look, Picture
-from simulator.ui.views.descent.pieces import VEILED, message
+from simulator.ui.views.descent.pieces import NO_STEP, VEILED, message
 from simulator.ui.views.descent.surface import MODEL
 
 _TITLE = "Along the next step"
@@ -26,8 +26,10 @@ def profile(frame: Frame, look: Look) -> Picture:
     ahead = outlook(frame.state)
     if not ahead.is_quick:
         return message(_TITLE, "This table is too large to look ahead at each step.")
-    if not ahead.step or ahead.is_level:
-        return message(_TITLE, "There is no step to take. Press Reset, or move the start.")
+    if not ahead.step or ahead.is_at_rest:
+        return message(_TITLE, NO_STEP)
+    if ahead.is_level:
+        return message(_TITLE, "The ground here is too nearly level to draw.")
     return _profile(ahead, look.theme)
 
 

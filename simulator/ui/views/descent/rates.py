@@ -11,7 +11,7 @@ from simulator.core.settings import RATES
 from simulator.session.frame import Frame
 from simulator.ui import controls
 from simulator.ui.drawing.picture import Look, Picture
-from simulator.ui.html import Content, command, join, tag
+from simulator.ui.html import Content, command, tag
 from simulator.ui.numbers import number, vector
 from simulator.ui.views.descent.pieces import MOST_COLUMNS, matrix, message, per_point
 from simulator.ui.views.working import result
@@ -35,23 +35,29 @@ def bound_text(limits: RateLimits) -> str:
     return f"2/{_STIFFNESS[limits.mode]} = {_figures(limits.unstable)}"
 
 
+def regime_now(frame: Frame, limits: RateLimits) -> int:
+    """Of the rate in use, which annealing moves."""
+    return limits.regime(frame.problem.training.rate_in(frame.state.progress.epochs))
+
+
 def rate_slider(frame: Frame) -> Markup:
     """The rate control, marked with the three regimes where they are known."""
     limits = rate_limits(frame.state)
     if not limits:
         return controls.slider(frame, "training.rate")
     first, second = (_along_slider(rate) for rate in (limits.overshoots, limits.unstable))
-    regime = limits.regime(frame.problem.training.rate)
-    marks = join(
-        tag("i.regimes", style=f"--first:{first:.1%};--second:{second:.1%}"),
-        tag(
-            "span.regime",
-            tag(f"b.regime-{regime}", _regime_names(limits)[regime]),
-            f" · {bound_text(limits)}",
-            title=f"At this rate the run {_effects(limits)[regime]}. {_WHY[limits.mode]}",
-        ),
+    regime = regime_now(frame, limits)
+    name, effect = _regime_names(limits)[regime], _effects(limits)[regime]
+    limit = bound_text(limits) if limits.mode == "batch" else _figures(limits.unstable)
+    remark = tag(
+        "span.regime",
+        f" · safe up to {limit} · ",
+        tag(f"b.regime-{regime}", effect),
+        title=f"At this rate the run {effect} ({name}). The limit is {bound_text(limits)}. "
+        + _WHY[limits.mode],
     )
-    return controls.slider(frame, "training.rate", under=marks)
+    marks = tag("i.regimes", style=f"--first:{first:.1%};--second:{second:.1%}")
+    return controls.slider(frame, "training.rate", under=marks, remark=remark)
 
 
 def stability(frame: Frame, _look: Look) -> Picture:
@@ -100,7 +106,7 @@ def _curvature(frame: Frame, limits: RateLimits) -> Content:
 
 
 def _regimes(frame: Frame, limits: RateLimits) -> Markup:
-    symbol, now = _STIFFNESS[limits.mode], limits.regime(frame.problem.training.rate)
+    symbol, now = _STIFFNESS[limits.mode], regime_now(frame, limits)
     spans = (
         f"µ up to 1/{symbol} = {_figures(limits.overshoots)}",
         f"up to {bound_text(limits)}",

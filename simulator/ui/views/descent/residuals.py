@@ -21,8 +21,10 @@ def add_residuals(picture: Picture, state: State, output: int) -> None:
     picture.marks.append(_sticks(state, output))
     whose = f" of y{output + 1}" if problem.network.sizes[-1] > 1 else ""
     some = f" (first {_MOST_STICKS:,})" if len(problem.train) > _MOST_STICKS else ""
+    # Off a line fit, a stick would be taken for the distance to the boundary.
+    length = "" if problem.data.is_line_fit else "length "
     picture.legend += [
-        Key(f"residual{whose}{some}: y too low", POSITIVE),
+        Key(f"residual{whose}{some}, {length}d − y: y too low", POSITIVE),
         Key("y too high", NEGATIVE),
     ]
 

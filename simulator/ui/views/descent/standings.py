@@ -18,7 +18,7 @@ from simulator.ui.views.descent.pieces import loss_name, message
 _NO_FINISH = "This surface has no bottom, so there is no finish to reach."
 _FINISH = (
     f"A run finishes once it is {100 * FINISH:g}% of the way down to the lowest point that any has "
-    "found; a dash means not yet. Cost is a rough count of multiplications."
+    "found; a dash means not yet. Cost is a rough count of multiplications up to the finish."
 )
 
 
@@ -46,7 +46,8 @@ def verdict(frame: Frame) -> str:
     finishes = [(label, finish.progress) for label, _, finish in _racers(frame) if finish]
     if not finishes:
         why = "No run has gone downhill." if has_bottom(frame.problem) else _NO_FINISH
-        return f"{why} Play goes on; Back retraces the race."
+        onward = "Play goes on; " * (frame.status == "stopped")
+        return f"{why} {onward}Back retraces the race."
 
     def best(measure: Callable[[Progress], float]) -> str:
         least = min(measure(progress) for _, progress in finishes)

@@ -33,7 +33,7 @@ from simulator.ui.views.descent.window import Window, best_place
 
 MODEL = CLASSES[1]  # The colour of an optimiser's model of the surface.
 TITLE = "Error surface"
-_ARROW_PIXELS = 46
+_ARROW_PIXELS, _CAPTION_PIXELS = 46, 20
 _FIRST_STEPS = 4  # Of each path, that the word at the start keeps clear of.
 
 
@@ -85,9 +85,22 @@ def error_surface(
     left, right, bottom, top = window.extent
     picture.marks.append(Label(left, bottom, _caption(frame, window, held, groups), "caption chip"))
     if not (left <= here[0] <= right and bottom <= here[1] <= top):
-        where = f"Off the map, at ({number(here[0], 1)}, {number(here[1], 1)})"
-        picture.marks.append(Label((left + right) / 2, top, where, "chip accent below"))
+        picture.marks.append(_off_the_map(here, window, look))
     return picture
+
+
+def _off_the_map(here: Vector, window: Window, look: Look) -> Label:
+    """At the edge beyond which the weights lie."""
+    left, right, bottom, top = window.extent
+    x, y = (left + right) / 2, (bottom + top) / 2
+    across, up = (here[0] - x) / (right - left), (here[1] - y) / (top - bottom)
+    if abs(across) > abs(up):
+        x, side = (right, "left") if across > 0 else (left, "right")
+    else:
+        over_caption = bottom + (top - bottom) * _CAPTION_PIXELS * look.zoom / look.size[1]
+        y, side = (top, "below") if up > 0 else (over_caption, "above")
+    where = f"Off the map, at ({number(here[0], 1)}, {number(here[1], 1)})"
+    return Label(x, y, where, f"chip accent {side}")
 
 
 def other_weights(problem: Problem, axes: Axes) -> list[int]:

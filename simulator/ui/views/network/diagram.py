@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from simulator.core.analysis.chain import Chain
 from simulator.core.arrays import Mask, Vector
+from simulator.core.features import RAW
 from simulator.session.frame import Frame
 from simulator.session.parts import Phase
 from simulator.ui.drawing.palette import ACCENT
@@ -19,6 +20,8 @@ from simulator.ui.views.network.edges import arrows, edge_keys, edges, highlight
 from simulator.ui.views.network.layout import Layout, layout_of
 from simulator.ui.views.network.responses import tiles
 from simulator.ui.views.plane import field_of
+
+_NAMED_PITCH, _NAME_LETTERS = 45, 14  # Room for a column's name under its input.
 
 
 def diagram(frame: Frame, look: Look, layout: Layout | None = None) -> Picture:
@@ -106,6 +109,8 @@ def _names(frame: Frame, layout: Layout, look: Look) -> list[Mark]:
                 Label(x, y, neuron_name(problem, column, row), side)
                 for row, y in enumerate(layout.ys[column])
             ]
+    if problem.data.input_names and problem.model.features == RAW:
+        marks += _column_names(layout, problem.data.input_names)
     if layout.draws_bias and problem.model.bias != "none":
         size = min(0.8 * layout.tiles[0], 30 * look.zoom)
         x, y = layout.lines[0, :2]
@@ -115,6 +120,17 @@ def _names(frame: Frame, layout: Layout, look: Look) -> list[Mark]:
         if size >= 20:
             marks += [Label(x - size / 2, y, "1"), Label(x - size, y, "bias", "left muted")]
     return marks
+
+
+@lru_cache(maxsize=2)
+def _column_names(layout: Layout, names: tuple[str, ...]) -> list[Label]:
+    if layout.pitches[0] < _NAMED_PITCH * layout.zoom:
+        return []
+    short = (n if len(n) <= _NAME_LETTERS else f"{n[: _NAME_LETTERS - 1]}…" for n in names)
+    return [
+        Label(layout.xs[0], y - layout.tiles[0] / 2, name, "below muted tiny")
+        for y, name in zip(layout.ys[0], short, strict=False)
+    ]
 
 
 def _weight_tags(frame: Frame, layout: Layout, values: Vector, lit: Mask, delta: str) -> list[Mark]:

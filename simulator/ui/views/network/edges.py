@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from simulator.core.analysis.chain import Link
 from simulator.core.arrays import Array, Mask, Vector
 from simulator.core.state import State
 from simulator.ui.drawing.palette import ACCENT, NEGATIVE, POSITIVE, SHAPES, Theme, faded
 from simulator.ui.drawing.picture import Dots, Key, Mark, Segments
+from simulator.ui.pointer import Pointer
 from simulator.ui.views.network.layout import Layout
 
 MOST_EDGES = 64  # Between two columns. More would be a grey wall, so the weakest are left out.
@@ -15,6 +17,14 @@ _MOST_DASHED, _MOST_ARROWS = 60, 40
 def present(state: State) -> Mask:
     """The weights and biases that the network has."""
     return state.kept & (~state.problem.network.is_bias | (state.problem.model.bias != "none"))
+
+
+def link_at(pointer: Pointer, state: State, layout: Layout) -> Link | None:
+    """The weight whose edge or number is pointed at."""
+    targets, owners = layout.targets
+    exists = present(state)[owners]
+    found = pointer.nearest_segment(targets[exists])
+    return None if found is None else Link.at(layout.network, int(owners[exists][found]))
 
 
 def strongest(layout: Layout, exists: Mask, values: Vector) -> Mask:

@@ -67,7 +67,10 @@ def show_margin(picture: Picture, frame: Frame) -> None:
     edges, circle = margin_shapes(problem, margin)
     x, y = circle.T
     picture.marks += [Segments(edges, POSITIVE, 1.8), Line(x, y, NEGATIVE, 1.4, dashed=True)]
-    picture.legend += [Key("margin ±γ", POSITIVE), Key("radius R", NEGATIVE, "dashed")]
+    radius = "radius R"
+    if problem.model.bias == "learned":
+        radius = "radius √(R² − 1)"
+    picture.legend += [Key("margin ±γ", POSITIVE), Key(radius, NEGATIVE, "dashed")]
 
 
 @lru_cache(maxsize=2)

@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from simulator.core.analysis.convergence import conditions, fewest_mistakes, verdict_on
 from simulator.core.analysis.separability import Margin, Verdict
+from simulator.core.line import draws_lines
 from simulator.session.frame import Frame
 from simulator.ui.controls import button
 from simulator.ui.drawing.picture import Look, Picture
@@ -59,8 +60,13 @@ def _separable(frame: Frame, margin: Margin) -> Content:
         radius, gap = "√2 times the longest x", "the best lead of the right unit, for ‖w‖ = 1"
     else:
         radius, gap = "the longest x", "the widest gap from a boundary to the nearest x"
+    circle = None
     if frame.problem.model.bias == "learned":
         radius += ", with its leading 1"
+        if draws_lines(frame.problem) and frame.problem.network.sizes[-1] == 1:
+            circle = tag(
+                "p.note", "The plane omits the leading 1, so its circle is smaller than R."
+            )
     most = number(bound, 1) if bound >= 1e6 else f"{math.floor(bound + 1e-9):,}"
     outcome: Content = tag("p.holds", f"It holds for this run: at most {most}, in any order.")
     if breaches:
@@ -88,6 +94,7 @@ def _separable(frame: Frame, margin: Margin) -> Content:
             aria_hidden="true",
         ),
         outcome,
+        circle,
     ]
 
 

@@ -1,0 +1,34 @@
+"""What the words over the running totals mean."""
+
+_LOSS = "How far the answers are from their targets, on average. Training tries to lower it."
+_MEANINGS = {
+    "epoch": "An epoch is one pass through all the training points. This many are complete.",
+    "extra epochs": "Passes through all the training points since the network was first trained.",
+    "updates": "How many times the rule has changed the weights.",
+    "steps": "How many times the optimiser has worked out a change in the weights.",
+    "cost": "The work done so far, as a rough count of multiplications.",
+    "cycle error": "Half the squared error of every point, added up over the last whole epoch.",
+    "loss": _LOSS,
+    "loss E": _LOSS,
+    "loss E/N": f"{_LOSS} E is the sum over the N points.",
+    "wrong": "Points that these weights put in the wrong class.",
+    "best so far": "The fewest training points that any weights of this run have got wrong.",
+    "accuracy": "The share of points that are put in the right class.",
+    "neurons": "Hidden neurons now, and before any were cut.",
+    "weights": "Weights now, and before any were cut.",
+    "parameters": "Weights and biases now, and before any were cut.",
+    "sample": "How many samples of the signal the filter has seen.",
+    "mean e²": "The squared error at this sample, averaged over many runs.",
+    "Wiener minimum": "The least mean e² that any fixed taps could reach.",
+}
+_POINTS = {
+    "training": "This is for the points that it learns from.",
+    "test": "This is for the test points, which it never learns from.",
+}
+
+
+def meaning_of(name: str) -> str | None:
+    points, _, measure = name.partition(" ")
+    if points in _POINTS:
+        return f"{_MEANINGS.get(measure, '')} {_POINTS[points]}".lstrip()
+    return _MEANINGS.get(name)
