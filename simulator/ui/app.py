@@ -88,12 +88,15 @@ class App:
         return refusal
 
     def _work(self, budget: float) -> float | None:
+        session = self.screen.session
         try:
-            return self.screen.session.work(budget)
+            wait = session.work(budget)
+            if not (session.playing and self.screen.chapter.is_at_rest()):
+                return wait
         except InputError as error:
-            self.screen.session.pause()
             self.screen.desk.notice = str(error)
-            return None
+        session.pause()
+        return None
 
     def _draw(self, plot: str, drawn: dict[str, Columns]) -> None:
         if plot == "main":

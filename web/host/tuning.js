@@ -12,6 +12,7 @@ export function tunePlot(plot) {
   smoothImages(plot.canvas_view.primary.ctx);
   paintEveryFrame(plot);
   plot.canvas_view.overlays.canvas.style.display = "none"; // Always empty, yet costly.
+  plot.canvas_view.events_el.removeAttribute("tabindex"); // A click or Tab belongs to our frame.
   plot.computed_renderer_views.filter((view) => view.glyph).forEach(keepOneGlyph);
 }
 
