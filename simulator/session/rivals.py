@@ -73,7 +73,7 @@ def named(own: State, rivals: Sequence[Rival]) -> tuple[Rival, ...]:
             name = f"pin {pins.index(rival) + 1}" if len(pins) > 1 else name
         else:
             told = {key.partition(".")[2] for key in rival.raced}
-            traits = _brief(_differences(theirs, [own], told))
+            traits = _brief([word for word in _differences(theirs, [own], told) if word != name])
         if not (traits or rival.racing or theirs.problem.data.same_points(own.problem.data)):
             traits = "earlier points"
         return _label(name, traits)

@@ -3,6 +3,7 @@
 import pytest
 
 from simulator.core.training import trained
+from simulator.scenario.document import scenario_text
 from tests.ui.pruning_page import Page
 
 
@@ -74,6 +75,13 @@ def test_weights_typed_at_the_start_are_every_racers_start():
     page.press("reset")
     page.press("set_weight", index=1, value="2")
     assert [state.weights[1] for state in rivals(page)] == [2]
+
+
+@pytest.mark.parametrize("name", ["rules", "modes", "rates"])
+def test_a_saved_race_keeps_its_labels(name):
+    page, other = racing("delta", name), Page()
+    other.press("load", text=scenario_text(page.session.scenario()))
+    assert labels(other) == labels(page) != []
 
 
 def test_a_racer_that_cannot_take_a_setting_leaves_and_its_label_says_why():

@@ -1,7 +1,10 @@
-"""The tools over the plane: add a point of a class, spray many, move one, erase."""
+"""The tools over the plane: add a point of a class, spray many, move one or a class, erase."""
+
+from dataclasses import replace
 
 import numpy as np
 
+from simulator.core.arrays import Vector
 from simulator.core.data import MOST_CLASSES, Dataset
 from simulator.core.errors import InputError
 from simulator.core.streams import Stream
@@ -16,6 +19,12 @@ from simulator.ui.icons import icon
 from simulator.ui.pointer import Pointer
 
 _TOOLS = {"add": "Add", "spray": "Spray", "move": "Move", "erase": "Erase"}
+_HINTS = {
+    "add": "Click to add a point of the chosen class",
+    "spray": "Drag to spray points of the chosen class",
+    "move": "Drag a point to move it. Drag from an empty spot to move all of the nearest class",
+    "erase": "Click or drag over points to remove them",
+}
 _SPRAY_POINTS, _SPRAY_WIDTH = 4, 0.035  # For each move of the pointer; as a share of the plane.
 
 
@@ -24,6 +33,7 @@ class PointTools(Part):
         super().__init__(desk)
         self.tool, self.label = "add", 0
         self._held: int | None = None
+        self._held_class: tuple[int, Vector] | None = None  # And the place that it is held by.
         self._undo = ""  # Only a gesture's first change is offered to Undo.
 
     @property
@@ -37,9 +47,11 @@ class PointTools(Part):
             str(k): [swatch(Key("", CLASSES[k], SHAPES[k])), tag("span.unseen", _name(data, k))]
             for k in range(count)
         }
+        hints = {str(k): _name(data, k) for k in range(count)}
         if data.classes and count == data.classes < MOST_CLASSES:
             mark = swatch(Key("", CLASSES[count], SHAPES[count]))
             classes[str(count)] = [tag("span.unused-class", mark), tag("span.unseen", "New class")]
+            hints[str(count)] = "New class: choose this, then click on the plane"
         tools: dict[str, Content] = {
             name: [icon(name if name != "add" else "plus"), tag("span.word", text)]
             for name, text in _TOOLS.items()
@@ -50,8 +62,8 @@ class PointTools(Part):
                 "div.row",
                 None
                 if data.is_line_fit
-                else segments("class", "Class", classes, chosen, command("pick_class")),
-                segments("tool", "Tool", tools, self.tool, command("pick_tool")),
+                else segments("class", "Class", classes, chosen, command("pick_class"), hints),
+                segments("tool", "Tool", tools, self.tool, command("pick_tool"), _HINTS),
                 data_part="tools",
             ),
             tag(
@@ -82,6 +94,8 @@ class PointTools(Part):
             return
         if action in {"click", "grab"}:
             self._held, self._undo = self.under(pointer), self.tool
+            by_class = (action, self.tool, self._held) == ("grab", "move", None)
+            self._held_class = self._class_near(pointer) if by_class else None
         if self.tool == "erase":
             if (row := self.under(pointer)) is not None:
                 self._change(data.without([row]))
@@ -91,6 +105,8 @@ class PointTools(Part):
         elif action in {"drag", "drop"} and self._held is not None and self._held < len(data):
             self._undo = self._undo and "move"
             self._change(data.moved(self._held, *pointer.rounded))
+        elif action in {"drag", "drop"} and self._held_class and self.tool == "move":
+            self._move_class(*self._held_class, pointer)
         elif self.tool == "add" and action in {"click", "drop"}:
             self._add(data, np.array([pointer.rounded]))
 
@@ -100,6 +116,19 @@ class PointTools(Part):
         rows = np.arange(len(data)) if self.session.view.show_test else data.training_rows
         found = pointer.nearest(data.places[rows])
         return None if found is None else int(rows[found])
+
+    def _class_near(self, pointer: Pointer) -> tuple[int, Vector] | None:
+        data, row = self.session.data, self.under(replace(pointer, reach=np.inf))
+        if row is None or not data.classes:
+            return None
+        return int(data.labels[row]), np.array(pointer.rounded)
+
+    def _move_class(self, label: int, held_by: Vector, pointer: Pointer) -> None:
+        data = self.session.data
+        offset = np.clip(np.array(pointer.rounded) - held_by, *data.room_to_shift(label))
+        if not (moved := data.shifted(label, offset)).same_points(data):
+            self._held_class = label, held_by + offset
+            self._change(moved)
 
     def _add(self, data: Dataset, places: np.ndarray) -> None:
         if data.inputs.shape[1] > 2:
