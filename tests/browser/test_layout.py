@@ -57,4 +57,20 @@ def test_cut_off_text_is_noticed(page):
     sentence.evaluate("box => { box.style.cssText = 'flex: 0 0 20px; overflow: hidden'; }")
     found = page.evaluate(CUT_OFF)
     sentence.evaluate("box => box.removeAttribute('style')")
-    assert set(found) == {sentence.text_content()}
+    assert "".join(dict.fromkeys(found)) == sentence.text_content()
+
+
+@pytest.mark.parametrize("width", [1200, 1281, 1341, 1366])
+def test_the_toolbar_keeps_to_one_row(page, width):
+    page.set_viewport_size({"width": width, "height": 768})
+    for chapter in CHAPTERS:
+        Student(page).load({"view": {"chapter": chapter}})
+        assert page.locator("#toolbar").bounding_box()["height"] < 70, chapter
+
+
+def test_a_click_on_a_plot_leaves_no_focus_ring(page):
+    student = Student(page)
+    student.click(0.5, 0.5, "curve")
+    student.state()
+    focus = "({dataset}) => [dataset.plot, document.querySelector(':focus-visible')]"
+    assert page.locator("*:focus").first.evaluate(focus) == ["curve", None]

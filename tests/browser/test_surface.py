@@ -158,3 +158,12 @@ def test_on_a_phone_the_optimisers_surface_stands_over_step(page):
     assert 0 < gap() < 20
     student.press("Enlarge")
     assert 0 < gap() < 20
+
+
+def test_play_stops_at_a_minimum(page):
+    student = Student(page)
+    training = {"surface": "quadratic", "optimiser": "newton"}
+    student.load({"view": {"chapter": "optimisers"}, "training": training})
+    student.press("Play")
+    student.wait_until("state.status === 'paused'")
+    assert student.reads("totals").split()[:2] == ["steps", "1"]
