@@ -221,6 +221,7 @@ class Session:
 
     def edit_points(self, data: Dataset, undo: str = "") -> None:
         """Change the points under a run. Undo puts them back and leaves the weights alone."""
+        self._require_points()
         before = self.data
         edited = with_data(self.state, data)
         at_end = self.timeline.furthest.progress.tick == self.timeline.tick
@@ -232,6 +233,7 @@ class Session:
 
     def replace_points(self, data: Dataset, recipe: Recipe | None, undo: str) -> None:
         """Start afresh on other data."""
+        self._require_points()
         before, was, rivals = self.workspace.copy(), self.start_again(), len(self.run.rivals)
         self.workspace.replace_points(data, recipe)
         self.job, run = None, self.run
@@ -353,6 +355,10 @@ class Session:
         else:
             raise InputError("These points are your own: pick a data set to change its settings.")
         self.replace_points(recipe.make(), recipe, "new points")
+
+    def _require_points(self) -> None:
+        if self.view.chapter in OWN_POINTS:
+            raise InputError("This chapter learns from signals. Open another to change the points.")
 
     def _restore_points(self, chapter: str, data: Dataset) -> None:
         if chapter in OWN_POINTS or self.view.chapter in OWN_POINTS:

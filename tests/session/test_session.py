@@ -35,6 +35,8 @@ COMMANDS = st.one_of(
 
 def obey(session, name, *arguments):
     data, state = session.data, session.state
+    if name in {"add", "erase"} and session.view.chapter == "filter":
+        return
     if name == "leap":
         session.transport.settle()
         session.timeline.advance(arguments[0])
@@ -170,3 +172,14 @@ def test_a_click_on_a_line_fit_with_several_targets_gives_them_all_its_height():
     session = Session(read_scenario({"format": 1, "data": data, "training": {"rule": "delta"}}))
     obey(session, "add", 0.5, 0)
     assert session.data.targets.tolist() == [[2.5, 3.5], [1, 1]]
+
+
+def test_the_filters_signals_cannot_be_replaced_or_edited_as_points():
+    session = Session()
+    session.set({"view.chapter": "filter"})
+    signals = session.data
+    with pytest.raises(InputError, match="learns from signals"):
+        session.set({"data.noise": 0.1})
+    with pytest.raises(InputError, match="learns from signals"):
+        session.edit_points(signals.without([0]))
+    assert session.data is signals
