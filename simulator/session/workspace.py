@@ -51,6 +51,14 @@ class Workspace:
     def scenario(self) -> Scenario:
         return replace(self._scenario_of(self.view.chapter), part=self.run.transport.part)
 
+    def scenario_to_keep(self) -> Scenario:
+        """The present one, unless going back has hidden points that would then be lost."""
+        if (tick := self.run.points_ahead) is None:
+            return self.scenario()
+        ahead = self.copy()
+        ahead.run.transport.scrub(tick, exactly=False)
+        return ahead.scenario()
+
     def other_scenarios(self) -> list[Scenario]:
         """The runs of the chapters that are not open, unless other data has replaced theirs."""
         others = (name for name in self.runs if name != self.view.chapter)

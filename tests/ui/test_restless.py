@@ -74,7 +74,9 @@ def wander(seed, actions):
         if chance.random() < 0.2 or not usable:
             commands = gesture(chance)
         else:
-            commands = [chance.choice(chance.choice([*usable, page["transport"]]))(chance)]
+            # A second command comes from a screen that the first has made out of date.
+            regions = chance.choices([*usable, page["transport"]], k=chance.choice([1, 1, 2]))
+            commands = [chance.choice(uses)(chance) for uses in regions]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -96,3 +96,12 @@ def test_a_pin_keeps_the_points_that_it_was_trained_on():
 def test_a_bad_curve_or_pin_is_refused_by_name(change, cause):
     with pytest.raises(InputError, match=cause):
         read_scenario(write_scenario(read_scenario({"format": 1})) | change)
+
+
+def test_a_reload_keeps_points_that_going_back_has_hidden():
+    ours, theirs = Screen(), Screen()
+    ours.obey({"do": "step"})
+    ours.obey({"do": "point", "plot": "main", "action": "click", "u": 0.2, "v": 0.9})
+    ours.obey({"do": "back"})
+    theirs.obey(by_reload(ours))
+    assert [len(screen.session.data) for screen in (ours, theirs)] == [20, 21]

@@ -29,7 +29,7 @@ class Keeper(Feature):
         busy = self.session.playing or self.session.job
         if not self._kept or self.session.lesson or (busy and monotonic() < self._due):
             return {}
-        scenario = self.session.scenario()
+        scenario = self.session.workspace.scenario_to_keep()
         if scenario != self._kept:
             if busy or _size(scenario) <= _SMALL:
                 self.do_snapshot()
@@ -50,7 +50,7 @@ class Keeper(Feature):
         except InputError as error:
             raise InputError(f"Your earlier work could not be brought back. {error}") from None
         finally:
-            self._kept = self.session.scenario()
+            self._kept = self.session.workspace.scenario_to_keep()
             self._wait(self._kept)
 
     def do_open_link(self, text: str) -> None:
@@ -63,7 +63,7 @@ class Keeper(Feature):
         """A line for the open chapter, then one for each other's run, unless it is large."""
         if self.session.lesson:  # It must not overwrite the student's own work.
             return
-        self._kept = self.session.scenario()
+        self._kept = self.session.workspace.scenario_to_keep()
         self._others = {
             other.state: self._others.get(other.state) or scenario_text(other)
             for other in self.session.workspace.other_scenarios()

@@ -73,6 +73,8 @@ class Trials(Feature):
             change: dict[str, Any] = {key: PLAN[key].parse(self._label(key), value)}
             self._plan = replace(self._plan, **change)
         elif key == "setting":
+            if value and value not in comparable(self.session):  # The menu was out of date.
+                raise InputError("That setting does not apply to this experiment.")
             self._values = _suggested(self.session.frame(), value) if value else ""
             self._plan = replace(self._plan, key=value)
         elif key == "values":

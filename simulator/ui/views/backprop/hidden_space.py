@@ -28,8 +28,9 @@ def hidden_space(frame: Frame, look: Look) -> Picture:
             _TITLE, tag("p.note", f"Add {missing} to see how the network bends the plane.")
         )
     space, column = HiddenSpace.of(frame.state), len(problem.model.hidden)
+    last = problem.model.hidden[-1] - 1
     axes = {
-        "neurons": (neuron_name(problem, column, 0), neuron_name(problem, column, 1)),
+        "neurons": (neuron_name(problem, column, 0), neuron_name(problem, column, last)),
         "sum": ("the output's sum, from the last hidden layer", "what else varies most there"),
         "compass": ("the outputs' sums, each pulling its own way", ""),
     }[space.kind]
