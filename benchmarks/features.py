@@ -103,6 +103,12 @@ def uses(size: int) -> Iterator[Use]:
     yield Use("Export a picture", "backprop", [do("save_picture", plot="main", kind="svg")], train)
     plan = [do("plan_trials", key=key, value="5") for key in ("runs", "epochs")]
     yield Use("5 trials of 5 epochs", "backprop", [do("run_trials")], plan)
+    lab = [put("data.preset", "random-line"), put("data.size", size // 7)]
+    lab += [put("model.start", "zero"), put("training.order", "random-mistake")]
+    lab += [do("plan_trials", key="runs", value="100"), do("plan_trials", key="vary", value="both")]
+    yield Use(
+        "100 perceptron trials, a seventh of the points", "perceptron", [do("run_trials")], lab
+    )
 
 
 def in_page(page: Page, size: int, use: Use) -> str:
