@@ -7,9 +7,9 @@ ones. The thresholds were measured there; docs/performance.md has the figures.
 import math
 import sys
 from collections.abc import Callable
+from typing import Any, cast
 
 import numpy as np
-from numpy._core.multiarray import c_einsum
 
 from simulator.core.arrays import Array
 
@@ -32,7 +32,8 @@ def quickest(function: Callable[[Array, Array], object], values: Array) -> Calla
 
 
 def _einsum(a: Array, b: Array, out: Array) -> Array:
-    c_einsum("ij,jk", a, b, out=out)  # np.einsum's checks would cost what this saves.
+    # np.einsum's checks would cost what this saves. The browser's NumPy is pinned.
+    cast(Any, np)._core.multiarray.c_einsum("ij,jk", a, b, out=out)
     return out
 
 

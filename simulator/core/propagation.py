@@ -120,10 +120,8 @@ class Sweep:
     @cached_property
     def _backwards(self) -> tuple[list[tuple[Any, ...]], Array]:
         first_pull, *pulls = self.network.layers(self.pull)
-        slopes, above = (
-            self._by_layer(self._slopes),
-            zip(self._products[1:], self.layers[1:], pulls, strict=True),
-        )
+        slopes = self._by_layer(self._slopes)
+        above = zip(self._products[1:], self.layers[1:], pulls, strict=True)
         stages = [
             (times, signal.T, pull, layer[:, 1:].T, slope[1:], delta)
             for (times, layer, pull), signal, slope, delta in zip(

@@ -55,11 +55,8 @@ class Timeline:
     @property
     def curve(self) -> list[State | Reading]:
         """From the start of the run to the furthest that it has been."""
-        return [
-            *self.before,
-            *self.samples,
-            *[self.furthest] * (self.furthest is not self.samples[-1]),
-        ]
+        latest = [] if self.furthest is self.samples[-1] else [self.furthest]
+        return [*self.before, *self.samples, *latest]
 
     @property
     def can_step(self) -> bool:
