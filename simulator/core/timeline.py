@@ -4,6 +4,7 @@ The state at a tick is the one after every edit made at that tick. Going forward
 recorded edits, and a new edit drops the future.
 """
 
+import math
 from bisect import bisect_left, bisect_right
 from collections import deque
 from copy import copy
@@ -218,12 +219,15 @@ class Timeline:
         self.samples.append(state)
         spacing, count = self._spacing()
         if len(self.samples) > 1.25 * count:
+            # The best test loss stays, or the epoch at which overfitting began would wander.
+            best = min(self.samples, key=lambda each: each.test.loss if each.test else math.inf)
             thinned = self.samples[:1]
             for sample in self.samples[1:]:
                 # A single neuron's path is drawn, and most of it is covered in the first steps.
                 early = (_tick(sample) - self.first_tick) // 8
                 least = spacing if sample.problem.model.hidden else min(spacing, early)
                 apart = _tick(sample) - _tick(thinned[-1]) >= least
-                if apart or sample is state or sample.progress.cuts != thinned[-1].progress.cuts:
+                was_cut = sample.progress.cuts != thinned[-1].progress.cuts
+                if apart or was_cut or sample in (state, best):
                     thinned.append(sample)
             self.samples = thinned

@@ -1,11 +1,12 @@
 """A scenario, read from and written to its JSON document."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from simulator.core.activations import OUTPUT
+from simulator.core.arrays import Vector
 from simulator.core.changes import coded_for
 from simulator.core.data import Dataset
 from simulator.core.declaration import quote
@@ -46,6 +47,8 @@ class Scenario:
     earlier: tuple[State, ...] = ()  # What a pruned network was cut from, the original first.
     curve: tuple[State | Reading, ...] = ()  # The learning curve that led to the state.
     pins: tuple[tuple[str, "Scenario"], ...] = ()  # Other runs on the plots, with their labels.
+    # The weights that Reset returns to, where they were set by hand.
+    start: Vector | None = field(default=None, compare=False)
 
     @property
     def view(self) -> View:
@@ -82,7 +85,9 @@ def open_scenario(path: Path) -> Scenario:
 
 def read_scenario(document: Any) -> Scenario:
     check_format(document)
-    raw = checked_keys("", document, ["format", "state", "earlier", "curve", "pins", *SECTIONS])
+    raw = checked_keys(
+        "", document, ["format", "state", "start", "earlier", "curve", "pins", *SECTIONS]
+    )
     given = {
         name: read_section(name, raw.get(name, {}), _EXTRAS.get(name, ())) for name in SECTIONS
     }
@@ -108,7 +113,8 @@ def read_scenario(document: Any) -> Scenario:
     earlier = read_earlier(raw.get("earlier", []), state)
     curve = read_curve(raw.get("curve", {}))
     pins = tuple(_read_pin(*pin) for pin in pin_documents(raw, chapter))
-    return Scenario(state, recipe, options, points, part, earlier, curve, pins)
+    start = read_layers("start", raw["start"], problem.network) if "start" in raw else None
+    return Scenario(state, recipe, options, points, part, earlier, curve, pins, start)
 
 
 def write_scenario(scenario: Scenario) -> dict[str, Any]:
@@ -123,6 +129,8 @@ def write_scenario(scenario: Scenario) -> dict[str, Any]:
         "training": write_section(problem.training),
         "state": write_state(state, scenario.part),
     } | {name: write_section(section) for name, section in scenario.options.items()}
+    if scenario.start is not None:
+        document["start"] = write_layers(scenario.start, problem.network)
     if scenario.earlier:
         document["earlier"] = write_earlier(scenario.earlier)
     if scenario.curve:

@@ -130,6 +130,8 @@ def timeline_of(scenario: Scenario) -> Timeline:
     """With each of its earlier networks one cut before the next."""
     first, *rest = *scenario.earlier, scenario.state
     timeline = Timeline(first, scenario.curve)
+    if scenario.start is not None:
+        timeline.origin = State.start(scenario.state.problem, scenario.start)
     for state in rest:
         timeline.cut(state)
     return timeline

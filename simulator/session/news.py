@@ -10,6 +10,7 @@ POINTS_AHEAD = (
 )
 POINTS_DROPPED = "That dropped your later change to the points. Undo brings it back."
 WEIGHTS_DROPPED = "Reset went back to the starting weights. Undo brings back those you set by hand."
+PINS_DROPPED = "The race has taken the place of your pinned runs. Undo brings them back."
 RACER_LEFT = "A run that cannot take that setting has left the race."
 
 
@@ -17,10 +18,15 @@ def undone_elsewhere(label: str, chapter: str) -> str:
     return f"Undone in the {CHAPTERS[chapter]} chapter: {label}."
 
 
-def new_points(before: State, now: State, rivals: int) -> str:
+def new_points(before: State, now: State, rivals: int, elsewhere: list[str]) -> str:
     """The settings that came with other data, and the runs that went with the old."""
     changed = ", ".join(changed_settings(before, now))
     said = [f"To suit these points, now using: {changed}."] if changed else []
     if rivals:
         said.append("The pinned and racing runs were cleared; Undo brings them back.")
+    if elsewhere:
+        names = " and ".join(CHAPTERS[chapter] for chapter in elsewhere)
+        said.append(
+            f"The chapters share their points, so {names} will start afresh unless you Undo."
+        )
     return " ".join(said)

@@ -19,7 +19,7 @@ from simulator.scenario.view import View
 from simulator.session import news, starts
 from simulator.session.frame import Frame
 from simulator.session.races import racer
-from simulator.session.rivals import Rival
+from simulator.session.rivals import PINNED, Rival
 from simulator.session.run import Run
 from simulator.session.transport import Transport
 from simulator.session.workspace import OWN_POINTS, Workspace
@@ -235,10 +235,11 @@ class Session:
         """Start afresh on other data."""
         self._require_points()
         before, was, rivals = self.workspace.copy(), self.start_again(), len(self.run.rivals)
+        elsewhere = self.workspace.trained_elsewhere()
         self.workspace.replace_points(data, recipe)
         self.job, run = None, self.run
         # Worded later, since a chapter may yet adjust the settings to these points.
-        self._news = lambda: news.new_points(was, run.state, rivals)
+        self._news = lambda: news.new_points(was, run.state, rivals, elsewhere)
         if undo:
             self._offer_undo(undo, before)
 
@@ -270,6 +271,8 @@ class Session:
         leader = with_settings(start, own)
         racers = [racer(name, leader, start, other) for name, other in others.items()]
         self.remember("race")
+        if any(rival.label == PINNED for rival in self.run.rivals):
+            self._tell(news.PINS_DROPPED)
         self.clear_rivals()
         self.restart(leader)
         self.run.add_rivals(racers)

@@ -3,6 +3,9 @@
 from dataclasses import replace
 from typing import Any, TypeVar
 
+import numpy as np
+
+from simulator.core.arrays import Vector
 from simulator.core.changes import suited
 from simulator.core.data import Dataset
 from simulator.core.problem import Problem
@@ -53,6 +56,14 @@ def again(timeline: Timeline) -> State:
     if origin.progress.steps or not same_shape or problem.model.features != was.model.features:
         return State.start(problem)
     return replace(origin.edited(problem), progress=Progress(), memory={}, best=None)
+
+
+def own_start(timeline: Timeline) -> Vector | None:
+    """The weights that Reset returns to, if the run has left them and no seed gives them."""
+    now, start = timeline.state, again(timeline)
+    same_shape = start.problem.network.sizes == now.problem.network.sizes
+    usual = np.array_equal(start.weights, State.start(start.problem).weights)
+    return timeline.origin.weights if now.progress.steps and same_shape and not usual else None
 
 
 def _fresh(

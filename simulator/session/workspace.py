@@ -64,6 +64,16 @@ class Workspace:
         others = (name for name in self.runs if name != self.view.chapter)
         return [self._scenario_of(name) for name in others if self._is_current(name)]
 
+    def trained_elsewhere(self) -> list[str]:
+        """The other chapters that have a run or a pin on the shared points."""
+        return [
+            name
+            for name, run in self.runs.items()
+            if name not in {self.view.chapter, *OWN_POINTS}
+            and self._is_current(name)
+            and (run.rivals or run.transport.timeline.furthest.progress.tick)
+        ]
+
     def adopt(self, scenario: Scenario) -> None:
         """Take a scenario as its chapter's run, such as one of `other_scenarios`."""
         pins = tuple(Rival(label, timeline_of(pin)) for label, pin in scenario.pins)
@@ -117,7 +127,8 @@ class Workspace:
         # A pruned network's history is its earlier sizes.
         past = (sample for sample in timeline.samples if sample.progress.tick < timeline.tick)
         curve = () if earlier else (*timeline.before, *past)
-        return Scenario(state, self.recipe, options, points, 0, earlier, curve)
+        start = None if earlier else starts.own_start(timeline)
+        return Scenario(state, self.recipe, options, points, 0, earlier, curve, start=start)
 
     def _run_for(self, chapter: str) -> Run:
         """The chapter's own run, brought up to date with the shared points."""

@@ -236,3 +236,10 @@ def test_the_first_screens_speak_plainly():
     assert "length d − y" in words(delta, "main-legend")
     for chapter in ("perceptron", "delta", "backprop"):
         assert "Try Lessons" in words(opened(chapter), "sentence")
+
+
+def test_a_slight_penalty_is_not_blamed_for_too_small_a_network():
+    screen = opened("backprop", data_preset="spiral")
+    screen.session.set({"model.hidden": [2], "training.stop_epochs": 150})
+    screen.session.timeline.advance(150)
+    assert "Try more neurons" in words(screen, "sentence")

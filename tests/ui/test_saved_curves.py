@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from simulator.core.errors import InputError
+from simulator.core.timeline import Timeline
 from simulator.scenario.document import read_scenario, scenario_text, write_scenario
 from simulator.scenario.links import write_link
 from simulator.scenario.view import CHAPTERS
@@ -105,3 +106,29 @@ def test_a_reload_keeps_points_that_going_back_has_hidden():
     ours.obey({"do": "back"})
     theirs.obey(by_reload(ours))
     assert [len(screen.session.data) for screen in (ours, theirs)] == [20, 21]
+
+
+@pytest.mark.parametrize("way", [by_link, by_reload])
+def test_reset_still_returns_to_a_typed_start(way):
+    document = {"format": 1, "model": {"weights": [[[0, 1, 1]]]}, "training": {"rule": "delta"}}
+    theirs = Screen()
+    theirs.obey(way(compared(document, 30)))
+    theirs.obey({"do": "reset"})
+    assert theirs.session.state.weights.tolist() == [0, 1, 1]
+
+
+def test_the_best_test_loss_outlasts_the_thinning_of_a_long_curve():
+    document = OVERFITTING | {"model": {"hidden": [7, 7, 7, 7]}}
+    timeline = Timeline(read_scenario(document).state)
+    timeline.advance(100)
+    best = min(timeline.samples, key=lambda sample: sample.test.loss)
+    timeline.advance(3000)
+    assert min(timeline.samples, key=lambda sample: sample.test.loss) is best
+
+
+def test_a_race_or_other_data_says_which_runs_it_replaces():
+    session = compared({"format": 1, "training": {"rule": "delta"}}, 5).session
+    session.race({}, {"batch": {"training.batch": "all"}})
+    assert "pinned runs" in session.take_news()
+    session.set({"view.chapter": "backprop", "data.preset": "moons"})
+    assert "Delta rule will start afresh" in session.take_news()

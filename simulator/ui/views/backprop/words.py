@@ -20,6 +20,7 @@ RETUNES = {
     "model.hidden": _TOO_LARGE,
     "model.features": _TOO_LARGE,
 }
+_STRONG_PENALTY = 0.01  # A weaker one is seldom why a network fits badly.
 _POOR_FIT = 0.2  # The share of training points wrong at which settling is no success.
 
 
@@ -85,8 +86,10 @@ def _underfitting(frame: Frame) -> str | None:
     if not has_settled(frame.timeline):
         return None
     left = f"with {percent(wrong)} of the points still wrong"
-    if held:
+    if max(training.l1, training.l2) >= _STRONG_PENALTY:
         return f"The error is held up by the {held}, {left}. Try a smaller penalty."
+    if held:
+        return f"The error has stopped falling, {left}. Try more neurons, or a smaller penalty."
     return f"The error has stopped falling, {left}. Try more neurons, or press New start."
 
 

@@ -96,7 +96,8 @@ def press_sentence(press: Press) -> str:
     epochs = end.progress.epochs - start.progress.epochs
     if now == was:
         return f"Retrained for {counted(epochs, 'epoch')}, with every cut kept: {change}"
-    lost = (quality(end) or 0) < (quality(start) or 0)
+    on_test = bool(len(end.problem.test))  # The accuracy that the sentence has just quoted.
+    lost = (quality(end, test=on_test) or 0) < (quality(start, test=on_test) or 0)
     return f"{shrunk} Retrain may win some back." if lost and not epochs else shrunk
 
 
