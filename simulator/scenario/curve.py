@@ -9,11 +9,10 @@ from simulator.core.declaration import Setting
 from simulator.core.errors import InputError
 from simulator.core.state import Progress, Reading, Score, State
 from simulator.scenario.arrays import shortened
-from simulator.scenario.sections import COUNT, checked_keys
+from simulator.scenario.sections import AMOUNT, COUNT, checked_keys
 
 MOST_READINGS = 80
-_AMOUNT = Setting(0.0, "", "", bounds=(0, 1e300))
-_PLACE = {"epoch": _AMOUNT, "steps": COUNT, "updates": COUNT, "cost": _AMOUNT}
+_PLACE = {"epoch": AMOUNT, "steps": COUNT, "updates": COUNT, "cost": AMOUNT}
 _SCORE = {
     "rows": Setting(None, "", "", bounds=(1, 10**9), whole=True),
     "loss": Setting(None, "", "", bounds=(-1e300, 1e300)),

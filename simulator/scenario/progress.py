@@ -13,13 +13,12 @@ from simulator.core.optimisers import OPTIMISERS
 from simulator.core.state import STATUSES, Progress, State
 from simulator.scenario.arrays import read_layers, read_matrix, write_layers
 from simulator.scenario.neuron_numbers import read_numbers, write_numbers
-from simulator.scenario.sections import COUNT, checked_keys
+from simulator.scenario.sections import AMOUNT, COUNT, checked_keys
 
-_AMOUNT = Setting(0.0, "", "", bounds=(0, 1e300))
 PROGRESS = dict.fromkeys(("tick", "steps", "epochs", "cursor", "updates", "cuts"), COUNT) | {
-    "cost": _AMOUNT,
-    "cycle_error": _AMOUNT,
-    "last_cycle_error": replace(_AMOUNT, default=None),
+    "cost": AMOUNT,
+    "cycle_error": AMOUNT,
+    "last_cycle_error": replace(AMOUNT, default=None),
     "flawless": Setting(True, "", ""),
     "chosen": replace(COUNT, default=None),
     "status": Setting("running", "", "", choices=dict.fromkeys(STATUSES, "")),
@@ -80,7 +79,7 @@ def _read_memory(section: Any, start: State) -> dict[str, Vector]:
     for name, value in given.items():
         key = f"state.memory.{name}"
         if name in optimiser.counts:
-            memory[name] = np.array(_AMOUNT.check(key, value))
+            memory[name] = np.array(AMOUNT.check(key, value))
             continue
         [memory[name]] = read_matrix(key, [value])
         if len(value) != len(start.weights):

@@ -16,6 +16,7 @@ from simulator.scenario.view import View
 OPTIONS: dict[str, type] = {"view": View, "filter": Filter, "pruning": Pruning}
 SECTIONS: dict[str, type] = {"data": Recipe, "model": Model, "training": Training} | OPTIONS
 COUNT = Setting(0, "", "", bounds=(0, 10**12), whole=True)  # Of steps, epochs and the like.
+AMOUNT = Setting(0.0, "", "", bounds=(0, 1e300))  # Of cost, error and the like.
 
 
 def setting_named(key: str) -> Setting:

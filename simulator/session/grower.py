@@ -19,7 +19,6 @@ from simulator.session.rivals import differing_keys
 from simulator.session.run import Run
 from simulator.session.session import Session
 from simulator.session.starts import opening
-from simulator.session.workspace import OWN_POINTS
 
 
 class Grower:
@@ -92,12 +91,8 @@ class Grower:
         return self.on_opening_clouds and not (chosen or self._worked_elsewhere())
 
     def _worked_elsewhere(self) -> bool:
-        session = self._session
-        return any(
-            _is_touched(chapter, run)
-            for chapter, run in session.workspace.runs.items()
-            if chapter not in {"pruning", *OWN_POINTS} and run.began_on is session.run.began_on
-        )
+        others = self._session.workspace.runs_elsewhere()
+        return any(_is_touched(chapter, run) for chapter, run in others.items())
 
 
 @cache
@@ -107,7 +102,7 @@ def _opening_clouds() -> tuple[Recipe, Dataset]:
 
 
 def _is_touched(chapter: str, run: Run) -> bool:
-    if run.rivals or run.transport.part or run.transport.timeline.furthest.progress.tick:
+    if run.has_history or run.transport.part:
         return True
     state, usual = run.state, opening(chapter, run.state.problem.data, Recipe.preset)
     retuned = differing_keys(state.problem, usual.problem)

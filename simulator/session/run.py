@@ -29,8 +29,13 @@ class Run:
         return self.transport.timeline.state
 
     @property
-    def racers(self) -> int:
-        return sum(rival.racing for rival in self.rivals)
+    def racers(self) -> list[Rival]:
+        return [rival for rival in self.rivals if rival.racing]
+
+    @property
+    def has_history(self) -> bool:
+        """Whether it has been trained, or has other runs beside it."""
+        return bool(self.rivals or self.transport.timeline.furthest.progress.tick)
 
     @property
     def points_ahead(self) -> int | None:
@@ -77,9 +82,8 @@ class Run:
 
     def race_on(self) -> None:
         """Bring the racers level with this run."""
-        for rival in self.rivals:
-            if rival.racing:
-                rival.keep_up(self.state)
+        for racer in self.racers:
+            racer.keep_up(self.state)
 
     def _lead(self, before: State, *, afresh: bool) -> None:
         """Keep the race fair after a change. A racer that cannot follow stays as it was."""

@@ -176,7 +176,8 @@ class Session:
         if not self.playing:
             return None
         view, elapsed, self._played_at = self.view, now - self._played_at, now
-        wait = self.transport.play(view.unit, view.speed, elapsed, budget / (1 + self.run.racers))
+        own_share = budget / (1 + len(self.run.racers))
+        wait = self.transport.play(view.unit, view.speed, elapsed, own_share)
         self.playing = wait is not None
         self.run.race_on()
         return wait
@@ -192,9 +193,9 @@ class Session:
         if of_data := within_section("data", changes):
             self._remake_points(of_data)
         if of_run:
-            racers = self.run.racers
+            racers = len(self.run.racers)
             self._change_run(of_run)
-            if self.run.racers < racers:
+            if len(self.run.racers) < racers:
                 self._tell(news.RACER_LEFT)
         for key, value in changes.items():
             section, _, name = key.partition(".")
@@ -235,7 +236,9 @@ class Session:
         """Start afresh on other data."""
         self._require_points()
         before, was, rivals = self.workspace.copy(), self.start_again(), len(self.run.rivals)
-        elsewhere = self.workspace.trained_elsewhere()
+        elsewhere = [
+            name for name, run in self.workspace.runs_elsewhere().items() if run.has_history
+        ]
         self.workspace.replace_points(data, recipe)
         self.job, run = None, self.run
         # Worded later, since a chapter may yet adjust the settings to these points.

@@ -64,15 +64,13 @@ class Workspace:
         others = (name for name in self.runs if name != self.view.chapter)
         return [self._scenario_of(name) for name in others if self._is_current(name)]
 
-    def trained_elsewhere(self) -> list[str]:
-        """The other chapters that have a run or a pin on the shared points."""
-        return [
-            name
+    def runs_elsewhere(self) -> dict[str, Run]:
+        """The other chapters' runs on the shared points."""
+        return {
+            name: run
             for name, run in self.runs.items()
-            if name not in {self.view.chapter, *OWN_POINTS}
-            and self._is_current(name)
-            and (run.rivals or run.transport.timeline.furthest.progress.tick)
-        ]
+            if name not in {self.view.chapter, *OWN_POINTS} and self._is_current(name)
+        }
 
     def adopt(self, scenario: Scenario) -> None:
         """Take a scenario as its chapter's run, such as one of `other_scenarios`."""
@@ -116,7 +114,9 @@ class Workspace:
     def _scenario_of(self, chapter: str) -> Scenario:
         run = self.runs[chapter]
         pins = tuple((rival.label, self._saved(rival.timeline, chapter)) for rival in run.rivals)
-        return replace(self._saved(run.transport.timeline, chapter), pins=pins)
+        saved = self._saved(run.transport.timeline, chapter)
+        start = None if saved.earlier else starts.own_start(run.transport.timeline)
+        return replace(saved, pins=pins, start=start)
 
     def _saved(self, timeline: Timeline, chapter: str) -> Scenario:
         state, earlier = timeline.state, earlier_sizes(timeline)
@@ -127,8 +127,7 @@ class Workspace:
         # A pruned network's history is its earlier sizes.
         past = (sample for sample in timeline.samples if sample.progress.tick < timeline.tick)
         curve = () if earlier else (*timeline.before, *past)
-        start = None if earlier else starts.own_start(timeline)
-        return Scenario(state, self.recipe, options, points, 0, earlier, curve, start=start)
+        return Scenario(state, self.recipe, options, points, 0, earlier, curve)
 
     def _run_for(self, chapter: str) -> Run:
         """The chapter's own run, brought up to date with the shared points."""

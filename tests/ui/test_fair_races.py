@@ -88,4 +88,4 @@ def test_a_racer_that_cannot_take_a_setting_leaves_and_its_label_says_why():
     page = racing("perceptron", "rules")
     page.set("training.order", "random-mistake")
     assert "left the race" in page.read()["notice"]
-    assert (page.session.run.racers, labels(page)) == (0, ["Delta rule: Listed"])
+    assert (len(page.session.run.racers), labels(page)) == (0, ["Delta rule: Listed"])

@@ -138,7 +138,7 @@ class OptimisersChapter(DescentChapter):
 
     def refresh(self) -> None:
         """The finish that a race set goes when the race does."""
-        racers = (rival for rival in self.session.run.rivals if rival.racing)
+        racers = self.session.run.racers
         racing = self._set_finish and any("training.stop_epochs" in r.raced for r in racers)
         if not racing and self._stop_is_the_races:
             self.session.set({"training.stop_epochs": None})
@@ -159,7 +159,7 @@ class OptimisersChapter(DescentChapter):
 
     def _still_moving(self) -> str:
         """The names of the racers that have more to do."""
-        racers = (rival for rival in self.session.run.rivals if rival.racing)
+        racers = self.session.run.racers
         return ", ".join(
             racer.label
             for racer in racers
