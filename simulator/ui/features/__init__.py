@@ -7,6 +7,7 @@ from simulator.ui.features.cursor import Cursor
 from simulator.ui.features.data import DataDialog
 from simulator.ui.features.display import Display
 from simulator.ui.features.embed import Embed
+from simulator.ui.features.exports import Exports
 from simulator.ui.features.keeper import Keeper
 from simulator.ui.features.lessons import Lessons
 from simulator.ui.features.points_table import PointsTable
@@ -17,5 +18,5 @@ from simulator.ui.features.trials import Trials
 
 FEATURES: tuple[type[Feature], ...] = (
     *(Commands, DataDialog, TableImport, PointsTable, Keeper, Predict, Compare, Trials),
-    *(Lessons, Share, Embed, Display, Cursor),
+    *(Lessons, Share, Exports, Embed, Display, Cursor),
 )

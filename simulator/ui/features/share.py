@@ -1,29 +1,15 @@
 """The Share dialog: a link, a saved file, and tables, pictures and code to hand in."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import replace
-
-from markupsafe import Markup
-
-from simulator.core.errors import InputError
-from simulator.exports.script import numpy_script
-from simulator.exports.sheets import curves_csv, first_listed, points_csv, steps_csv
 from simulator.scenario.document import Scenario, file_text, read_scenario
 from simulator.scenario.links import PRACTICAL_LINK, LinkTooLongError, write_link
 from simulator.session.frame import Frame
-from simulator.session.session import Job
-from simulator.tables.writing import to_csv
 from simulator.ui.controls import button, text_box
-from simulator.ui.drawing.figure import figure
-from simulator.ui.drawing.picture import Line, Look, Picture
 from simulator.ui.feature import Desk, Feature
+from simulator.ui.features.exports import export_buttons
 from simulator.ui.html import Content, command, tag
-from simulator.ui.views.data_parts import LOCAL_ADDRESS, copy_row, file_button, picture_buttons
+from simulator.ui.views.data_parts import LOCAL_ADDRESS, copy_row, file_button, section
 
-_PLOTS = {"main": "Plane", "side": "Side view", "curve": "Curve", "dialog": "Chart"}
 _LINK_HOLDS = "Opens these points, settings, weights and curves, ready for the same next step."
-_REPORT_WIDTH, _CHART = 480, (600, 280)
 
 
 class Share(Feature):
@@ -38,25 +24,6 @@ class Share(Feature):
         return button("Share", command("share"), symbol="share", data_part="share")
 
     def dialog(self, frame: Frame) -> Content:
-        shown = dict(self.desk.pictures)
-        if shown["side"].title == shown["curve"].title:
-            shown["side"] = replace(shown["side"], title=f"{shown['side'].title}, upper chart")
-        pictures = (
-            _export(_title(plot, picture), "", picture_buttons(plot, _title(plot, picture)))
-            for plot, picture in shown.items()
-            if picture.marks
-        )
-        tables = [
-            _export("Points", "", _download("points", "CSV", "points")),
-            _export("Learning curves", "", _download("curves", "CSV", "learning curves")),
-            *(
-                _lines_export(plot, picture)
-                for plot, picture in shown.items()
-                if _has_own_lines(frame, plot, picture)
-            ),
-            _export("Steps", _steps_listed(frame), _download("steps", "CSV", "steps")),
-            _export("Network", "a NumPy script", _download("script", "Python", "network")),
-        ]
         afresh = button(
             "Start afresh",
             command("start_afresh"),
@@ -66,8 +33,8 @@ class Share(Feature):
         )
         files = button("Save file", command("save_file"), symbol="download")
         return [
-            _section("Link", *self._link_controls()),
-            _section(
+            section("Link", *self._link_controls()),
+            section(
                 "File",
                 tag("div.fields", files, file_button("Open file…"), afresh),
                 tag(
@@ -75,7 +42,7 @@ class Share(Feature):
                     "Holds the same as a link, and suits large data. Open it here or drop it in.",
                 ),
             ),
-            tag("div.exports", _section("Pictures", pictures), _section("Numbers", tables)),
+            export_buttons(frame, self.desk.pictures),
         ]
 
     def do_share(self) -> None:
@@ -88,51 +55,7 @@ class Share(Feature):
 
     def do_save_file(self) -> None:
         name = f"perceptron-lab-{self.session.view.chapter}.json"
-        self._save(name, file_text(self.session.scenario()))
-
-    def do_save_points(self) -> None:
-        self._save("points.csv", points_csv(self.session.data))
-
-    def do_save_curves(self) -> None:
-        frame = self.session.frame()
-        rivals = [(rival.label, rival.timeline) for rival in frame.rivals]
-        self._save("curves.csv", curves_csv([("this run", frame.timeline), *rivals]))
-
-    def do_save_lines(self, plot: str) -> None:
-        picture = self.desk.pictures[plot]
-        rows = (
-            (name, x, y)
-            for name, line in _named_lines(picture)
-            for x, y in zip(line.x, line.y, strict=True)
-        )
-        header = ["line", *(picture.axes or ("x", "y"))]
-        self._save(f"{_file_stem(plot, picture)}.csv", to_csv(header, rows))
-
-    def do_save_steps(self) -> None:
-        timeline = self.session.timeline
-        if timeline.tick == timeline.first_tick:
-            raise InputError("There are no steps to list yet. Press Step or Play first.")
-
-        def replay() -> Iterator[float]:
-            self._save("steps.csv", (yield from steps_csv(timeline)))
-
-        self.session.pause()
-        self.session.job = Job("Listing the steps", replay())
-
-    def do_save_script(self) -> None:
-        self._save("network.py", numpy_script(self.session.state))
-
-    def do_save_picture(self, plot: str, kind: str) -> None:
-        """The page makes the PNG, from the SVG."""
-        width, height = self.desk.looks[plot].size
-        fitted = _REPORT_WIDTH, round(_REPORT_WIDTH * height / width)
-        look = Look(fitted if plot in {"main", "side"} else _CHART)
-        picture = self.desk.redraw(plot, look)
-        drawing = figure(picture, look, _title(plot, picture))
-        self._save(f"{_file_stem(plot, picture)}.{kind}", drawing)
-
-    def _save(self, name: str, text: str) -> None:
-        self.desk.tell_page("download", name=name, text=text)
+        self.desk.tell_page("download", name=name, text=file_text(self.session.scenario()))
 
     def _link_controls(self) -> list[Content]:
         scenario = self.session.scenario()
@@ -154,52 +77,3 @@ class Share(Feature):
             )
         embed = button("Embed…", command("open", name="embed"))
         return [copy_row(box, "Copy link", embed), note, LOCAL_ADDRESS]
-
-
-def _title(plot: str, picture: Picture) -> str:
-    return picture.title or _PLOTS[plot]
-
-
-def _file_stem(plot: str, picture: Picture) -> str:
-    return "-".join(re.findall(r"\w+", _title(plot, picture).lower())[:6])
-
-
-def _steps_listed(frame: Frame) -> str:
-    timeline, first = frame.timeline, first_listed(frame.timeline)
-    return (
-        "a row for each" if first == timeline.first_tick else f"the last {timeline.tick - first:,}"
-    )
-
-
-def _has_own_lines(frame: Frame, plot: str, picture: Picture) -> bool:
-    """Whether a chart has lines other than those that "Learning curves" holds."""
-    usual = picture.title == "Learning curve" and frame.view.chapter != "filter"
-    return plot != "main" and not usual and bool(picture.axes and _named_lines(picture))
-
-
-def _named_lines(picture: Picture) -> list[tuple[str, Line]]:
-    """The lines that the legend names: by their colour, and among those by their dashes."""
-    named = []
-    for line in (mark for mark in picture.marks if isinstance(mark, Line)):
-        keys = [key for key in picture.legend if key.colour == line.colour]
-        exact = [key for key in keys if key.mark == ("dashed" if line.dashed else "line")]
-        named += [(key.text, line) for key in (exact or keys)[:1]]
-    return named
-
-
-def _section(title: str, *contents: Content) -> Markup:
-    return tag("section.group", tag("h3", title), contents)
-
-
-def _export(name: str, note: str, buttons: Content) -> Markup:
-    return tag("div.row.export", tag("p", name, " ", tag("span.note", note)), buttons)
-
-
-def _download(what: str, kind: str, subject: str, **arguments: str) -> Markup:
-    label = f"Save the {subject} as {kind}"
-    return button(kind, command(f"save_{what}", **arguments), symbol="download", aria_label=label)
-
-
-def _lines_export(plot: str, picture: Picture) -> Markup:
-    title = _title(plot, picture)
-    return _export(title, "its lines", _download("lines", "CSV", f"lines of {title}", plot=plot))

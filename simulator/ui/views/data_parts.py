@@ -64,3 +64,7 @@ def picture_buttons(plot: str, title: str) -> list[Markup]:
         )
         for kind in ("png", "svg")
     ]
+
+
+def section(title: str, *contents: Content) -> Markup:
+    return tag("section.group", tag("h3", title), contents)
