@@ -15,6 +15,7 @@ CHECKS = [
     ["ruff", "format", "--check", "."],
     ["mypy"],
     ["lint-imports"],
+    ["python", "check_javascript.py"],
     ["pytest", "--numprocesses=2", "--dist=loadfile", *sys.argv[1:]],
 ]
 
