@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from simulator.commands.port import add_port
+from simulator.commands.port import add_port, chosen_port
 from simulator.core.errors import InputError
 
 # Each is a module of simulator.commands. Only the one asked for is imported.
@@ -63,7 +63,7 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
 def _open(arguments: argparse.Namespace) -> None:
     from simulator.ui.hosts.server import serve
 
-    serve(arguments.port, show=not arguments.no_browser)
+    serve(chosen_port(arguments.port), show=not arguments.no_browser)
 
 
 def _refuse(message: str) -> int:

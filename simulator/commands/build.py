@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from simulator.commands.port import add_port
+from simulator.commands.port import add_port, chosen_port
 from simulator.core.errors import InputError
 from simulator.lessons import read_lesson
 from simulator.site.build import build_site
@@ -26,6 +26,6 @@ def run(arguments: argparse.Namespace) -> None:
             raise InputError(f"{path}: {error}") from None
     build_site(arguments.out, arguments.lessons)
     if arguments.serve:
-        serve_site(arguments.out, arguments.port)
+        serve_site(arguments.out, chosen_port(arguments.port))
     else:
         print(f"The site is in {arguments.out}. Copy that folder to any file server.")

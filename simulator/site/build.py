@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from simulator.site import BuildError
+from simulator.site import OWN_PORT, BuildError
 from simulator.site.archives import gzipped, integrity
 from simulator.site.bundle import app_files, plain_bundle, trimmed_bundle
 from simulator.site.cache import Files, fingerprint
@@ -63,7 +63,8 @@ def _release(downloads: Files, *, plain: bool) -> dict[str, bytes]:
     template, variables = page_template(), page_variables("static.js")
     service_worker = (WEB / "host" / "service-worker.js").read_bytes()
     identity = fingerprint(template.render(variables, release=release).encode(), service_worker)
-    offline = {"id": identity, "assets": {path: integrity(data) for path, data in assets.items()}}
+    hashes = {path: integrity(data) for path, data in assets.items()}
+    offline = {"id": identity, "assets": hashes, "ownPort": OWN_PORT}
     return assets | {
         "index.html": template.render(variables, release=release | {"id": identity}).encode(),
         "service-worker.js": f"const RELEASE = {json.dumps(offline)};\n".encode() + service_worker,

@@ -19,9 +19,18 @@ class QuietFiles(SimpleHTTPRequestHandler):
         pass
 
 
+class _FreshFiles(QuietFiles):
+    """The next thing served on this port may be another build, or the Panel server."""
+
+    def end_headers(self) -> None:
+        if not self.path.startswith("/assets/"):  # Those are named by their content.
+            self.send_header("Cache-Control", "no-store")
+        super().end_headers()
+
+
 def serve_site(out: Path, port: int = 0) -> None:
     """Open the site in the browser and serve it until interrupted."""
-    with ThreadingHTTPServer(("127.0.0.1", port), partial(QuietFiles, directory=out)) as server:
+    with ThreadingHTTPServer(("127.0.0.1", port), partial(_FreshFiles, directory=out)) as server:
         url = f"http://127.0.0.1:{server.server_port}/"
         print(f"Perceptron Lab is at {url} (Ctrl+C stops it)", flush=True)
         webbrowser.open(url)

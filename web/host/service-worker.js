@@ -1,5 +1,5 @@
 // Keeps one whole release for use offline. The site builder puts RELEASE above this line:
-// its `id`, and the integrity hash of each of its `assets`.
+// its `id`, the integrity hash of each of its `assets`, and the `ownPort` of `perceptron-lab`.
 //
 // A release's page names its files by their content, so it can never be given another's. A new
 // release is used only once all of it is stored, and only for pages opened after that.
@@ -7,6 +7,8 @@
 const SCOPE = registration.scope;
 const PREFIX = `perceptron-lab ${SCOPE} `;
 const CACHE = PREFIX + RELEASE.id;
+// There, builds and the Panel server take turns, and whichever is running must be the one shown.
+const IS_OWN_PORT = [`127.0.0.1:${RELEASE.ownPort}`, `localhost:${RELEASE.ownPort}`].includes(location.host);
 
 self.oninstall = (event) => event.waitUntil(store().then(() => skipWaiting()));
 self.onactivate = (event) => event.waitUntil(clients.claim());
@@ -16,7 +18,9 @@ self.onfetch = (event) => {
   const address = request.url.split(/[?#]/)[0];
   if (request.method !== "GET") return;
   if (address === SCOPE || address === `${SCOPE}index.html`) {
-    event.respondWith(storedOrFetched(caches.match(SCOPE, { cacheName: CACHE }), request));
+    const stored = () => caches.match(SCOPE, { cacheName: CACHE });
+    if (!IS_OWN_PORT) event.respondWith(storedOrFetched(stored(), request));
+    else if (request.mode === "navigate") event.respondWith(fetch(request).catch(stored));
   } else if (address.startsWith(`${SCOPE}assets/`)) {
     event.respondWith(storedOrFetched(caches.match(address), request));
   }
