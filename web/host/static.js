@@ -7,12 +7,15 @@ let worker = null;
 
 export async function connect({ progress, died }) {
   checkBrowser();
+  if (worker) worker.onmessage = null;
   worker?.terminate();
   worker = new Worker(release.worker, { type: "module" });
+  watch(worker);
   try {
     const doc = await boot(progress);
     const turns = new Turns(doc, (request) => worker.postMessage({ kind: "turn", request }));
     const end = (message) => {
+      worker.onmessage = null;
       worker.terminate();
       died(message);
       turns.end(message);
@@ -28,9 +31,20 @@ export async function connect({ progress, died }) {
     keepOffline();
     return turns.exchange;
   } catch (error) {
+    worker.onmessage = null;
     worker.terminate();
     throw error;
   }
+}
+
+/** A worker that ends without a word is made to say that it died. */
+function watch(watched) {
+  watched.addEventListener("message", (event) => {
+    if (event.data.kind !== "alive") return;
+    event.stopImmediatePropagation();
+    const data = { kind: "died", message: "Python stopped: the browser ended it." };
+    navigator.locks.request(event.data.lock, () => watched.onmessage?.({ data }));
+  });
 }
 
 function checkBrowser() {

@@ -13,6 +13,12 @@ self.onmessage = ({ data }) => {
   else start(data).catch(die);
 };
 
+// The browser frees this lock however the worker ends, and never while Python is only busy.
+// Where there are no locks, as over plain http, the worker can at least tell of its own closing.
+const lock = `perceptron-lab:python:${Math.random()}`;
+navigator.locks?.request(lock, () => new Promise(() => postMessage({ kind: "alive", lock }))).catch(() => {});
+self.close = () => die("its worker closed.");
+
 function die(error) {
   const cause = `${error.message ?? error}`.trim().split("\n").at(-1);
   const message = error.path ? cause : `Python stopped: ${cause}`;

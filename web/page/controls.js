@@ -31,7 +31,7 @@ export function listenToControls() {
   }
   const dialog = document.getElementById("dialog");
   dialog.addEventListener("cancel", ({ target }) => target === dialog && send({ do: "open" }));
-  dialog.addEventListener("pointerdown", ({ target, clientX: x, clientY: y }) => {
+  dialog.addEventListener("mousedown", ({ target, clientX: x, clientY: y }) => {
     const { left, right, top, bottom } = dialog.getBoundingClientRect();
     if (target === dialog && (x < left || x > right || y < top || y > bottom)) send({ do: "open" });
   });

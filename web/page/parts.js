@@ -51,7 +51,8 @@ function setLock(control, on) {
 
 function asked(kind) {
   const askers = [...document.querySelectorAll(`[data-${kind}]`)];
-  return askers.flatMap((asker) => asker.dataset[kind].match(/[\w.-]+/g) ?? []);
+  const names = askers.flatMap((asker) => asker.dataset[kind].match(/[\w.-]+/g) ?? []);
+  return names.includes("undo") ? [...names, "redo"] : names;
 }
 
 const selector = (names) => `:is(${names.map((name) => `[data-part="${name}"]`)})`;

@@ -33,8 +33,6 @@ function showDialog(name) {
   const dialog = document.getElementById("dialog");
   if (name) dialog.dataset.name = name;
   if (Boolean(name) === dialog.open) return;
-  // A modal dialog shuts out the rest of the page, so messages must move inside it.
-  (name ? dialog : document.querySelector("main")).append(document.getElementById("toasts"));
   if (name) dialog.showModal();
   else dialog.close();
 }

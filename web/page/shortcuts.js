@@ -35,6 +35,8 @@ export function install() {
 
 function selectorFor({ key = "", ctrlKey, metaKey, altKey, shiftKey }) {
   const name = key.toLowerCase();
-  if (ctrlKey || metaKey || altKey) return name === "z" && !shiftKey && !altKey && part("undo");
+  if (altKey) return null;
+  if (ctrlKey && name === "y" && !shiftKey) return part("redo");
+  if (ctrlKey || metaKey) return name === "z" && part(shiftKey ? "redo" : "undo");
   return (display.projector && CLICKER[name]) || (display.shortcuts && SHORTCUTS[name]);
 }

@@ -16,7 +16,7 @@ _SHORTCUTS = {
     "S": "Step",
     "B": "Back",
     "R": "Reset",
-    "U": "Undo",
+    "U": "Undo (also Ctrl+Z; Ctrl+Shift+Z is Redo)",
     "1–6": "Choose a class",
     "A M E": "Add, move or erase points",
     "?": "Show this list",
