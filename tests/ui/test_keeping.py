@@ -109,5 +109,5 @@ def test_a_chapters_own_chart_is_saved_as_numbers(app):
     end = turn(app, "step", "step")["state"]["weights"][0][0]
     assert "Save the lines of Error surface" in turn(app, "share")["regions"]["dialog-body"]
     [file] = effects(turn(app, {"do": "save_lines", "plot": "side"}), "download")
-    path = [row[1:] for row in csv.reader(file["text"].splitlines()) if row[0] == "path"]
+    path = [row[1:3] for row in csv.reader(file["text"].splitlines()) if row[0] == "path"]
     assert np.array([path[0], path[-1]], float).tolist() == [start[1:], end[1:]]

@@ -7,7 +7,7 @@ import pytest
 from simulator.core.errors import InputError
 from simulator.scenario.document import write_scenario
 from simulator.ui.drawing.axes import across
-from simulator.ui.drawing.picture import Image, Line
+from simulator.ui.drawing.picture import Image
 from simulator.ui.views.pruning.evidence import Axis
 from tests.ui.pruning_page import Page, opened
 
@@ -302,15 +302,6 @@ def test_weights_have_their_numbers_only_while_weights_are_removed(removing, num
     page.press("look", sizes={"side": [700, 600]}, theme="light")
     page.set("pruning.remove", removing)
     assert ("w " in page.read()["side-labels"]) == numbered
-
-
-def test_equal_scores_are_drawn_apart(page):
-    page.press("tab", value="All scores")
-    picture = page.draw(page.frame())["side"]
-    starts = sorted(mark.y[0] for mark in picture.marks if isinstance(mark, Line))
-    pixel = (picture.extent[3] - picture.extent[2]) / page.looks["side"].size[1]
-    assert np.diff(starts) / pixel == pytest.approx([2.4] * 5)
-    assert np.mean(starts) == pytest.approx(100 * page.session.state.test.accuracy)
 
 
 def test_the_chosen_repair_is_explained_before_the_first_cut(page):

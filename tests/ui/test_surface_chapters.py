@@ -6,9 +6,8 @@ import pytest
 from simulator.core.analysis.outlook import outlook
 from simulator.core.data import Dataset
 from simulator.core.presets import Recipe
-from simulator.ui.drawing.axes import across, up
 from simulator.ui.drawing.layers import layers
-from simulator.ui.drawing.picture import Image, Line, Segments
+from simulator.ui.drawing.picture import Image, Segments
 from simulator.ui.screen import Screen
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -197,8 +196,8 @@ def test_a_runaway_path_keeps_its_direction():
     screen.session.timeline.advance(200)
     shown(screen)
     picture, inputs = screen.pictures["side"], screen.session.data.inputs
-    path = next(mark for mark in picture.marks if isinstance(mark, Line))
-    u, v = across(picture, path.x[-2:]), up(picture, path.y[-2:])
+    drawn = layers(picture, screen.looks["side"])["lines"]
+    u, v = (drawn[name][0][np.isfinite(drawn[name][0])][-2:] for name in ("xs", "ys"))
     left, right, bottom, top = picture.extent
     slope = np.ptp(v) * (top - bottom) / (np.ptp(u) * (right - left))
     x, y = np.linalg.eigh(inputs.T @ inputs)[1][:, -1]  # It runs off along the sharpest bend.

@@ -11,18 +11,21 @@ from simulator.ui.drawing.picture import Picture, Size
 from simulator.ui.numbers import number, power_of_ten
 
 Tick = tuple[float, str]  # A place on the frame, and its text.
-_FAR = 1e3  # Frames away. Canvases draw badly past this.
+FAR = 1e3  # Frames away. Canvases draw badly past this.
 
 
 def across(picture: Picture, x: Any) -> Array:
-    return _unit(np.asarray(x, dtype=float), *picture.extent[:2])
+    return _near(_across(picture, x))
 
 
 def up(picture: Picture, y: Any) -> Array:
-    bottom, top = picture.extent[2:]
-    if picture.log_y:
-        return _unit(np.log(np.maximum(y, 1e-300)), math.log(bottom), math.log(top))
-    return _unit(np.asarray(y, dtype=float), bottom, top)
+    return _near(_up(picture, y))
+
+
+def on_frame(picture: Picture, x: Any, y: Any) -> Array:
+    """Places (u, v) along a last axis, however far off the frame they are."""
+    with np.errstate(over="ignore"):
+        return np.stack([_across(picture, x), _up(picture, y)], axis=-1)
 
 
 def place_of(picture: Picture, u: float, v: float) -> tuple[float, float]:
@@ -55,9 +58,23 @@ def ticks(picture: Picture, size: Size) -> tuple[list[Tick], list[Tick]]:
     return x, [((power - low) / (high - low), t) for power, t in zip(powers, texts, strict=True)]
 
 
+def _across(picture: Picture, x: Any) -> Array:
+    return _unit(np.asarray(x, dtype=float), *picture.extent[:2])
+
+
+def _up(picture: Picture, y: Any) -> Array:
+    bottom, top = picture.extent[2:]
+    if picture.log_y:
+        return _unit(np.log(np.maximum(y, 1e-300)), math.log(bottom), math.log(top))
+    return _unit(np.asarray(y, dtype=float), bottom, top)
+
+
 def _unit(values: Array, low: float, high: float) -> Array:
-    unit = np.maximum(np.minimum((values - low) / (high - low), _FAR), -_FAR)
-    return np.asarray(unit, dtype=np.float32)
+    return (values - low) / (high - low)
+
+
+def _near(unit: Array) -> Array:
+    return np.asarray(np.maximum(np.minimum(unit, FAR), -FAR), dtype=np.float32)
 
 
 def _linear(low: float, high: float, most: float, *, whole: bool) -> list[Tick]:

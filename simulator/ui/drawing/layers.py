@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from simulator.ui.drawing.axes import across, up
+from simulator.ui.drawing.axes import FAR, across, on_frame, up
+from simulator.ui.drawing.clipping import clipped, joined, segments_of
 from simulator.ui.drawing.palette import SHAPES
 from simulator.ui.drawing.picture import Area, Arrow, Dots, Image, Line, Look, Picture, Segments
 
@@ -22,6 +23,7 @@ LAYERS = {
     "dots": _DOT,
     "top_dots": _DOT,
 }
+_REACH = (-FAR, FAR, -FAR, FAR)
 _RAGGED = {"image", "xs", "ys"}
 _TYPES = {"colour": np.uint32, "edge": np.uint32, "shape": np.uint8}
 
@@ -42,16 +44,20 @@ def _row(picture: Picture, zoom: float, mark: object) -> tuple[str, int, tuple[A
         (x0, x1), (y0, y1) = across(picture, mark.extent[:2]), up(picture, mark.extent[2:])
         return "images", 1, (mark.colours, x0, y0, x1 - x0, y1 - y0)
     if isinstance(mark, Segments):
-        x, y = across(picture, mark.ends[:, ::2]).T, up(picture, mark.ends[:, 1::2]).T
-        values = (x[0], y[0], x[1], y[1], mark.colour, zoom * mark.width)
+        ends = on_frame(picture, mark.ends[:, ::2], mark.ends[:, 1::2]).reshape(-1, 4)
+        ends = clipped(ends, _REACH) if (abs(ends) > FAR).any() else ends
+        values = (*ends.T, mark.colour, zoom * mark.width)
         return "dashed_segments" if mark.dashed else "segments", len(mark.ends), values
-    if not isinstance(mark, Area | Line | Dots):
+    if isinstance(mark, Line):
+        line = on_frame(picture, mark.x, mark.y)
+        line = joined(clipped(segments_of(line), _REACH)) if (abs(line) > FAR).any() else line
+        values = (*line.T.astype(np.float32, order="C"), mark.colour, zoom * mark.width)
+        return "dashed_lines" if mark.dashed else "lines", 1, values
+    if not isinstance(mark, Area | Dots):
         return None
     x, y = across(picture, mark.x), up(picture, mark.y)
     if isinstance(mark, Area):
         return "areas", 1, (x, y, mark.colour)
-    if isinstance(mark, Line):
-        return "dashed_lines" if mark.dashed else "lines", 1, (x, y, mark.colour, zoom * mark.width)
     style = (mark.colour, zoom * mark.size, mark.shape, mark.edge, mark.edge_width, mark.angle)
     return "top_dots" if mark.top else "dots", x.size, (x, y, *style)
 

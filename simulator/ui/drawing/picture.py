@@ -97,6 +97,16 @@ class Key:
     mark: str = "line"
 
 
+@dataclass(frozen=True, eq=False)
+class Series:
+    """The numbers behind a line, for export. Its marks may be striped, or leave the frame."""
+
+    name: str
+    x: Any
+    y: Any
+    steps: Any = None  # The step of each point, where neither axis tells it.
+
+
 Mark = Image | Area | Segments | Line | Dots | Arrow | Label
 
 
@@ -113,3 +123,4 @@ class Picture:
     whole: tuple[bool, bool] = (False, False)  # Whether each axis counts things.
     overlay: Markup = EMPTY  # HTML over the frame: buttons placed in percent, or a table.
     gestures: str = ""  # "hover" reports the pointer's moves; "drag" keeps a finger from scrolling.
+    series: list[Series] = field(default_factory=list)

@@ -5,6 +5,7 @@ import struct
 import zlib
 from base64 import b64encode
 from collections.abc import Iterator
+from itertools import groupby, starmap
 from typing import Any
 
 from markupsafe import Markup
@@ -13,7 +14,7 @@ from simulator.core.arrays import Array
 from simulator.ui.drawing.layers import LAYERS, layers
 from simulator.ui.drawing.palette import SHAPES, css
 from simulator.ui.drawing.picture import Key, Look, Picture
-from simulator.ui.html import tag
+from simulator.ui.html import EMPTY, tag
 
 # Bokeh's markers, at a radius of 1.
 _OUTLINES = {
@@ -65,6 +66,8 @@ def _element(layer: str, item: dict[str, Any], width: float, height: float) -> M
         size = {"width": f"{item['dw'] * width:.1f}", "height": f"{item['dh'] * height:.1f}"}
         return tag("image", href=_png(item["image"]), x=x, y=y, preserveAspectRatio="none", **size)
     if layer.endswith("dots"):
+        if math.isnan(item["x"] + item["y"]):
+            return EMPTY
         radius, turn = item["size"] / 2 or 1e-3, -math.degrees(item["angle"])
         return tag(
             "path",
@@ -79,13 +82,14 @@ def _element(layer: str, item: dict[str, Any], width: float, height: float) -> M
         if "xs" in item
         else ((item["x0"], item["x1"]), (item["y0"], item["y1"]))
     )
-    path = "M" + "L".join(at(x, y) for x, y in zip(xs, ys, strict=True) if math.isfinite(x + y))
+    strokes = groupby(zip(xs, ys, strict=True), key=lambda point: math.isfinite(sum(point)))
+    path = "".join("M" + "L".join(starmap(at, points)) for drawn, points in strokes if drawn)
     if layer == "areas":
         return tag("path", d=path, fill=css(item["colour"]))
     dashed = layer.startswith("dashed")
     return tag(
         "path",
-        d=path if len(path) > 1 else None,
+        d=path or None,
         fill="none",
         stroke=css(item["colour"]),
         stroke_width=f"{item['width']:.2g}",

@@ -1,12 +1,14 @@
 """Tables, pictures and code to hand in. Their buttons are in the Share dialog."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from markupsafe import Markup
 
 from simulator.core.errors import InputError
+from simulator.core.filters import Signals
+from simulator.core.timeline import Timeline
 from simulator.exports.script import numpy_script
 from simulator.exports.sheets import curves_csv, first_listed, points_csv, steps_csv
 from simulator.session.frame import Frame
@@ -14,13 +16,14 @@ from simulator.session.session import Job
 from simulator.tables.writing import to_csv
 from simulator.ui.controls import button
 from simulator.ui.drawing.figure import figure
-from simulator.ui.drawing.picture import Line, Look, Picture
+from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Feature
 from simulator.ui.html import Content, command, tag
 from simulator.ui.views.data_parts import (
     picture_buttons,
     section,
 )
+from simulator.ui.views.filter.run import FilterRun
 
 _PLOTS = {"main": "Plane", "side": "Side view", "curve": "Curve", "dialog": "Chart"}
 _REPORT_WIDTH, _CHART = 480, (600, 280)
@@ -33,17 +36,12 @@ class Exports(Feature):
     def do_save_curves(self) -> None:
         frame = self.session.frame()
         rivals = [(rival.label, rival.timeline) for rival in frame.rivals]
-        self._save("curves.csv", curves_csv([("this run", frame.timeline), *rivals]))
+        write = _filter_curves_csv if isinstance(frame.data, Signals) else curves_csv
+        self._save("curves.csv", write([("this run", frame.timeline), *rivals]))
 
     def do_save_lines(self, plot: str) -> None:
-        picture = self.desk.pictures[plot]
-        rows = (
-            (name, x, y)
-            for name, line in _named_lines(picture)
-            for x, y in zip(line.x, line.y, strict=True)
-        )
-        header = ["line", *(picture.axes or ("x", "y"))]
-        self._save(f"{_file_stem(plot, picture)}.csv", to_csv(header, rows))
+        picture = self.desk.redraw(plot, self.desk.looks[plot])
+        self._save(f"{_file_stem(plot, picture)}.csv", _series_csv(picture))
 
     def do_save_steps(self) -> None:
         timeline = self.session.timeline
@@ -84,11 +82,7 @@ def export_buttons(frame: Frame, drawn: dict[str, Picture]) -> Markup:
     tables = [
         _export("Points", "", _download("points", "CSV", "points")),
         _export("Learning curves", "", _download("curves", "CSV", "learning curves")),
-        *(
-            _lines_export(plot, picture)
-            for plot, picture in shown.items()
-            if _has_own_lines(frame, plot, picture)
-        ),
+        *(_lines_export(plot, picture) for plot, picture in shown.items() if picture.series),
         _export("Steps", _steps_listed(frame), _download("steps", "CSV", "steps")),
         _export("Network", "a NumPy script", _download("script", "Python", "network")),
     ]
@@ -110,20 +104,29 @@ def _steps_listed(frame: Frame) -> str:
     )
 
 
-def _has_own_lines(frame: Frame, plot: str, picture: Picture) -> bool:
-    """Whether a chart has lines other than those that "Learning curves" holds."""
-    usual = picture.title == "Learning curve" and frame.view.chapter != "filter"
-    return plot != "main" and not usual and bool(picture.axes and _named_lines(picture))
+def _series_csv(picture: Picture) -> str:
+    stepped = all(series.steps is not None for series in picture.series)
+    rows = (
+        (series.name, *values)
+        for series in picture.series
+        for values in zip(series.x, series.y, *[series.steps] * stepped, strict=True)
+    )
+    return to_csv(["line", *(picture.axes or ("x", "y")), *["step"] * stepped], rows)
 
 
-def _named_lines(picture: Picture) -> list[tuple[str, Line]]:
-    """The lines that the legend names: by their colour, and among those by their dashes."""
-    named = []
-    for line in (mark for mark in picture.marks if isinstance(mark, Line)):
-        keys = [key for key in picture.legend if key.colour == line.colour]
-        exact = [key for key in keys if key.mark == ("dashed" if line.dashed else "line")]
-        named += [(key.text, line) for key in (exact or keys)[:1]]
-    return named
+def _filter_curves_csv(runs: Iterable[tuple[str, Timeline]]) -> str:
+    """A filter's curve is e² at each sample, averaged over many signals: not one run's loss."""
+    rows = []
+    for name, timeline in runs:
+        run = FilterRun(timeline)
+        cost, mean_square, least = (
+            run.positions("cost"),
+            run.ensemble.mean_square,
+            run.wiener_minimum,
+        )
+        samples = range(run.samples_in(timeline.furthest))
+        rows += [(name, n + 1, int(cost[n]), mean_square[n], least[n]) for n in samples]
+    return to_csv(["run", "steps", "multiplications", "mean_e2", "wiener_minimum"], rows)
 
 
 def _export(name: str, note: str, buttons: Content) -> Markup:

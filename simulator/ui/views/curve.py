@@ -12,8 +12,8 @@ from simulator.core.state import Reading, Score, State
 from simulator.core.timeline import Timeline
 from simulator.session.frame import Frame
 from simulator.session.rivals import own_label
-from simulator.ui.drawing.axes import round_up
-from simulator.ui.drawing.palette import ACCENT, CLEAR, NEGATIVE, RIVALS, faded
+from simulator.ui.drawing.axes import place_of, round_up
+from simulator.ui.drawing.palette import ACCENT, CLEAR, NEGATIVE, RIVALS, SHAPES, faded
 from simulator.ui.drawing.picture import Dots, Key, Label, Line, Look, Picture, Segments
 from simulator.ui.numbers import number
 
@@ -89,11 +89,21 @@ def learning_curve(frame: Frame, look: Look, hover: float | None = None) -> Pict
             else:
                 own_keys.append(Key(f"best test: epoch {epoch}", colour, "ring"))
     picture.legend[:0] = own_keys
-    height = min(max(height, picture.extent[2]), picture.extent[3])  # It is also the scrubber.
-    picture.marks.append(Dots(now, height, ACCENT, 9, edge=theme.paper, top=True))
+    picture.marks.append(now_mark(picture, now, height, look))
     if hover is not None:
         _read_out(picture, own.values[own.nearest(hover)], look)
     return picture
+
+
+def now_mark(picture: Picture, x: float, y: float, look: Look) -> Dots:
+    """A dot. It is also the scrubber, so off the chart it is an arrowhead that points the way."""
+    inset, shape = _DOT * look.zoom / look.size[1], "circle"
+    if y > picture.extent[3]:
+        y, shape = place_of(picture, 0, 1 - inset)[1], "triangle"
+    elif y < picture.extent[2]:
+        y, shape = place_of(picture, 0, inset)[1], "inverted_triangle"
+    size = 9 if shape == "circle" else 12
+    return Dots(x, y, ACCENT, size, SHAPES.index(shape), look.theme.paper, top=True)
 
 
 def left_of(right: float, look: Look) -> float:

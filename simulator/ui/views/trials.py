@@ -135,13 +135,15 @@ def _dots(trials: Trials, columns: list[Vector], name: str) -> Picture:
     picture = Picture((0.1, 0.9, bottom, top), axes=axes, log_y=log, whole=(True, False))
     width = 0.8 / len(columns)
     for group, values in enumerate(columns):
-        x, some = 0.1 + (group + 0.5) * width, np.maximum(values[:_MOST_DOTS], bottom)
+        x, some = 0.1 + (group + 0.5) * width, values[:_MOST_DOTS]
         picture.marks.append(Label(x, bottom, _name(trials, group), "below"))
         if len(values):
             spread = Stream(group, "jitter").uniform(len(some), -0.25 * width, 0.25 * width)
             colour = faded(_COLOURS[0], 0.35 if len(some) > 50 else 0.7)
             ends = np.array([[x - 0.36 * width, values.mean(), x + 0.36 * width, values.mean()]])
             picture.marks += [Dots(x + spread, some, colour, 6), Segments(ends, ACCENT, 2.5)]
+        if below := np.count_nonzero(values < bottom):  # A log scale has no room for 0.
+            picture.marks.append(Label(x, bottom, f"{below:,} below", "chip above"))
     cut = f" (the first {_MOST_DOTS} of each)" * (len(columns[0]) > _MOST_DOTS)
     picture.legend = [Key("a run" + cut, _COLOURS[0], "circle"), Key("mean", ACCENT)]
     return picture

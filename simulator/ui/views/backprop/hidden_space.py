@@ -9,7 +9,7 @@ from simulator.core.data import Extent
 from simulator.session.frame import Frame
 from simulator.ui.drawing.axes import round_up
 from simulator.ui.drawing.palette import ACCENT, CLEAR, faded
-from simulator.ui.drawing.picture import Dots, Key, Line, Look, Picture, Segments
+from simulator.ui.drawing.picture import Dots, Key, Line, Look, Picture, Segments, Series
 from simulator.ui.html import tag
 from simulator.ui.views.names import neuron_name
 from simulator.ui.views.plane import field_of, point_keys, points
@@ -35,8 +35,10 @@ def hidden_space(frame: Frame, look: Look) -> Picture:
         "compass": ("the outputs' sums, each pulling its own way", ""),
     }[space.kind]
     picture = Picture(_extent(space.places), title=_TITLE, axes=axes)
-    picture.marks.append(Line(*_bent_grid(frame, space), int(faded(theme.muted, 0.4)), 1))
-    picture.legend = [Key("the grid, bent", theme.muted)]
+    grid = "the slice's grid, bent" if frame.data.inputs.shape[1] > 2 else "the grid, bent"
+    picture.series = [Series(grid, *_bent_grid(frame, space))]
+    picture.marks += [Line(s.x, s.y, int(faded(theme.muted, 0.4)), 1) for s in picture.series]
+    picture.legend = [Key(grid, theme.muted)]
     if frame.data.classes <= 3:
         picture.legend += point_keys(frame.data, theme, show_test=False)
     if len(space.scores):

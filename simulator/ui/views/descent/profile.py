@@ -7,7 +7,7 @@ import numpy as np
 from simulator.core.analysis.outlook import Outlook, outlook
 from simulator.session.frame import Frame
 from simulator.ui.drawing.palette import ACCENT, Theme
-from simulator.ui.drawing.picture import Dots, Key, Line, Look, Picture
+from simulator.ui.drawing.picture import Dots, Key, Line, Look, Picture, Series
 from simulator.ui.views.descent.pieces import NO_STEP, VEILED, message
 from simulator.ui.views.descent.surface import MODEL
 
@@ -56,4 +56,5 @@ def _profile(ahead: Outlook, theme: Theme) -> Picture:
         ],
         _TITLE,
         ("share of the next step Δw", "E"),
+        series=[Series(model, _SHARES, expected), Series("true E", _SHARES, true)],
     )

@@ -11,6 +11,7 @@ from simulator.ui.drawing.picture import Key, Picture, Segments
 
 _MOST_STICKS = 3000
 _STICK = 0.09  # The share of the plane's height for a residual as large as the largest target.
+_LONGEST = 4  # Such sticks. Past it they all shrink alike, and so stay in proportion.
 
 
 def add_residuals(picture: Picture, state: State, output: int) -> None:
@@ -38,7 +39,8 @@ def _sticks(state: State, output: int) -> Segments:
     if data.is_line_fit:
         rise = -errors
     else:
-        rise = np.clip(shares, -4, 4) * _STICK * (data.extent[3] - data.extent[2])
+        shrink = max(abs(shares).max() / _LONGEST, 1)
+        rise = shares / shrink * _STICK * (data.extent[3] - data.extent[2])
     opacity = np.interp(len(rows), (100, 400, _MOST_STICKS), (0.85, 0.45, 0.14))
     width = 2 if len(rows) <= 100 else 1
     colours = faded(np.where(errors > 0, np.uint32(POSITIVE), np.uint32(NEGATIVE)), opacity)

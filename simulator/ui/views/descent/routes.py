@@ -6,10 +6,11 @@ import numpy as np
 
 from simulator.core.analysis.relief import Axes
 from simulator.core.arrays import Matrix
-from simulator.core.data import Extent
 from simulator.core.problem import Problem
+from simulator.core.state import State
 from simulator.core.timeline import Timeline
 from simulator.session.frame import Frame
+from simulator.session.rivals import Rival
 from simulator.ui.drawing.palette import RIVALS
 from simulator.ui.drawing.picture import (
     Dots,
@@ -18,7 +19,6 @@ from simulator.ui.drawing.picture import (
 )
 
 _DOTTED_STEPS = 120
-_FAR = 100  # Widths of the view.
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,40 +26,40 @@ class Route:
     label: str
     colour: int
     places: Matrix
+    steps: list[int]  # Of each place. A long run keeps only some.
+
+    @classmethod
+    def of(cls, label: str, colour: int, timeline: Timeline, axes: Axes) -> "Route":
+        """The two weights from the start of a run to now."""
+        past = [state for state in visited(timeline) if state.progress.tick < timeline.tick]
+        states = [*past, timeline.state]
+        places = np.array([state.weights for state in states])[:, axes]
+        return cls(label, colour, places, [state.progress.steps for state in states])
 
 
-def path(timeline: Timeline, axes: Axes) -> Matrix:
-    """The two weights from the start of a run to now, as far back as it had this shape."""
-    now, tick = timeline.state, timeline.tick
-    size = len(now.weights)
-    past = [
-        s.weights for s in timeline.samples if s.progress.tick < tick and len(s.weights) == size
-    ]
-    return np.array([*past, now.weights])[:, axes]
+def visited(timeline: Timeline) -> list[State]:
+    """The run's samples that have its present shape."""
+    size = len(timeline.state.weights)
+    return [state for state in timeline.samples if len(state.weights) == size]
 
 
-def rival_routes(frame: Frame, axes: Axes) -> list[Route]:
-    """Of the rivals whose weights mean the same as ours."""
+def rivals_here(frame: Frame) -> list[tuple[Rival, int]]:
+    """Those whose weights mean the same as ours, each with its colour."""
     return [
-        Route(rival.label, colour, path(rival.timeline, axes))
+        (rival, colour)
         for rival, colour in zip(frame.rivals, RIVALS, strict=False)
         if _space(rival.timeline.state.problem) == _space(frame.problem)
     ]
 
 
-def route_marks(route: Route, width: float, extent: Extent) -> list[Mark]:
-    x, y = _within(route.places, _FAR * (extent[1] - extent[0])).T
+def rival_routes(frame: Frame, axes: Axes) -> list[Route]:
+    return [Route.of(r.label, colour, r.timeline, axes) for r, colour in rivals_here(frame)]
+
+
+def route_marks(route: Route, width: float) -> list[Mark]:
+    x, y = route.places.T
     steps = slice(None) if len(x) <= _DOTTED_STEPS else slice(-1, None)
     return [Line(x, y, route.colour, width), Dots(x[steps], y[steps], route.colour, width + 3)]
-
-
-def _within(places: Matrix, reach: float) -> Matrix:
-    """A runaway is cut short here: drawing clips x and y apart, which would turn its direction."""
-    if abs(places[-1] - places[0]).max() <= reach:
-        return places
-    last = np.flatnonzero(abs(places - places[0]).max(axis=1) <= reach)[-1]
-    leap = places[last + 1] - places[last]
-    return np.vstack([places[: last + 1], places[last] + leap * min(reach / abs(leap).max(), 1)])
 
 
 def _space(problem: Problem) -> object:

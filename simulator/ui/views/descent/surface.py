@@ -1,6 +1,7 @@
 """The error surface: contours over two weights, with the paths taken across them."""
 
 import math
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -11,6 +12,7 @@ from simulator.core.analysis.relief import Axes
 from simulator.core.arrays import Vector
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.problem import Problem
+from simulator.core.state import State
 from simulator.core.surfaces import SURFACES
 from simulator.session.frame import Frame
 from simulator.ui.drawing.palette import ACCENT, CLASSES, CLEAR, SHAPES, faded
@@ -23,11 +25,12 @@ from simulator.ui.drawing.picture import (
     Mark,
     Picture,
     Segments,
+    Series,
 )
 from simulator.ui.numbers import number
 from simulator.ui.views.descent.ground import WATER, ground
 from simulator.ui.views.descent.pieces import weight_name
-from simulator.ui.views.descent.routes import Route, path, rival_routes, route_marks
+from simulator.ui.views.descent.routes import Route, rival_routes, route_marks
 from simulator.ui.views.descent.start_label import start_label
 from simulator.ui.views.descent.window import Window, best_place
 
@@ -47,13 +50,15 @@ def error_surface(
     held = _held_weights(frame, window)
     marks, groups = ground(problem, held.tobytes(), axes, window.extent, theme)
     picture.marks += marks
-    rivals, own = rival_routes(frame, axes), path(frame.timeline, axes)
+    rivals = rival_routes(frame, axes)
     optimiser = OPTIMISERS[problem.training.optimiser]
     label = "path" if not rivals else optimiser.label if look_ahead else "this run"
-    for order, route in enumerate((*rivals, Route(label, theme.ink, own))):
+    routes = *rivals, Route.of(label, theme.ink, frame.timeline, axes)
+    for order, route in enumerate(routes):
         # Lower paths are wider, so that they show where two runs go the same way.
-        picture.marks += route_marks(
-            route, 1.7 + 1.1 * max(len(rivals) - 1 - order, 0), window.extent
+        picture.marks += route_marks(route, 1.7 + 1.1 * max(len(rivals) - 1 - order, 0))
+        picture.series.append(
+            Series(route.label, route.places[:, 0], route.places[:, 1], route.steps)
         )
         picture.legend.append(Key(route.label, route.colour))
     if (best := best_place(state, axes)) is not None:
@@ -63,14 +68,16 @@ def error_surface(
         picture.legend.append(
             Key("lowest" if problem.on_surface else "least squares", WATER, "diamond")
         )
-    here, ahead, (x, y) = own[-1], outlook(state), start[list(axes)].tolist()
-    arrows = _downhill(ahead, window, look)
+    here, ahead, (x, y) = routes[-1].places[-1], outlook(state), start[list(axes)].tolist()
+    elsewhere = window.through_best and bool(other_weights(problem, axes))
+    arrows = _downhill(_on_slice(state, held, axes) if elsewhere else ahead, window, look)
     picture.marks += [
         Dots(x, y, CLEAR, 17, edge=theme.ink, edge_width=2, top=True),
         *arrows,
         Dots(here[0], here[1], ACCENT, 10, edge=theme.paper, top=True),
     ]
-    picture.legend += [Key("now", ACCENT, "circle"), Key("downhill, −g", ACCENT, "arrow")]
+    downhill = "downhill on this slice" if elsewhere else "downhill, −g"
+    picture.legend += [Key("now", ACCENT, "circle"), Key(downhill, ACCENT, "arrow")]
     if look_ahead and ahead.is_quick and not rivals:
         picture.legend.append(Key("next step", MODEL, "arrow"))
         if optimiser.solves:
@@ -78,7 +85,7 @@ def error_surface(
         if not frame.rushing:
             step = _next_step(ahead, window)
             picture.marks, arrows = picture.marks + step, arrows + step
-    paths = own, *(route.places for route in rivals)
+    paths = (route.places for route in (routes[-1], *rivals))
     towards = [place for places in paths for place in places[1 : 1 + _FIRST_STEPS].tolist()]
     towards = towards or [mark.end for mark in arrows if isinstance(mark, Arrow)]
     picture.marks.append(start_label((x, y), tuple(map(tuple, towards)), window.extent, look.size))
@@ -137,6 +144,13 @@ def _caption(frame: Frame, window: Window, held: Vector, groups: int) -> str:
     else:
         text = "Contours of E: the whole surface"
     return text + (f"\nApproximate: near points merged into {groups} groups" if groups else "")
+
+
+def _on_slice(state: State, held: Vector, axes: Axes) -> Outlook:
+    """Where the dot is drawn. The run's own g, at other weights, may lie along these contours."""
+    weights = held.copy()
+    weights[list(axes)] = state.weights[list(axes)]
+    return Outlook(replace(state, weights=weights))
 
 
 def _downhill(ahead: Outlook, window: Window, look: Look) -> list[Mark]:

@@ -1,5 +1,6 @@
 """Which part of weight space the error surface shows."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,10 +15,13 @@ from simulator.session.frame import Frame
 from simulator.ui.drawing.picture import (
     Look,
 )
-from simulator.ui.views.descent.routes import path, rival_routes
+from simulator.ui.views.descent.routes import rivals_here, visited
 
 _FOLLOWS = 3  # Times the first view's reach. A path that goes further is let go off the map.
 _MOST_ZOOM = 6
+_NOISE = 1e-15  # A weight this small is zero but for rounding.
+_GROWTH = 1.5  # Of the view, each time that a path comes to its edge.
+_CLEAR = 0.92  # The share of the view that a path may fill before then.
 
 
 @dataclass(frozen=True)
@@ -30,28 +34,22 @@ class Window:
 
 
 class Framing:
-    """Keeps the view as it is for as long as it will do, so that the axes seldom move."""
+    """The view depends only on the run and `level`, except that it keeps still under a drag."""
 
-    def __init__(self) -> None:
-        self._zoom = 0
-        self._last: tuple[object, Extent] | None = None
+    def __init__(self, level: int = 0) -> None:
+        self.level = level  # Presses of Zoom in, less those of Zoom out.
+        self._held: Extent | None = None
 
     def zoom(self, by: int) -> None:
-        self._zoom = max(min(self._zoom + by, _MOST_ZOOM), -_MOST_ZOOM)
+        self.level = max(min(self.level + by, _MOST_ZOOM), -_MOST_ZOOM)
 
     def extent(self, frame: Frame, look: Look, axes: Axes, start: Vector, *, hold: bool) -> Extent:
-        """`hold` keeps the ground still under a drag."""
         problem = frame.problem
         if problem.on_surface:
-            return _zoomed(SURFACES[problem.training.surface].extent, self._zoom)
-        key = axes, look.size, problem.model.output
-        extent = self._last[1] if self._last and self._last[0] == key else None
-        if not (extent and hold):
-            places = _worth_seeing(frame, axes, start[list(axes)])
-            wanted = _around(places, look)
-            extent = extent if extent and _serves(extent, places, wanted) else wanted
-        self._last = key, extent
-        return _zoomed(extent, self._zoom)
+            return _zoomed(SURFACES[problem.training.surface].extent, self.level)
+        if not (hold and self._held):
+            self._held = _view(frame, look, axes, start[list(axes)])
+        return _zoomed(self._held, self.level)
 
 
 def best_place(state: State, axes: Axes) -> Vector | None:
@@ -62,32 +60,40 @@ def best_place(state: State, axes: Axes) -> Vector | None:
     return bowl_of(state).bottom[list(axes)] if is_linear(state.problem) else None
 
 
-def _worth_seeing(frame: Frame, axes: Axes, start: Vector) -> Matrix:
-    best = best_place(frame.state, axes)
-    if best is None:  # Room for a curved neuron to saturate.
-        best, room = np.zeros(2), 1.5
-    else:
-        room = 0.5 * max(abs(best - start).max(), abs(best).max()) or 0.5
-    fixed = np.array([start, best - room, best + room])
-    routes = [route.places for route in rival_routes(frame, axes)]
-    visited = np.vstack([path(frame.timeline, axes), *routes])
-    near = abs(visited - best).max(axis=1) <= _FOLLOWS * abs(fixed - best).max()
-    return np.vstack([fixed, visited[near]])
+def _view(frame: Frame, look: Look, axes: Axes, start: Vector) -> Extent:
+    """With equal axes, so that the gradient crosses the contours at a right angle.
 
+    It grows in a few steps about a fixed centre, so neither Play nor a new start slides it.
+    """
+    shape = np.array(look.size) / min(look.size)
+    centre, reach = _first_view(frame.state, axes, shape)
 
-def _around(places: Matrix, look: Look) -> Extent:
-    """With equal axes, so that the gradient crosses the contours at a right angle."""
-    low, high = places.min(axis=0), places.max(axis=0)
-    centre, size = (low + high) / 2, np.array(look.size)
-    half = 0.7 * ((high - low) / size).max() * size
+    def distances(places: Matrix) -> Vector:
+        found: Vector = (abs(places - centre) / shape).max(axis=1) / (_CLEAR * reach)
+        return found
+
+    timelines = frame.timeline, *(rival.timeline for rival, _ in rivals_here(frame))
+    weights = [state.weights for timeline in timelines for state in visited(timeline)]
+    paths = distances(np.array(weights or [frame.state.weights])[:, axes])
+    least = max(distances(start[None])[0], 1)
+    needed = paths[paths <= _FOLLOWS * least].max(initial=least)
+    half = reach * _GROWTH ** math.ceil(math.log(needed, _GROWTH)) * shape
     (left, bottom), (right, top) = (centre - half).tolist(), (centre + half).tolist()
     return left, right, bottom, top
 
 
-def _serves(extent: Extent, places: Matrix, wanted: Extent) -> bool:
-    left, right, bottom, top = extent
-    inside = ((places >= (left, bottom)) & (places <= (right, top))).all()
-    return bool(inside) and right - left < 2.5 * (wanted[1] - wanted[0])
+def _first_view(state: State, axes: Axes, shape: Vector) -> tuple[Vector, float]:
+    """A centre and a reach for the usual start and the best weights. Rounded, to move seldom."""
+    usual, best = state.problem.starting_weights()[list(axes)], best_place(state, axes)
+    if best is None:  # Room for a curved neuron to saturate.
+        best, room = np.zeros(2), 1.5
+    else:
+        room = 0.5 * max(abs(best - usual).max(), abs(best).max())
+        room = room if room > _NOISE else 0.5
+    low, high = np.minimum(usual, best - room), np.maximum(usual, best + room)
+    reach = 2.0 ** (math.ceil(4 * math.log2(0.64 * ((high - low) / shape).max())) / 4)
+    grid = reach / 5
+    return grid * ((low + high) / 2 / grid).round(), reach
 
 
 def _zoomed(extent: Extent, zoom: int) -> Extent:

@@ -9,10 +9,20 @@ from simulator.core.filters import SYSTEM_TAPS
 from simulator.session.frame import Frame
 from simulator.session.rivals import own_label
 from simulator.ui.drawing.axes import round_up
-from simulator.ui.drawing.palette import ACCENT, CLASSES, CLEAR, NEGATIVE, POSITIVE, RIVALS, faded
-from simulator.ui.drawing.picture import Area, Dots, Key, Label, Line, Look, Picture, Segments
+from simulator.ui.drawing.palette import CLASSES, CLEAR, NEGATIVE, POSITIVE, RIVALS, faded
+from simulator.ui.drawing.picture import (
+    Area,
+    Dots,
+    Key,
+    Label,
+    Line,
+    Look,
+    Picture,
+    Segments,
+    Series,
+)
 from simulator.ui.numbers import number
-from simulator.ui.views.curve import left_of
+from simulator.ui.views.curve import left_of, now_mark
 from simulator.ui.views.filter.run import FilterRun
 from simulator.ui.views.filter.shapes import rectangle
 
@@ -74,7 +84,7 @@ def averaged_curve(frame: Frame, look: Look, hover: float | None) -> Picture:
     run, theme, axis = FilterRun(frame.timeline), look.theme, frame.view.axis
     others = [FilterRun(rival.timeline) for rival in frame.rivals]
     own, xs = run.ensemble.mean_square, run.positions(axis)
-    floor = np.maximum(run.settings.wiener[1][run.settings.system_of], _LOWEST)
+    floor = run.wiener_minimum
     heights = np.concatenate([floor, *(each.ensemble.mean_square for each in (run, *others))])
     low, high = np.log10(np.clip([np.nanmin(heights), np.nanmax(heights)], _LOWEST, _HIGHEST))
     end = max(each.positions(axis)[-1] for each in (run, *others))
@@ -92,12 +102,12 @@ def averaged_curve(frame: Frame, look: Look, hover: float | None) -> Picture:
         gestures="hover",
     )
     name = own_label(frame.state, frame.rivals) if others else f"mean of {RUNS} runs"
-    picture.legend = [Key(name, theme.ink), Key("Wiener minimum, the least possible", POSITIVE)]
+    least = "best fixed taps" if floor.max() >= picture.extent[2] else "below the chart"
+    picture.legend = [Key(name, theme.ink), Key(f"Wiener minimum, {least}", POSITIVE)]
     for other, rival, colour in zip(others, frame.rivals, RIVALS, strict=False):
-        seen = slice(other.done)
-        picture.marks.append(
-            Line(other.positions(axis)[seen], other.ensemble.mean_square[seen], colour, 1.3)
-        )
+        x, y = other.positions(axis)[: other.done], other.ensemble.mean_square[: other.done]
+        picture.marks.append(Line(x, y, colour, 1.3))
+        picture.series.append(Series(rival.label, x, y))
         picture.legend.append(Key(rival.label, colour))
     done, furthest = run.done, run.samples_in(frame.timeline.furthest)
     last = max(done - 1, 0)
@@ -105,8 +115,9 @@ def averaged_curve(frame: Frame, look: Look, hover: float | None) -> Picture:
         Line(xs[last:furthest], own[last:furthest], int(faded(theme.muted, 0.5)), 1.3),
         Line(xs[:done], own[:done], theme.ink, 1.3),
         Line(xs, floor, POSITIVE, 2),
-        Dots(xs[last], own[last], ACCENT, 9, edge=theme.paper, top=True),
+        now_mark(picture, xs[last], own[last], look),
     ]
+    picture.series += [Series(name, xs[:done], own[:done]), Series("Wiener minimum", xs, floor)]
     if hover is not None and furthest:
         n = min(int(np.searchsorted(xs, hover)), furthest - 1)
         _, right, bottom, top = picture.extent

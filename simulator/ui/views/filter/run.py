@@ -52,6 +52,12 @@ class FilterRun:
         taps: Vector = SYSTEMS[self.system]
         return taps
 
+    @property
+    def wiener_minimum(self) -> Vector:
+        """At each sample, for the system that it passes through."""
+        least: Vector = self.settings.wiener[1][self.settings.system_of]
+        return least
+
     def positions(self, axis: str) -> Vector:
         """Where each sample lies along the curve. LMS costs 2M + 1 multiplications for M taps."""
         each = 2 * self.settings.taps + 1 if axis == "cost" else 1

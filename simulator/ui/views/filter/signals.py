@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simulator.core.arrays import Vector
+from simulator.core.arrays import Array, Vector
 from simulator.session.frame import Frame
 from simulator.session.parts import Phase
 from simulator.ui.drawing.axes import round_up
@@ -54,15 +54,24 @@ def _lanes(frame: Frame, look: Look, ceiling: float, line: float) -> list[Mark]:
     first = min(max(run.done + _AHEAD - width, 0), settings.samples - width)
     window, xs = slice(first, first + width), np.linspace(_LEFT, _RIGHT, width)
     x, d, e = data.inputs[window, 0], data.targets[window, 0], run.ensemble.errors[window]
-    top = round_up(2.2 * max(float(data.targets.std()), 1), (1, 1.5, 2, 3, 4, 5, 10))
-    limits = top, top, top / 2 if cancels else top
+
+    def known(phase: str) -> int:
+        return run.done - first + bool(frame.part and frame.shows(Phase(phase)))
+
+    # A lane holds the whole of x or d, and widens for as long as y or e would leave it.
+    usual = _limit(data.targets)
+    limits = (
+        _limit(data.inputs[:, 0]),
+        max(usual, _limit((d - e)[: known("forward")])),
+        max(usual / 2 if cancels else usual, _limit(e[: known("error")])),
+    )
 
     def heights(lane: int, values: Vector) -> Vector:
-        ys: Vector = middles[lane] + half * np.clip(values / limits[lane], -1, 1)
+        ys: Vector = middles[lane] + half * values / limits[lane]
         return ys
 
     def trail(lane: int, values: Vector, colour: int, known_from: str) -> list[Mark]:
-        count = run.done - first + bool(frame.part and frame.shows(Phase(known_from)))
+        count = known(known_from)
         ys, marks = heights(lane, values), list[Mark]()
         if known_from == "input":
             rest = slice(max(count - 1, 0), None)
@@ -97,3 +106,7 @@ def _lanes(frame: Frame, look: Look, ceiling: float, line: float) -> list[Mark]:
         *trail(1, d - e, OUTPUT, "forward"),
         *trail(2, e, theme.ink, "error"),
     ]
+
+
+def _limit(values: Array) -> float:
+    return round_up(abs(values[np.isfinite(values)]).max(initial=1), (1, 1.5, 2, 3, 4, 5, 10))

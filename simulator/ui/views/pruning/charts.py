@@ -1,7 +1,6 @@
 """Accuracy against size, for this run and for every score, and the histogram of the weights."""
 
 import math
-from collections import Counter
 
 import numpy as np
 
@@ -26,12 +25,13 @@ from simulator.ui.drawing.palette import (
     SHAPES,
     faded,
 )
-from simulator.ui.drawing.picture import Area, Dots, Key, Label, Line, Look, Picture
+from simulator.ui.drawing.picture import Area, Dots, Key, Label, Line, Look, Picture, Series
 from simulator.ui.html import Content, command, tag
-from simulator.ui.views.pruning import words
+from simulator.ui.views.curve import now_mark
+from simulator.ui.views.pruning import ties, words
 
 _MOST_MARKERS = 60
-_APART = 2.4  # Pixels between lines that are equal.
+_STRIPE = 9  # Pixels that each line has in turn, where several are equal.
 _HINTS = {1: "Each cut leaves fewer weights and biases.", 2: "Click a dot to go back to it."}
 
 
@@ -51,17 +51,20 @@ def size_curve(frame: Frame, look: Look, records: Records, hover: float | None) 
         picture.marks.append(Line(rows[:, 0], rows[:, column], colour, 1.6, dashed=column == 2))
         name = ", ".join([*_scores_used(rival.timeline, records), rival.label])
         picture.legend.append(Key(name, colour, "dashed" if column == 2 else "line"))
+        picture.series.append(Series(name, rows[:, 0], rows[:, column]))
     lines = [(1, "training", theme.ink), (2, "test", NEGATIVE)][:column]
     for index, name, colour in lines:
         picture.marks.append(Line(own[:, 0], own[:, index], colour, 1.8, dashed=index == 2))
         if len(own) <= _MOST_MARKERS:
             picture.marks.append(Dots(own[:, 0], own[:, index], colour, 4.5))
         picture.legend.append(Key(name, colour, "dashed" if index == 2 else "line"))
+        picture.series.append(Series(name, own[:, 0], own[:, index]))
     if len(mended):
         _, name, colour = lines[-1]
         picture.marks.append(Dots(mended[:, 0], mended[:, 1], CLEAR, 6, 0, colour, 1.3))
         picture.legend.append(Key(f"{name} before retraining", colour, "ring"))
-    picture.marks.append(Dots(now[:, 0], now[:, 1], ACCENT, 9, edge=theme.paper, top=True))
+        picture.series.append(Series(picture.legend[-1].text, mended[:, 0], mended[:, 1]))
+    picture.marks.append(now_mark(picture, now[0, 0], now[0, 1], look))
     picture.legend.append(Key("now", ACCENT, "circle"))
     left, right, bottom, top = picture.extent
     middle = (left + right) / 2
@@ -91,9 +94,8 @@ def _before_retraining(states: list[State], cuts: dict[int, Record], *, test: bo
         record = cuts.get(state.progress.cuts)
         if record and state.progress.steps > record.before.progress.steps:
             mended = record.untrained[-1]
-            rows.append(
-                (state.parameters, 100 * max((mended.test if test else mended.train) or 0, 0))
-            )
+            if (share := mended.test if test else mended.train) is not None:
+                rows.append((state.parameters, 100 * share))
     return np.array(rows).reshape(-1, 2)
 
 
@@ -119,15 +121,18 @@ def all_scores(
         )
     everything = np.concatenate(curves)
     picture = _chart(original, everything[:, 0], np.append(everything[:, column], 55))
-    bottom, top = picture.extent[2:]
-    lines = _side_by_side([rows[:, [0, column]] for rows in curves], (top - bottom) / look.size[1])
-    for index, (rows, descent) in enumerate(zip(lines, comparison.descents, strict=True)):
+    lines = [rows[:, [0, column]] for rows in curves]
+    stripes = ties.stripes(lines, _STRIPE * (picture.extent[1] - picture.extent[0]) / look.size[0])
+    markers = ties.markers([rows[:: len(rows) // _MOST_MARKERS + 1] for rows in lines])
+    for index, descent in enumerate(comparison.descents):
         chance, shape = descent.settings.by_chance, index % len(SHAPES)
-        colour = look.theme.muted if chance else CLASSES[shape]
-        picture.marks.append(Line(rows[:, 0], rows[:, 1], colour, 1.8, dashed=chance))
-        every = len(rows) // _MOST_MARKERS + 1
-        picture.marks.append(Dots(rows[::every, 0], rows[::every, 1], colour, 5, shape))
-        picture.legend.append(Key(descent.settings.method.label, colour, SHAPES[shape]))
+        colour, name = look.theme.muted if chance else CLASSES[shape], descent.settings.method.label
+        line, dots = stripes[index], markers[index]
+        picture.marks.append(Line(line[:, 0], line[:, 1], colour, 2, dashed=chance))
+        picture.marks.append(Dots(dots[:, 0], dots[:, 1], colour, 5, shape))
+        picture.legend.append(Key(name, colour, SHAPES[shape]))
+        picture.series.append(Series(name, lines[index][:, 0], lines[index][:, 1]))
+    picture.legend.append(Key("striped where equal", CLEAR))
     rows_shown = {"training": "Training", "test": "Test"}
     stage = {"repaired": "Not retrained", "retrained": "Retrained"}
     retrained = "retrained" if settings.repair == "retrain" else "repaired"
@@ -141,18 +146,6 @@ def all_scores(
         segments("stage", "Retraining", stage, retrained, command("compare_after")),
     )
     return picture
-
-
-def _side_by_side(lines: list[Matrix], pixel: float) -> list[Matrix]:
-    """Lines that pass through one place (x, y) are spread around it, so that each shows."""
-    sharing = Counter((x, y) for line in lines for x, y in line.tolist())
-    placed: Counter[tuple[float, float]] = Counter()
-    spread = [line.copy() for line in lines]
-    for line in spread:
-        for row, (x, y) in enumerate(line.tolist()):
-            line[row, 1] += _APART * pixel * ((sharing[x, y] - 1) / 2 - placed[x, y])
-            placed[x, y] += 1
-    return spread
 
 
 def histogram(frame: Frame, look: Look) -> Picture:
@@ -192,14 +185,14 @@ def _rows(states: list[State]) -> Matrix:
 
 
 def _percent(rows: Matrix) -> Matrix:
-    """An R² below zero is drawn at zero: no better than always answering the mean."""
-    return np.maximum(rows * (1, 100, 100), 0)
+    return rows * (1, 100, 100)
 
 
 def _chart(state: State, sizes: Array, heights: Array) -> Picture:
     """Each axis widens in a few large steps as the marks spread, so that it seldom moves."""
     least, largest = heights[np.isfinite(heights)].min(initial=100), sizes.max()
-    bottom = 95 if least > 95 else 10 * math.floor(least / 10)
+    # An R² can fall without limit. Below zero, worse than the mean, it leaves the chart.
+    bottom = 95 if least > 95 else max(10 * math.floor(least / 10), 0)
     smallest = largest * max(s for s in (0, 0.5, 0.75) if sizes.min() >= s * largest)
     across, up, measure = 0.04 * (largest - smallest), 0.08 * (100 - bottom), words.measure(state)
     return Picture(

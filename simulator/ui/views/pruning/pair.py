@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from simulator.core.arrays import Array
+from simulator.core.arrays import Matrix
 from simulator.core.data import Extent
 from simulator.core.state import State
 from simulator.session.cuts import unpruned
 from simulator.session.frame import Frame
+from simulator.ui.drawing.clipping import clipped
 from simulator.ui.drawing.palette import NEGATIVE, POSITIVE, faded
 from simulator.ui.drawing.picture import Dots, Image, Key, Label, Look, Mark, Picture, Segments
 from simulator.ui.views.plane import field_at, points, regions
@@ -63,17 +64,22 @@ def _plane(state: State, look: Look, box: Extent) -> list[Mark]:
     data, field, theme = state.problem.data, field_at(state, 100), look.theme
     left, right, bottom, top = box
 
-    def x(values: Array) -> Array:
-        return np.asarray(np.interp(values, data.extent[:2], box[:2]))
+    def placed(places: Matrix) -> Matrix:
+        """From the plane to the box, for rows of one or more (x, y)."""
+        x0, x1, y0, y1 = data.extent
+        shares = (places.reshape(-1, 2) - (x0, y0)) / (x1 - x0, y1 - y0)
+        moved: Matrix = (left, bottom) + shares * (right - left, top - bottom)
+        return moved.reshape(places.shape)
 
-    def y(values: Array) -> Array:
-        return np.asarray(np.interp(values, data.extent[2:], box[2:]))
+    def in_box(dots: Dots) -> Dots:
+        x, y = placed(np.column_stack([dots.x, dots.y])).T
+        inside = (left <= x) & (x <= right) & (bottom <= y) & (y <= top)
+        return replace(dots, x=np.where(inside, x, np.nan), y=y)
 
-    dots, (x0, y0, x1, y1) = points(data, theme, size=4), field.boundary.T
     corners = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
     return [
         *(replace(mark, extent=box) for mark in regions(field) if isinstance(mark, Image)),
         Segments(np.hstack([corners, np.roll(corners, 1, axis=0)]), faded(theme.muted, 0.4), 1),
-        Segments(np.column_stack([x(x0), y(y0), x(x1), y(y1)]), theme.ink, 1.4),
-        replace(dots, x=x(dots.x), y=y(dots.y)),
+        Segments(clipped(placed(field.boundary), box), theme.ink, 1.4),
+        in_box(points(data, theme, size=4)),
     ]
