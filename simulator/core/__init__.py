@@ -1,1 +1,1 @@
-"""The mathematics, in NumPy alone. Start with propagation.py, then training.py."""
+"""The mathematics, in NumPy alone. Start with rules.py, then training.py."""

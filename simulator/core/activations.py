@@ -11,12 +11,15 @@ import numpy as np
 from simulator.core.arrays import Array
 
 # NumPy converts a Python number on every call; these are converted once.
-_ZERO, _ONE = np.array(0.0), np.array(1.0)
+_MINUS_ONE, _ZERO, _ONE = np.array(-1.0), np.array(0.0), np.array(1.0)
 
 
 @dataclass(frozen=True)
 class Activation:
-    """`apply(v, out)` writes y = f(v); `slope(y, out)` writes f′(v), worked out from y."""
+    """`apply(v, out)` writes y = f(v); `slope(y, out)` writes f′(v), worked out from y.
+
+    Where y does not settle the slope, set `slope_needs_v`, and it is `slope(v, out)`.
+    """
 
     label: str
     apply: Callable[[Array, Array], object]
@@ -31,6 +34,11 @@ class Activation:
     steepest: float = 1.0  # The largest f′.
     bend: float = 0.0  # The most that f′ moves with y, and so with y's rounding.
     has_corner: bool = False  # Whether f′ jumps at v = 0.
+    slope_needs_v: bool = False
+    couples: bool = False  # Whether each neuron's y depends on the whole layer's sums.
+
+    def slope_argument(self, v: Array, y: Array) -> Array:
+        return v if self.slope_needs_v else y
 
 
 def _logistic(v: Array, out: Array) -> None:
@@ -58,8 +66,17 @@ def _unit_slope(_: Array, out: Array) -> None:
 
 
 def _softmax(v: Array, out: Array) -> None:
-    np.exp(v - v.real.max(axis=0), out)
-    out /= out.sum(axis=0)
+    neurons = -2 if v.ndim > 1 else 0
+    np.exp(v - np.maximum.reduce(v.real, neurons, keepdims=True), out)
+    out /= np.add.reduce(out, neurons, keepdims=True)
+
+
+def _sign(v: Array, out: Array) -> None:
+    out[:] = np.where(v > _ZERO, _ONE, _MINUS_ONE)
+
+
+def _step(v: Array, out: Array) -> None:
+    np.greater(v, _ZERO, out)
 
 
 HIDDEN = {
@@ -101,10 +118,14 @@ HIDDEN = {
     "linear": Activation("linear", np.positive, _unit_slope, "1", code="v", symbol=""),
 }
 
-# A threshold has no slope to follow: ThresholdSweep applies it and learns from the bare error.
+# A threshold puts v = 0 in the low class. It has no slope to follow, so its δ is the bare error.
 OUTPUT = {
-    "sign": Activation("sign (±1)", np.positive, _unit_slope, "1", code="v", low=-1),
-    "step": Activation("step (0/1)", np.positive, _unit_slope, "1", code="v", low=0),
+    "sign": Activation(
+        "sign (±1)", _sign, _unit_slope, "1", code="np.where(v > 0, 1.0, -1.0)", low=-1
+    ),
+    "step": Activation(
+        "step (0/1)", _step, _unit_slope, "1", code="np.where(v > 0, 1.0, 0.0)", low=0
+    ),
     "linear": HIDDEN["linear"],
     "logistic": HIDDEN["logistic"],
     "tanh": HIDDEN["tanh"],
@@ -116,6 +137,7 @@ OUTPUT = {
         code="np.exp(v - np.logaddexp.reduce(v, axis=1, keepdims=True))",
         meaning="softmax(v) is eᵛ over the sum of eᵛ for all the outputs.",
         low=0,
+        couples=True,
     ),
 }
 THRESHOLDS = ("sign", "step")

@@ -10,6 +10,7 @@ from simulator.core.arrays import Vector
 from simulator.core.filters import Filter
 from simulator.core.network import Network
 from simulator.core.propagation import Sweep
+from simulator.core.rules import delta_rule, descend
 from simulator.core.state import LARGEST_WEIGHT, State
 
 RUNS = 50
@@ -28,23 +29,22 @@ def ensemble(settings: Filter, edits: Sequence[State]) -> Ensemble:
     """Every run follows the rates of a timeline's `edits`; the first is that timeline's own."""
     lines, desired = _realise(settings, RUNS)
     first, edited_at = edits[0], {edit.progress.steps: edit for edit in edits}
-    # One layer holds all the runs: neuron r is run r's filter, and learns from column r alone.
-    network = Network((settings.taps, RUNS), "linear", "linear")
-    sweep = Sweep(network, np.zeros(network.size), RUNS, "squared")
-    [filters], inputs = sweep.layers, np.zeros((1 + settings.taps, RUNS))  # With no bias input.
-    deltas = np.zeros((RUNS, RUNS))
+    # Every array has an axis of runs in front, and each run is one linear neuron with no bias.
+    weights, x = np.zeros((RUNS, 1 + settings.taps)), np.zeros((RUNS, 1 + settings.taps, 1))
+    lms = Sweep(Network((settings.taps, 1), "linear", "linear"), weights, 1, "squared", delta_rule)
     errors = np.empty((settings.samples, RUNS))
+    samples = zip(
+        lines.swapaxes(0, 1), desired.T[..., None, None], errors[..., None, None], strict=True
+    )
     rate = first.problem.training.rate
     with np.errstate(all="ignore"):
-        for n, (x, d) in enumerate(zip(lines.swapaxes(0, 1), desired.T, strict=True)):
+        for n, (line, d, e) in enumerate(samples):
             if edit := edited_at.get(n):
                 rate = edit.problem.training.rate
-                filters[: 1 if n else RUNS] = edit.weights
-            inputs[1:] = x.T
-            errors[n] = d - sweep.forward(inputs).diagonal()
-            np.fill_diagonal(deltas, errors[n])
-            sweep.backward(inputs, deltas)
-            sweep.weights += rate * sweep.pull
+                weights[: 1 if n else RUNS] = edit.weights
+            x[:, 1:, 0] = line
+            lms.learn(x, d, e)
+            descend(weights, rate, lms.pull)
         errors[~(abs(errors) < LARGEST_WEIGHT)] = np.nan
     own = errors[:, 0].copy()
     own[: first.progress.steps] = np.nan

@@ -18,11 +18,21 @@ IN_BROWSER = sys.platform == "emscripten"
 _ONE, _TWO, _EXPONENT = np.array(1.0), np.array(2.0), np.array(-2 / math.log(2))
 
 
-def product_for(examples: int, *, weights: int = 0) -> Product:
-    """Give `weights` only if each neuron's values lie side by side in memory, as einsum needs."""
+def product_for(examples: int, *, weights: int = 0, stacked: bool = False) -> Product:
+    """Give `weights` only if each neuron's values lie side by side in memory, as einsum needs.
+
+    `stacked` matrices have an axis of runs in front.
+    """
+    if stacked:
+        return np.matmul
     if IN_BROWSER and examples >= 128 and weights * examples >= 2000:
         return _einsum
     return np.ndarray.dot if examples < 32 else np.matmul
+
+
+def input_product(*, stacked: bool) -> Product:
+    """For δxᵀ in the first layer, whose inputs lie an example at a time in memory."""
+    return np.matmul if stacked else np.ndarray.dot
 
 
 def quickest(function: Callable[[Array, Array], object], values: Array) -> Callable[..., object]:

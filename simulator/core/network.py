@@ -34,10 +34,13 @@ class Network:
         return marks
 
     def layers(self, flat: Array) -> list[Array]:
-        """Views of anything laid out like the weights: writing to one writes to `flat`."""
-        views, start = [], 0
+        """Views of anything laid out like the weights: writing to one writes to `flat`.
+
+        Any axes before the last, such as one of runs, stay in front.
+        """
+        views, start, runs = [], 0, flat.shape[:-1]
         for rows, columns in self.shapes:
-            views.append(flat[start : start + rows * columns].reshape(rows, columns))
+            views.append(flat[..., start : start + rows * columns].reshape((*runs, rows, columns)))
             start += rows * columns
         return views
 

@@ -25,9 +25,7 @@ class Situation(Protocol):
     def gauss_newton_matrix(self) -> Matrix: ...
 
 
-def descent(downhill: Vector, at: Situation) -> Vector:
-    """Δw = −µg."""
-    return at.rate * downhill
+Change = Callable[[Vector, Situation], Vector]
 
 
 def momentum(downhill: Vector, at: Situation) -> Vector:
@@ -101,7 +99,7 @@ class Optimiser:
     """All that the rest of the program knows of an optimiser."""
 
     label: str
-    change: Callable[[Vector, Situation], Vector]
+    change: Change | None  # None for steepest descent, which is `rules.descend`.
     formula: str
     work: int = 0  # Multiplications per weight, apart from building and solving a matrix.
     rates: Rates | None = None  # Without them, choosing it leaves the rate alone.
@@ -122,7 +120,7 @@ _JACOBIAN = "J is a table of how each weight moves each error e. δI is a brake 
 OPTIMISERS = {
     "descent": Optimiser(
         "Steepest descent",
-        descent,
+        None,
         "Δw = −µg",
         work=1,
         rates=Rates(0.05, 0.02, 0.1),

@@ -6,8 +6,9 @@ from simulator.core.activations import HIDDEN, OUTPUT
 from simulator.core.data import MOST_ROWS
 from simulator.core.declaration import seed_setting, setting
 from simulator.core.features import FEATURES, RAW
+from simulator.core.objectives import OBJECTIVES
 from simulator.core.optimisers import OPTIMISERS
-from simulator.core.surfaces import SURFACES
+from simulator.core.rule_table import RULES
 
 MOST_LAYERS, MOST_NEURONS = 6, 32
 RATES = (1e-4, 3e-4, 1e-3, 3e-3, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 10)
@@ -69,12 +70,7 @@ class Training:
         "perceptron",
         "Rule",
         "How the weights learn.",
-        choices={
-            "perceptron": "Perceptron",
-            "delta": "Delta rule",
-            "least-squares": "Least squares",
-            "backprop": "Backpropagation",
-        },
+        choices={name: rule.label for name, rule in RULES.items()},
     )
     optimiser: str = setting(
         "descent",
@@ -157,7 +153,7 @@ class Training:
         "data",
         "Surface",
         "The error of a neuron on your points, or a classic surface over two weights.",
-        choices={"data": "Your points"} | {name: s.label for name, s in SURFACES.items()},
+        choices={name: objective.label for name, objective in OBJECTIVES.items()},
     )
     conditioning: float = setting(
         10.0,
@@ -166,6 +162,10 @@ class Training:
         bounds=(1, 1000),
         stops=(1, 2, 3, 5, 10, 20, 50, 100),
     )
+
+    def share(self, examples: int) -> float:
+        """What one of so many examples counts for in E, its gradient and the change."""
+        return 1 / examples if self.reduction == "mean" else 1.0
 
     def rate_in(self, epoch: int) -> float:
         """The rate during an epoch, counted from 0."""

@@ -8,7 +8,10 @@ from simulator.core.state import State
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """Matrices have a column per example of the batch. Lists have an entry per layer."""
+    """Matrices have a column per example of the batch. Lists have an entry per layer.
+
+    A classic surface has no neurons, so there the lists and the outputs are empty.
+    """
 
     before: State
     after: State
@@ -29,7 +32,7 @@ class Trace:
     @property
     def share(self) -> float:
         """What one example counts for in the batch."""
-        return 1 / len(self.rows) if self.before.problem.training.reduction == "mean" else 1.0
+        return self.before.problem.training.share(len(self.rows))
 
     def pull(self, start: int, stop: int) -> Vector:
         """Σ δ × input over some of the batch's examples, for the weights that learn."""

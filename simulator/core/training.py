@@ -66,17 +66,17 @@ class Trainer:
         self.advance(1)
         if self.progress.steps == before.progress.steps:
             return None
-        sweep, inputs, targets, errors, _ = self._last_batch
+        batch, sweep = self._last_batch, self._last_batch.sweep
         return Trace(
             before,
             self.state,
             self._last_rows(),
             float(self._update.rate),
-            [signal.copy() for signal in (inputs, *sweep.signals)],
+            [x.copy() for x in sweep.inputs],
             [sums.copy() for sums in sweep.sums],
             sweep.outputs.copy(),
-            targets.copy(),
-            errors.copy(),
+            batch.targets.copy(),
+            batch.errors.copy(),
             [delta.copy() for delta in sweep.deltas],
             self._update.downhill.copy(),
         )
@@ -151,7 +151,7 @@ class Trainer:
             return
         draw = Stream(self.problem.model.seed, "mistake", progress.steps).one()
         self._present([self._lone_batch(int(wrong[int(draw * len(wrong))]))])
-        errors = self._last_batch[3].ravel()
+        errors = self._last_batch.errors.ravel()
         progress.cycle_error += 0.5 * float(errors.dot(errors))
         progress.cursor += 1
 
@@ -177,7 +177,7 @@ class Trainer:
         progress, training = self.progress, self.problem.training
         self._update.end_epoch()
         progress.epochs += 1
-        if training.rule == "least-squares" or progress.flawless:
+        if self.problem.rule.solves or progress.flawless:
             progress.status = "converged"
         elif progress.epochs == training.stop_epochs or (
             training.stop_error is not None and progress.cycle_error < training.stop_error

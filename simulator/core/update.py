@@ -1,20 +1,36 @@
 """One update: present a batch, find the way downhill, move the weights."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from simulator.core.arrays import Array, Indices, Matrix, Vector
 from simulator.core.landscape import Landscape, least_squares, penalty_gradient
-from simulator.core.optimisers import OPTIMISERS, Memory
-from simulator.core.propagation import TIE, Sweep
+from simulator.core.layers import TIE
+from simulator.core.objectives import sweep_for
+from simulator.core.optimisers import Change, Memory
+from simulator.core.propagation import Evaluation, Learn
+from simulator.core.rules import descend
 from simulator.core.state import State, score
 
-# The sweep to use, then inputs, targets and room for errors, then what scales the pull, if any.
-Batch = tuple[Sweep, Array, Array, Array, Vector | None]
 _POCKET_ROWS = 3000  # With more rows, the best line is looked for once an epoch, not each update.
 
 
+@dataclass(slots=True)
+class Batch:
+    """Examples, a column each, and all that a step on them needs."""
+
+    sweep: Evaluation
+    learn: Learn  # These two are the sweep's, and are quicker to reach here.
+    pull: Array
+    inputs: Array
+    targets: Array
+    errors: Array
+    scale: Array | None  # The mean's 1/N, and 0 for a weight that is held. None if all are 1.
+
+
 class Update:
-    """Descent by any optimiser, for which it is the `Situation`. Changes `weights` in place."""
+    """Steepest descent along the rule's pull. Changes `weights` in place."""
 
     def __init__(self, state: State) -> None:
         self.problem, self.free = state.problem, state.free
@@ -26,11 +42,8 @@ class Update:
         self.idle_steps = 0
         self.trial_cost = 0.0  # Of errors tried out in search of a step, beyond `cost`.
         self.rate = np.array(training.rate)
-        self.momentum, self.damping = training.momentum, training.damping
-        self._optimiser = OPTIMISERS[training.optimiser]
-        self._change = self._optimiser.change
         self._penalised = bool(training.l1 or training.l2)
-        self._sweeps: dict[int, tuple[Sweep, Vector | None]] = {}
+        self._sweeps: dict[int, tuple[Evaluation, Array | None]] = {}
 
     def load(self, state: State) -> None:
         self.weights[:] = state.weights
@@ -41,22 +54,22 @@ class Update:
         """Prepare rows for `apply`, which may be called on them again and again."""
         count = len(inputs)
         if count not in self._sweeps:
-            scale = self.free / (count if self.problem.training.reduction == "mean" else 1)
+            scale = self.free * self.problem.training.share(count)
             needed = None if (scale == 1).all() else scale
             self._sweeps[count] = self.problem.sweep(self.weights, count), needed
         sweep, scaling = self._sweeps[count]
-        return sweep, inputs.T, targets.T, errors.T, scaling
+        return Batch(sweep, sweep.learn, sweep.pull, inputs.T, targets.T, errors.T, scaling)
 
     def apply(self, batch: Batch) -> None:
-        sweep, inputs, targets, errors, scale = self._batch = batch
-        sweep.learn(inputs, targets, errors)
-        downhill = self.downhill = sweep.pull if scale is None else sweep.pull * scale
+        self._batch = batch
+        batch.learn(batch.inputs, batch.targets, batch.errors)
+        downhill = self.downhill = batch.pull if batch.scale is None else batch.pull * batch.scale
         if self._penalised:
             downhill -= penalty_gradient(self.problem, self.weights) * self.free
-        self.move(self._change(downhill, self))
+        self.move(downhill)
 
-    def move(self, change: Vector) -> None:
-        self.weights += change * self.free if self._optimiser.solves else change
+    def move(self, downhill: Vector) -> None:
+        descend(self.weights, self.rate, downhill)
 
     def end_epoch(self) -> None:
         """A chance for work too costly to do at every step."""
@@ -65,12 +78,26 @@ class Update:
         """Multiplications, roughly: one per weight forwards and one or two back, and any solve."""
         network, free = self.problem.network, float(np.count_nonzero(self.free))
         passes = examples * (3 * network.size - network.shapes[0][0] * network.shapes[0][1])
-        if self._optimiser.solves or self.problem.training.rule == "least-squares":
+        if self.problem.solves:
             return passes + examples * network.sizes[-1] * free**2 + steps * free**3 / 3
-        return passes + steps * self._optimiser.work * free
+        return passes + steps * self.problem.optimiser.work * free
+
+
+class OptimiserUpdate(Update):
+    """Moves as another optimiser says, for which it is the `Situation`."""
+
+    def __init__(self, state: State, change: Change) -> None:
+        super().__init__(state)
+        training = self.problem.training
+        self.momentum, self.damping = training.momentum, training.damping
+        self._change, self._solves = change, self.problem.solves
+
+    def move(self, downhill: Vector) -> None:
+        change = self._change(downhill, self)
+        self.weights += change * self.free if self._solves else change
 
     def error_after(self, change: Vector | float) -> float:
-        self.trial_cost += self._batch[1].shape[1] * len(self.weights)
+        self.trial_cost += self._batch.inputs.shape[1] * len(self.weights)
         return self._landscape().error(self.weights + change * self.free)
 
     def hessian(self) -> Matrix:
@@ -80,14 +107,13 @@ class Update:
         return self._landscape().gauss_newton_matrix(self.weights)
 
     def _landscape(self) -> Landscape:
-        _, inputs, targets, _, _ = self._batch
-        return Landscape(self.problem, self.free, inputs, targets)
+        return Landscape(self.problem, self.free, self._batch.inputs, self._batch.targets)
 
 
 class LeastSquaresUpdate(Update):
     """Straight to the bottom of the bowl."""
 
-    def move(self, change: Vector) -> None:
+    def move(self, downhill: Vector) -> None:
         self.weights[:] = least_squares(self.problem, self.weights, self.free)
 
 
@@ -98,7 +124,7 @@ class PerceptronUpdate(Update):
         super().__init__(state)
         train = self.problem.train
         self._all_rows = train.inputs.T.copy(), train.targets.T.copy()
-        self._over_all = self.problem.sweep(self.weights, len(train))
+        self._over_all = sweep_for(self.problem, self.weights, len(train))
 
     def load(self, state: State) -> None:
         super().load(state)
@@ -107,13 +133,13 @@ class PerceptronUpdate(Update):
         self._fewest = (result and result.mistakes) or 0
         self._wrong: Indices | None = None
 
-    def move(self, change: Vector) -> None:
-        if not np.count_nonzero(self._batch[3]):
+    def move(self, downhill: Vector) -> None:
+        if not np.count_nonzero(self._batch.errors):
             self.idle_steps += 1
             return
-        self.weights += change
+        descend(self.weights, self.rate, downhill)
         # Changes that cancel must leave exactly zero, or the next tie would go unseen.
-        self.weights[abs(self.weights) < TIE * abs(change)] = 0
+        self.weights[abs(self.weights) < TIE * abs(self.rate * downhill)] = 0
         self._wrong = None
         if len(self.problem.train) <= _POCKET_ROWS:
             self._keep_if_best()
@@ -136,5 +162,9 @@ class PerceptronUpdate(Update):
 
 
 def update_for(state: State) -> Update:
-    special = {"perceptron": PerceptronUpdate, "least-squares": LeastSquaresUpdate}
-    return special.get(state.problem.training.rule, Update)(state)
+    rule, optimiser = state.problem.rule, state.problem.optimiser
+    if rule.corrects_mistakes:
+        return PerceptronUpdate(state)
+    if rule.solves:
+        return LeastSquaresUpdate(state)
+    return OptimiserUpdate(state, optimiser.change) if optimiser.change else Update(state)

@@ -25,17 +25,33 @@ def test_tanh_by_the_exponential_is_tanh_at_every_size(in_browser):
     assert not outputs[sums == 0].any()
 
 
-@pytest.mark.parametrize("examples", [1, 40, 300])
-def test_a_sweep_finds_the_same_pull(in_browser, examples):
-    network, random = Network((2, 8, 8, 3), "tanh", "tanh"), np.random.default_rng(examples)
+@pytest.mark.parametrize(
+    ("hidden", "examples", "calls"),
+    [
+        ((8, 8), 128, {"c_einsum"}),
+        ((32,), 50, {"exp2"}),
+        ((8, 8), 300, {"c_einsum", "exp2"}),
+    ],
+)
+def test_the_browsers_calls_find_the_same_pull(in_browser, monkeypatch, hidden, examples, calls):
+    network, random = Network((2, *hidden, 3), "tanh", "tanh"), np.random.default_rng(examples)
     weights = random.normal(size=network.size)
     inputs, targets = random.normal(size=(2, 3, examples))
+    called = set()
+
+    def watch(module, name):
+        function = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *a, **k: called.add(name) or function(*a, **k))
 
     def pull():
         sweep = Sweep(network, weights, examples, "squared")
         sweep.learn(inputs, targets, np.empty_like(targets))
         return sweep.pull
 
+    watch(np._core.multiarray, "c_einsum")  # Fails if NumPy moves this private name.
+    watch(np, "exp2")
     usual = pull()
+    assert not called
     in_browser()
     np.testing.assert_allclose(pull(), usual, atol=1e-11, rtol=0)
+    assert called == calls

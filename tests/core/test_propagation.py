@@ -5,10 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simulator.core.activations import HIDDEN
+from simulator.core.activations import HIDDEN, OUTPUT, Activation
 from simulator.core.data import Dataset
 from simulator.core.landscape import Landscape
+from simulator.core.network import Network
 from simulator.core.problem import Problem
+from simulator.core.propagation import Sweep
 from simulator.core.settings import Model, Training
 from simulator.core.state import State
 from simulator.core.training import Trainer
@@ -65,3 +67,45 @@ def test_cross_entropy_is_the_mean_negative_log_likelihood():
     state = State.start(Problem(data, Model((4,), output="softmax"), training))
     expected = log_loss(data.labels, state.problem.predict(state.weights, inputs))
     assert state.train.loss == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("name", "low"), [("sign", -1), ("step", 0)])
+def test_a_threshold_gives_its_two_classes(name, low):
+    outputs = np.empty(5)
+    OUTPUT[name].apply(np.array([-3, -1e-300, 0, 1e-300, 3]), outputs)
+    assert outputs.tolist() == [low, low, low, 1, 1]
+
+
+@pytest.mark.parametrize("hidden", [(), (3,), (4, 2)])
+@pytest.mark.parametrize(("output", "loss"), OUTPUTS)
+def test_runs_in_one_array_learn_as_each_does_alone(hidden, output, loss):
+    network, random = Network((2, *hidden, 3), "tanh", output), np.random.default_rng(0)
+    weights = random.normal(size=(4, network.size))
+    inputs, targets = random.normal(size=(2, 4, 3, 5))
+
+    def pull(run):
+        sweep = Sweep(network, weights[run], 5, loss)
+        sweep.learn(inputs[run], targets[run], np.empty_like(targets[run]))
+        return sweep.pull
+
+    np.testing.assert_allclose(pull(slice(None)), [pull(run) for run in range(4)], atol=1e-12)
+
+
+@pytest.mark.parametrize("output", ["linear", "tanh", "sine"])
+def test_a_slope_can_be_worked_out_from_the_sum(monkeypatch, output):
+    sine = Activation("sine", np.sin, np.cos, "cos v", "np.sin(v)", slope_needs_v=True)
+    monkeypatch.setitem(HIDDEN, "sine", sine)
+    monkeypatch.setitem(OUTPUT, "sine", sine)
+    network, random = Network((2, 3, 2, 1), "sine", output), np.random.default_rng(0)
+    weights, inputs = 2 * random.normal(size=network.size), random.normal(size=(3, 5))
+    targets = random.normal(size=(1, 5))
+
+    def at(weights):
+        return Sweep(network, weights, 5, "squared")
+
+    sweep = at(weights)
+    sweep.learn(inputs, targets, np.empty_like(targets))
+    gradient = differences(lambda w: at(w).total_loss(inputs, targets), weights)
+    np.testing.assert_allclose(-sweep.pull, gradient, atol=1e-6)
+    slopes = differences(lambda w: at(w).forward(inputs)[0], weights)
+    np.testing.assert_allclose(sweep.jacobian(inputs), slopes.T, atol=1e-6)
