@@ -26,11 +26,6 @@ class Evaluation(ABC):
     signals: list[Array]  # Each hidden layer's outputs, under a row of ones.
 
     @property
-    def inputs(self) -> list[Array]:
-        """What each layer last received."""
-        return []
-
-    @property
     def deltas(self) -> list[Array]:
         return []
 
@@ -75,10 +70,6 @@ class Sweep(Evaluation):
     def settle_ties(self, *, one_wins: bool, tie: str) -> None:
         """For a threshold output: say who wins when a sum is 0, or two are equal."""
         self._layers[-1] = ThresholdLayer(self._layers[-1], one_wins=one_wins, tie=tie)
-
-    @property
-    def inputs(self) -> list[Array]:
-        return [layer.x for layer in self._layers]
 
     @property
     def deltas(self) -> list[Array]:

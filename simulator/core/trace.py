@@ -10,7 +10,7 @@ from simulator.core.state import State
 class Trace:
     """Matrices have a column per example of the batch. Lists have an entry per layer.
 
-    A classic surface has no neurons, so there the lists and the outputs are empty.
+    A classic surface has no neurons, so its sums, outputs and deltas are empty.
     """
 
     before: State

@@ -72,7 +72,7 @@ class Trainer:
             self.state,
             self._last_rows(),
             float(self._update.rate),
-            [x.copy() for x in sweep.inputs],
+            [signal.copy() for signal in (batch.inputs, *sweep.signals)],
             [sums.copy() for sums in sweep.sums],
             sweep.outputs.copy(),
             batch.targets.copy(),
