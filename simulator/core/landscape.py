@@ -9,6 +9,7 @@ import numpy as np
 
 from simulator.core.arrays import Array, Mask, Matrix, Vector
 from simulator.core.problem import Problem
+from simulator.core.regression import shortest_fit
 
 _CHUNK = 2000  # Examples whose Jacobian is held at once.
 
@@ -28,11 +29,8 @@ class Landscape:
         return cls(problem, free, problem.train.inputs.T, problem.train.targets.T)
 
     def error(self, weights: Vector) -> float:
-        training = self._problem.training
         loss = self._problem.sweep(weights, self._examples).total_loss(self._inputs, self._targets)
-        penalised = weights[~self._problem.network.is_bias]
-        penalty = training.l1 * abs(penalised).sum() + training.l2 / 2 * penalised.dot(penalised)
-        return self._share * loss + float(penalty)
+        return self._share * loss + penalty(self._problem, weights)
 
     def gradient(self, weights: Array) -> Array:
         sweep = self._problem.sweep(weights, self._examples)
@@ -73,6 +71,13 @@ def jacobians(
             yield start / inputs.shape[1], jacobian
 
 
+def penalty(problem: Problem, weights: Vector) -> float:
+    training, penalised = problem.training, weights[~problem.network.is_bias]
+    if not (training.l1 or training.l2):
+        return 0.0
+    return float(training.l1 * abs(penalised).sum() + training.l2 / 2 * penalised.dot(penalised))
+
+
 def penalty_gradient(problem: Problem, weights: Array) -> Array:
     """λw for L2 and λ sgn(w) for L1, sparing the biases."""
     gradient = problem.training.l2 * weights
@@ -82,11 +87,12 @@ def penalty_gradient(problem: Problem, weights: Array) -> Array:
     return gradient
 
 
-def least_squares(problem: Problem, weights: Vector, free: Mask) -> Vector:
-    """w = X⁺d by SVD for a linear layer, the shortest if several fit; fixed weights stay."""
+def least_squares(problem: Problem, weights: Vector, free: Mask, ridge: float = 0.0) -> Vector:
+    """w = X⁺d for a linear layer, the shortest if several fit; fixed weights stay."""
     inputs, best = problem.train.inputs, weights.copy()
     [neurons], [frees] = problem.network.layers(best), problem.network.layers(free)
     for neuron, moves, targets in zip(neurons, frees, problem.train.targets.T, strict=True):
         rest = targets - inputs[:, ~moves] @ neuron[~moves]
-        neuron[moves] = np.linalg.lstsq(inputs[:, moves], rest, rcond=1e-14)[0]
+        columns = inputs[:, 1:][:, moves[1:]]
+        neuron[moves] = shortest_fit(columns, rest, bias=bool(moves[0]), ridge=ridge)
     return best

@@ -79,6 +79,7 @@ def mistake_bound(start: State) -> float | None:
         training.rule == "perceptron"
         and problem.network.sizes[-1] == 1
         and problem.batch_size == 1
+        and training.rate > 0
         and training.final_rate is None
         and not start.weights.any()
         and start.free.any()

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from simulator.core.analysis.bowl import bowl_of, is_linear, is_quick, rate_limits
+from simulator.core.analysis.bowl import rate_limits
 from simulator.core.analysis.convergence import verdict_on
+from simulator.core.analysis.optimum import least_loss
 from simulator.core.analysis.separability import Verdict
 from simulator.core.declaration import Setting, quote
 from simulator.core.errors import InputError
 from simulator.core.filters import SYSTEMS, Signals
-from simulator.core.state import STATUSES, score
+from simulator.core.state import STATUSES
 from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
 
@@ -75,11 +76,13 @@ def _regime(frame: Frame) -> str | None:
 
 
 def _excess_error(frame: Frame) -> float | None:
-    problem, now = frame.problem, frame.state.train
-    if not (is_linear(problem) and is_quick(problem)):
-        return None
-    least = score(problem, bowl_of(frame.state).bottom, problem.train)
-    return now.loss - least.loss if now and least else None
+    now, least = frame.state.train, least_loss(frame.state)
+    return now.loss - least if now and least is not None else None
+
+
+def _racing_rules(frame: Frame) -> int:
+    racers = [rival.timeline.state for rival in frame.rivals if rival.racing]
+    return len({state.problem.training.rule for state in (frame.state, *racers)}) if racers else 0
 
 
 def _tap_error(frame: Frame) -> float | None:
@@ -129,6 +132,7 @@ FACTS = {
     "neurons": Fact(lambda frame: sum(frame.problem.model.hidden)),
     "weights": Fact(lambda frame: frame.state.parameters),
     "rivals": Fact(lambda frame: len(frame.rivals)),
+    "racing_rules": Fact(_racing_rules),
     "tap_error": Fact(_tap_error),
     "spread": Fact(lambda frame: frame.options["filter"].spread),
 }

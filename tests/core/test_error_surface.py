@@ -9,7 +9,7 @@ from simulator.core.analysis.bowl import bowl_of, in_own_units, rate_limits
 from simulator.core.analysis.contours import conics, contour, grid
 from simulator.core.analysis.outlook import Outlook
 from simulator.core.analysis.relief import relief
-from simulator.core.analysis.standings import arrivals
+from simulator.core.analysis.standings import standings_of
 from simulator.core.changes import with_settings
 from simulator.core.data import Dataset
 from simulator.core.landscape import Landscape
@@ -17,6 +17,7 @@ from simulator.core.presets import Recipe
 from simulator.core.problem import Problem
 from simulator.core.settings import Model, Training
 from simulator.core.state import State
+from simulator.core.timeline import Timeline
 from simulator.core.training import trained
 
 # Data and certified values: NIST Statistical Reference Datasets, linear regression (public domain).
@@ -219,6 +220,8 @@ def test_newton_finds_a_saddle_as_readily_as_a_minimum():
 
 
 def test_only_those_who_get_there_arrive():
-    starts = [classic("quadratic", name) for name in ("descent", "newton")]
-    slow, quick = arrivals([[trained(start, steps=k) for k in range(4)] for start in starts])
-    assert (slow, quick.progress.steps) == (None, 1)
+    runs = [Timeline(classic("quadratic", name)) for name in ("descent", "newton")]
+    for run in runs:
+        run.advance(3)
+    slow, quick = standings_of(runs)
+    assert (slow.finish, quick.finish.by.steps) == (None, 1)

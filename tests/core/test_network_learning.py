@@ -9,8 +9,9 @@ from sklearn.metrics import confusion_matrix
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 from benchmarks.defaults import outcome
-from simulator.core.analysis.diagnosis import confusion, health, overfitted_since
+from simulator.core.analysis.diagnosis import confusion, health
 from simulator.core.analysis.hidden_space import HiddenSpace
+from simulator.core.analysis.verdicts import overfitted_since
 from simulator.core.timeline import Timeline
 from simulator.core.training import trained
 from simulator.scenario.document import read_scenario

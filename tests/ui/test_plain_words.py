@@ -83,11 +83,12 @@ def test_advice_names_the_penalty_and_goes_with_it(stop, hidden):
     screen.session.set({"training.l2": 0.3, "training.stop_epochs": stop, "model.hidden": hidden})
     screen.session.timeline.advance(10**6)
     assert words(screen, "sentence").startswith(
-        f"Stopped at epoch {stop}. The error is held up by the L2 penalty of 0.3"
+        f"Stopped at epoch {stop}. The curve has been flat for {stop * 2 // 5} epochs under the "
+        "L2 penalty of 0.3"
     )
     assert "close to zero" in words(screen, "sentence", change("training.l2", 0))
     for _ in range(100):
-        assert "stopped falling" not in screen.chapter.sentence(screen.frame())
+        assert "been flat" not in screen.chapter.sentence(screen.frame())
         screen.session.timeline.advance(10)
     assert screen.session.state.train.accuracy > 0.8
 
@@ -95,7 +96,7 @@ def test_advice_names_the_penalty_and_goes_with_it(stop, hidden):
 def test_a_run_has_not_settled_until_it_has_done_so_since_its_last_edit():
     screen = opened("delta", training_batch="all", training_l2=1.0)
     screen.session.timeline.advance(500)
-    assert "held up by the L2 penalty of 1" in words(screen, "sentence")
+    assert "Converged: with its L2 penalty of 1," in words(screen, "sentence")
     assert "Converged" not in words(screen, "sentence", change("training.l2", 0))
     assert "Converged" not in words(screen, "sentence", *["step"] * 5)
     screen.session.timeline.advance(300)

@@ -154,7 +154,8 @@ def raced(surface, **settings):
     ("surface", "words"),
     [
         ("rosenbrock", "First to finish, in 2 steps and at the least cost: Gauss-Newton."),
-        ("quadratic", "First to finish, in 1 step: Newton, Gauss-Newton, Levenberg-Marquardt. "),
+        # Levenberg-Marquardt's first step is damped, and stops short of the bottom.
+        ("quadratic", "First to finish, in 1 step and at the least cost: Newton, Gauss-Newton."),
         ("saddle", "This surface has no bottom, so there is no finish to reach."),
     ],
 )

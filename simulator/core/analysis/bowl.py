@@ -11,7 +11,7 @@ from simulator.core.features import Scale
 from simulator.core.landscape import Landscape, least_squares
 from simulator.core.problem import Problem
 from simulator.core.settings import Model, Training
-from simulator.core.state import State
+from simulator.core.state import State, score
 
 MOST_WORK = 50_000_000  # Points × inputs², beyond which a bowl is not measured unasked.
 _FLAT = 1e-13  # An eigenvalue this small beside the largest is zero but for rounding.
@@ -40,8 +40,8 @@ class RateLimits:
         return 2 / (curved[0] + curved[-1])
 
     def regime(self, rate: float) -> int:
-        """0 if overdamped, 1 if underdamped, 2 from the limit on."""
-        return (rate > self.overshoots) + (rate >= self.unstable)
+        """0 if overdamped, 1 if underdamped, 2 past the limit. At the limit no swing grows."""
+        return (rate > self.overshoots) + (rate > self.unstable)
 
 
 class Bowl:
@@ -51,10 +51,20 @@ class Bowl:
         self._start = start
         self.columns = np.flatnonzero(start.problem.network.layers(start.free)[0].any(axis=0))
         self._inputs = start.problem.train.inputs[:, self.columns]
+        self._lowest: dict[float, tuple[Vector, float]] = {}
 
-    @cached_property
+    @property
     def bottom(self) -> Vector:
-        return least_squares(self._start.problem, self._start.weights, self._start.free)
+        return self.lowest(0.0)[0]
+
+    def lowest(self, ridge: float) -> tuple[Vector, float]:
+        """The weights with the least Σe² + ridge·‖w‖², and their loss."""
+        if ridge not in self._lowest:
+            start, problem = self._start, self._start.problem
+            weights = least_squares(problem, start.weights, start.free, ridge)
+            found = score(problem, weights, problem.train)
+            self._lowest[ridge] = weights, found.loss if found else 0.0
+        return self._lowest[ridge]
 
     @cached_property
     def gram(self) -> Matrix:

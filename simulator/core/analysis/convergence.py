@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from simulator.core.analysis.separability import Verdict, judge, max_margin
-from simulator.core.arrays import Matrix
+from simulator.core.arrays import Matrix, Vector
 from simulator.core.problem import Problem
 from simulator.core.state import State, score
 from simulator.core.timeline import Timeline
@@ -20,11 +20,29 @@ def verdict_on(state: State) -> Verdict | None:
     return _verdict(problem, tuple(state.layers[0][:, 0].tolist()) if frozen else ())
 
 
+def must_err(state: State) -> bool:
+    """Whether all weights get some point wrong.
+
+    Points with no margin may yet all be right, if a fixed bias leaves some on the boundary itself.
+    """
+    verdict = verdict_on(state)
+    if not verdict or verdict.separable:
+        return False
+    return state.problem.model.bias == "learned" or verdict.spot is not None
+
+
+def best_so_far(state: State) -> tuple[Vector, int]:
+    """The weights in the perceptron's pocket and their mistakes, or the present ones if better."""
+    problem, now = state.problem, (state.train and state.train.mistakes) or 0
+    if state.best is None:
+        return state.weights, now
+    kept = score(problem, state.best, problem.train)
+    fewest = (kept and kept.mistakes) or 0
+    return (state.best, fewest) if fewest <= now else (state.weights, now)
+
+
 def fewest_mistakes(state: State) -> int:
-    """Those of the best weights so far, which a perceptron keeps in its pocket."""
-    problem = state.problem
-    best = state.train if state.best is None else score(problem, state.best, problem.train)
-    return (best and best.mistakes) or 0
+    return best_so_far(state)[1]
 
 
 def conditions(timeline: Timeline) -> dict[str, bool]:
@@ -35,7 +53,8 @@ def conditions(timeline: Timeline) -> dict[str, bool]:
     later = [edit for edit in edits if edit.progress.updates]
     problems = [state.problem for state in (now, start, *later) if state]
     return {
-        "zero": start is not None and not start.weights.any(),
+        "recorded": start is not None,
+        "zero": start is None or not start.weights.any(),
         "single": all(problem.batch_size == 1 for problem in problems),
         "steady": all(
             problem.training.rate == now.problem.training.rate

@@ -11,7 +11,6 @@ from simulator.core.state import State
 
 MOST_EXAMINED = 1000  # Training points. More are thinned evenly.
 FLAT, NEARLY_ALL = 0.05, 0.95  # Saturated: under this share of the steepest slope, this often.
-_RECENT = 5  # Samples of a run that must agree, since any one may be a blip.
 
 
 @dataclass(frozen=True)
@@ -55,19 +54,6 @@ def confusion(state: State, examples: Examples) -> Matrix:
     classes = state.problem.data.classes
     pairs = examples.labels * classes + state.guesses(examples)
     return np.bincount(pairs, minlength=classes**2).reshape(classes, classes).astype(float)
-
-
-def overfitted_since(run: list[State]) -> State | None:
-    """The state with the lowest test loss, if since then training alone has clearly improved."""
-    scored = [
-        (state.test.loss, state.train.loss, state) for state in run if state.test and state.train
-    ]
-    if len(scored) < 2 * _RECENT:
-        return None
-    test, train, best = min(scored, key=lambda scores: scores[0])
-    worse = max(1.15 * test, test + 0.05 * scored[0][0])
-    apart = all(later > worse and fit < 0.9 * train for later, fit, _ in scored[-_RECENT:])
-    return best if apart else None
 
 
 def _which(flags: Array) -> tuple[int, ...]:

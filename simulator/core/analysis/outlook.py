@@ -4,6 +4,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from simulator.core.analysis.bowl import rate_limits
 from simulator.core.analysis.contours import conics
 from simulator.core.analysis.relief import Axes
 from simulator.core.arrays import Matrix, Vector
@@ -75,8 +76,19 @@ class Outlook:
 
     @property
     def is_at_rest(self) -> bool:
-        """Level ground is not enough: momentum may carry the weights across it."""
-        return self.is_level and not (self.step and _moves(self.step))
+        """Level ground is not enough: momentum crosses it, and too high a rate leaves it."""
+        if not (self.is_level and self.step):
+            return self.is_level
+        limits = rate_limits(self.state)
+        grows = limits and limits.regime(self.step.rate) == 2 and self.step.change.any()
+        return not (grows or _moves(self.step))
+
+    @property
+    def distance_to_flat_point(self) -> float:
+        """The length of Newton's step, H⁺g. On a fading slope it is long, however small g is."""
+        free = self.state.free
+        step = np.linalg.lstsq(self.hessian[np.ix_(free, free)], self.gradient[free], _FLAT)[0]
+        return float(abs(step).max(initial=0))
 
     @property
     def shape(self) -> str:

@@ -2,11 +2,16 @@
 
 from functools import lru_cache
 
+import numpy as np
+
 from simulator.core.state import State
 
 
 def quality(state: State, *, test: bool = False) -> float | None:
-    """Accuracy from 0 to 1; for numbers to fit, R²: the share of their variance explained."""
+    """Accuracy from 0 to 1; for numbers to fit, R²: the share of their variance explained.
+
+    None without points, or where the targets are all alike and so have no variance to explain.
+    """
     score = state.test if test else state.train
     if score is None:
         return None
@@ -14,8 +19,13 @@ def quality(state: State, *, test: bool = False) -> float | None:
 
 
 @lru_cache(maxsize=256)
-def _explained(state: State, *, test: bool) -> float:
+def _explained(state: State, *, test: bool) -> float | None:
     rows = state.problem.test if test else state.problem.train
-    errors = rows.targets - state.problem.respond(state.weights, rows.inputs).outputs.T
-    variance = float(rows.targets.var(axis=0).sum()) or 1.0
-    return 1 - float((errors * errors).sum()) / len(rows) / variance
+    spread = np.ptp(rows.targets, axis=0).max()
+    if not spread:
+        return None
+    outputs = state.problem.respond(state.weights, rows.inputs).outputs.T
+    with np.errstate(over="ignore"):  # In units of the spread, since tiny numbers square to zero.
+        errors = (rows.targets - outputs) / spread
+        missed = float((errors * errors).sum()) / len(rows)
+    return 1 - missed / float((rows.targets / spread).var(axis=0).sum())

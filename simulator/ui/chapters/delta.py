@@ -1,10 +1,13 @@
 """The delta rule: a neuron descends the error surface of the student's points."""
 
+import math
+
 import numpy as np
 from markupsafe import Markup
 
 from simulator.core.analysis.bowl import bowl_of, is_linear, rate_limits
 from simulator.core.errors import InputError
+from simulator.core.state import LARGEST_WEIGHT
 from simulator.session.frame import Frame
 from simulator.ui import controls
 from simulator.ui.chapters.chapter import Draw
@@ -17,6 +20,7 @@ from simulator.ui.views.descent.derivation import LINES, derivation
 from simulator.ui.views.descent.least_squares import least_squares_working
 from simulator.ui.views.descent.optimiser_working import last_step_sentence, optimiser_working
 from simulator.ui.views.descent.rates import bound_text, rate_slider, regime_now, stability
+from simulator.ui.views.sentences import OUT_OF_RANGE
 
 
 class DeltaChapter(DescentChapter):
@@ -111,6 +115,8 @@ class DeltaChapter(DescentChapter):
         state = self.session.state
         if not is_linear(state.problem):
             raise InputError(state.problem.obstacle or "Least squares needs a linear neuron.")
+        if not math.hypot(*bowl_of(state).bottom) < LARGEST_WEIGHT:
+            raise InputError(OUT_OF_RANGE)
         self.session.pause()
         self.session.cut(state.edited(weights=bowl_of(state).bottom), "least squares")
 

@@ -2,8 +2,8 @@
 
 from markupsafe import Markup
 
+from simulator.core.analysis.optimum import has_bottom
 from simulator.core.analysis.outlook import has_come_to_rest
-from simulator.core.analysis.standings import has_bottom
 from simulator.core.errors import InputError
 from simulator.core.optimisers import OPTIMISERS
 from simulator.scenario.defaults import defaults
@@ -111,17 +111,12 @@ class OptimisersChapter(DescentChapter):
         if not _descends(frame):
             return super().sentence(frame)
         training, progress = frame.problem.training, frame.state.progress
-        if progress.status == "diverged":
-            if not has_bottom(frame.problem):
-                return "A saddle has no bottom, so the weights ran off. Reset, and try Newton."
-            if OPTIMISERS[training.optimiser].solves:
-                return (
-                    "The matrix was nearly singular, so the step was huge and training stopped. "
-                    "Add damping, then press Reset."
-                )
-        if progress.status == "stopped" and any(rival.racing for rival in frame.rivals):
-            return verdict(frame)
-        if any(rival.racing for rival in frame.rivals) and self._has_arrived():
+        racing = any(rival.racing for rival in frame.rivals)
+        if progress.status == "diverged" and not has_bottom(frame.problem):
+            return "A saddle has no bottom, so the weights ran off. Reset, and try Newton."
+        if racing and progress.status in {"stopped", "diverged"}:
+            return f"{sentences.below_emax(frame) or ''} {verdict(frame)}".lstrip()
+        if racing and self._has_arrived():
             if not (moving := self._still_moving()):
                 return verdict(frame)
             return (

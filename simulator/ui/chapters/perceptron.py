@@ -1,6 +1,6 @@
 """The perceptron chapter: a line that turns on each mistake, and the theorem that it stops."""
 
-from simulator.core.analysis.convergence import fewest_mistakes
+from simulator.core.analysis.convergence import best_so_far, fewest_mistakes
 from simulator.core.errors import InputError
 from simulator.core.state import LARGEST_WEIGHT
 from simulator.core.training import presenting
@@ -134,7 +134,7 @@ class PerceptronChapter(Chapter):
         state = self.session.state
         self.session.pause()
         if state.best is not None:
-            self.session.edit(state.edited(weights=state.best), "best weights")
+            self.session.edit(state.edited(weights=best_so_far(state)[0]), "best weights")
 
     def do_meet_theorem(self) -> None:
         rate = self.session.state.problem.training.rate or 1.0

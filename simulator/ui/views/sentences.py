@@ -1,16 +1,30 @@
 """One plain sentence on what just happened, and the running totals beside it."""
 
+import math
+
 import numpy as np
 
-from simulator.core.analysis.settling import has_blown_up, has_settled
+from simulator.core.analysis.optimum import CLOSE, height, least_height, least_loss
+from simulator.core.analysis.verdicts import (
+    flat_epochs,
+    has_blown_up,
+    has_converged,
+    has_twin_neurons,
+    moved_towards_target,
+)
+from simulator.core.line import crossing, draws_lines, in_data_units
+from simulator.core.optimisers import OPTIMISERS
 from simulator.core.settings import Training
-from simulator.core.state import Score
+from simulator.core.state import LARGEST_WEIGHT, Score, State
 from simulator.core.trace import Trace
 from simulator.session.frame import Frame
 from simulator.session.parts import Phase
 from simulator.ui.html import tag
-from simulator.ui.numbers import counted, number, percent, vector
+from simulator.ui.numbers import counted, number, percent, power_of_ten, vector
 from simulator.ui.views.working import as_trained
+
+_LIMIT = power_of_ten(round(math.log10(LARGEST_WEIGHT)))
+OUT_OF_RANGE = f"The best weights for these points are beyond {_LIMIT}. Turn on Scale inputs."
 
 
 def sentence(frame: Frame) -> str:
@@ -35,28 +49,43 @@ def trouble(frame: Frame) -> str | None:
     if problem.obstacle:
         return problem.obstacle
     if frame.state.progress.status == "diverged":
-        summed = problem.training.reduction == "sum" and problem.batch_size > 1
-        cure = ", or take the batch's mean" if summed else ""
-        return (
-            "The weights grew without limit, so training stopped at the last finite ones. "
-            f"Lower the rate{cure}, then press Reset."
-        )
+        return divergence(frame)
     if problem.on_surface or not data.classes or frame.phase:
         return None
-    if len(problem.train) > 0 and np.ptp(problem.train.labels) == 0:
+    # A lone point is a textbook's worked example, or the first of many.
+    if len(problem.train) > 1 and np.ptp(problem.train.labels) == 0:
         only = data.class_name(int(problem.train.labels[0]))
-        return f"Every point is in one class, {only}, so there is nothing to separate. Add another."
+        return (
+            f"Every {training_point(frame)} is in one class, {only}, so there is nothing to "
+            "separate. Add another."
+        )
     if data.clash is not None:
         return (
             f"Two classes share the same spot, {vector(data.inputs[data.clash], 2)}, so no "
             "boundary can get both right. Move or erase one."
         )
-    if problem.model.hidden and not frame.state.layers[0][:, 1:].any():
+    if has_twin_neurons(frame.state):
         return (
             "These hidden neurons all start at zero, so they get the same changes and stay alike. "
             "Choose a random start."
         )
     return None
+
+
+def divergence(frame: Frame) -> str:
+    training = frame.problem.training
+    if training.rule == "least-squares":
+        return OUT_OF_RANGE
+    summed = training.reduction == "sum" and frame.problem.batch_size > 1
+    cure = "Lower the rate" + ", or take the batch's mean" * summed
+    if OPTIMISERS[training.optimiser].solves:
+        cure = "Add damping"
+    return f"Diverged: the weights were about to pass {_LIMIT}. {cure}, then press Reset."
+
+
+def training_point(frame: Frame) -> str:
+    """Its name in a claim that need not hold of the test points."""
+    return "training point" if len(frame.problem.test) else "point"
 
 
 def ending(frame: Frame, unit: str = "epoch") -> str | None:
@@ -66,22 +95,57 @@ def ending(frame: Frame, unit: str = "epoch") -> str | None:
     if training.rule == "least-squares":
         return "Converged in one step: no other weights have a smaller squared error."
     if progress.status == "converged":
-        return f"Converged: no point is wrong, after {counted(progress.updates, 'update')}."
-    if progress.epochs == training.stop_epochs:
-        return f"Stopped at {unit} {progress.epochs:,}, as asked. Play goes on from here."
-    return (
-        f"Stopped: the cycle error, {number(progress.last_cycle_error or 0, 4)}, is below "
-        f"Emax = {number(training.stop_error or 0, 4)}."
+        updates = counted(progress.updates, "update")
+        return f"Converged: no {training_point(frame)} is wrong, after {updates}."
+    return below_emax(frame) or (
+        f"Stopped at {unit} {progress.epochs:,}, as asked. Play goes on from here."
     )
+
+
+def below_emax(frame: Frame) -> str | None:
+    """If Emax has stopped the run. The two numbers get as many decimals as tell them apart."""
+    progress, emax = frame.state.progress, frame.problem.training.stop_error
+    error = progress.last_cycle_error
+    if progress.status != "stopped" or error is None or emax is None or error >= emax:
+        return None
+    digits = next((n for n in range(4, 17) if number(error, n) != number(emax, n)), 17)
+    return (
+        f"Stopped: the cycle error, {number(error, digits)}, is below "
+        f"Emax = {number(emax, digits + 4)}."
+    )
+
+
+def settled(frame: Frame) -> str | None:
+    """That the run has converged; or else that its curve is flat, which promises nothing."""
+    state, held = frame.state, penalties(frame.problem.training)
+    if has_converged(state):
+        return _converged(state, held)
+    if not (epochs := flat_epochs(frame.timeline)):
+        return None
+    least = None if held else least_loss(state)
+    best = "" if least is None else f" The least possible loss is {number(least, 4, fixed=True)}."
+    return f"{flat_curve(epochs, held)}.{best}"
+
+
+def flat_curve(epochs: int, held: str) -> str:
+    return f"The curve has been flat for {epochs:,} epochs" + f" under the {held}" * bool(held)
+
+
+def _converged(state: State, held: str) -> str:
+    is_close = height(state) <= (1 + CLOSE) * (least_height(state) or 0)
+    where = f"within {100 * CLOSE:g}% of" if is_close else "all but at"
+    if held:
+        return f"Converged: with its {held}, the error is {where} the least possible."
+    return f"Converged: the loss is {where} the least possible, so more epochs will change little."
 
 
 def step_sentence(frame: Frame) -> str:
     trace = frame.trace
-    if frame.rushing and not has_settled(frame.timeline):
-        return "Training. Pause to read a single step."
+    if frame.rushing:
+        return settled(frame) or "Training. Pause to read a single step."
     if not trace:
-        if has_blown_up(frame.timeline):
-            return "The weights have grown huge. Press Reset to try these settings from the start."
+        if has_blown_up(frame.state):
+            return "The weights are huge. Press Reset to try these settings from the start."
         if frame.state.progress.tick:
             return "Changed. The next step carries on from these weights."
         return opening("Press Step or Play, or click on the plane to add a point.")
@@ -92,16 +156,15 @@ def step_sentence(frame: Frame) -> str:
             f"Point {frame.part:,} of {len(trace.rows):,} adds its change to the total. "
             "The boundary waits for the rest of the batch."
         )
-    if has_settled(frame.timeline):
-        if held := penalties(frame.problem.training):
-            return f"Converged: the error has stopped falling, held up by the {held}."
-        return "Converged: the error has stopped falling, and more epochs will change little."
+    if verdict := settled(frame):
+        return verdict
     frame = as_trained(frame)
     if len(trace.rows) > 1:
         whose = "" if len(trace.rows) == len(frame.problem.train) else " of this batch"
         everyone = f"All {len(trace.rows):,} points{whose} are in"
         if not trace.change.any():
-            return f"{everyone}. Their changes add up to nothing, so the weights stay."
+            why = "Their changes add up to nothing" if trace.rate else "The rate is 0"
+            return f"{everyone}. {why}, so the weights stay."
         how = "mean" if frame.problem.training.reduction == "mean" else "sum"
         return f"{everyone}, so the weights move once, by the {how} of their changes."
     return _sample_sentence(frame, trace)
@@ -142,6 +205,8 @@ def _sample_sentence(frame: Frame, trace: Trace) -> str:
     miss = f"The output was {number(abs(error[0]), digits)} too {'low' if error[0] > 0 else 'high'}"
     if frame.problem.model.hidden:
         return f"{miss}. The error flows back, and each weight moves by its share of the blame."
+    if not moved_towards_target(trace):
+        return f"{miss}, but earlier changes or the penalty outweigh this point's pull."
     return (
         f"{miss}, so the weights move to {'raise' if error[0] > 0 else 'lower'} it at this point."
     )
@@ -155,8 +220,16 @@ def _perceptron_sentence(trace: Trace) -> str:
     if not trace.change[1:].any():
         return "Wrong answer. This point's inputs are 0, so only the bias changes."
     if not trace.before.weights[1:].any():
-        return "Wrong answer, so the point itself sets the weights, and now there is a line."
+        return f"Wrong answer, so the point itself sets the weights{_first_line(trace.after)}."
     return "Wrong side, so the line turns towards the point."
+
+
+def _first_line(state: State) -> str:
+    problem = state.problem
+    if not draws_lines(problem):
+        return ""
+    in_view = len(crossing(in_data_units(problem, state.weights), problem.data.extent))
+    return ", and now there is a line" if in_view else ". Their line lies outside this view"
 
 
 def _phase_sentence(frame: Frame, phase: Phase) -> str:

@@ -12,14 +12,15 @@ _MEANINGS = {
     "loss E": _LOSS,
     "loss E/N": f"{_LOSS} E is the sum over the N points.",
     "wrong": "Points that these weights put in the wrong class.",
-    "best so far": "The fewest training points that any weights of this run have got wrong.",
+    "best so far": "The training points that the best weights kept from this run get wrong.",
     "accuracy": "The share of points that are put in the right class.",
     "neurons": "Hidden neurons now, and before any were cut.",
     "weights": "Weights now, and before any were cut.",
     "parameters": "Weights and biases now, and before any were cut.",
     "sample": "How many samples of the signal the filter has seen.",
-    "mean e²": "The squared error at this sample, averaged over many runs.",
-    "Wiener minimum": "The least mean e² that any fixed taps could reach.",
+    "mean e²": "The squared error at this sample, averaged over many runs. By chance it scatters, "
+    "so it can dip under the Wiener minimum.",
+    "Wiener minimum": "The mean e² that the best fixed taps would leave in the long run.",
 }
 _POINTS = {
     "training": "This is for the points that it learns from.",

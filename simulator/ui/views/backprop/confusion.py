@@ -31,7 +31,9 @@ def accuracy(frame: Frame, _look: Look) -> Picture:
 def _fit(frame: Frame, name: str) -> Content:
     explained = quality(frame.state, test=name == "Test")
     if explained is None:
-        return None
+        why = tag("p.note", "R² needs two or more points whose targets differ.")
+        has_points = frame.state.test if name == "Test" else frame.state.train
+        return tag("section", tag("h3", f"{name} R²"), why) if has_points else None
     return tag("section", tag("h3", f"{name} R²"), tag("p.score", percent(explained)))
 
 

@@ -20,7 +20,7 @@ _UNEVEN = 3  # Times. Gradients further apart than this are not called alike.
 _MEANINGS = {
     "saturated": "A saturated neuron is on a flat end of its curve for nearly every point, so "
     "little error gets back through it.",
-    "dead": "A dead neuron gives 0 for every point, so no error gets back through it.",
+    "dead": "A dead neuron gives 0 for every point examined, so no error gets back through it.",
 }
 
 

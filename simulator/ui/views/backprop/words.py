@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from simulator.core.analysis.diagnosis import overfitted_since
-from simulator.core.analysis.settling import has_settled, has_withered, last_edit
+from simulator.core.analysis.verdicts import flat_epochs, has_withered, last_edit, overfitting
 from simulator.core.optimisers import LARGEST_SOLVE, OPTIMISERS
 from simulator.core.settings import Training
 from simulator.session.frame import Frame
@@ -21,7 +20,7 @@ RETUNES = {
     "model.features": _TOO_LARGE,
 }
 _STRONG_PENALTY = 0.01  # A weaker one is seldom why a network fits badly.
-_POOR_FIT = 0.2  # The share of training points wrong at which settling is no success.
+_POOR_FIT = 0.2  # The share of training points wrong at which a flat curve is no success.
 
 
 def sentence(frame: Frame) -> str:
@@ -29,8 +28,8 @@ def sentence(frame: Frame) -> str:
     if not frame.state.progress.tick and not frame.trace:
         return sentences.opening("Press Play, or click a neuron or weight to see its numbers.")
     if advice := _overfitting(frame) or _underfitting(frame):
-        stop = f"Stopped at epoch {frame.state.progress.epochs:,}. "
-        return stop * (frame.status == "stopped") + advice
+        stop = sentences.below_emax(frame) or f"Stopped at epoch {frame.state.progress.epochs:,}."
+        return f"{stop} {advice}" if frame.status == "stopped" else advice
     return (
         sentences.ending(frame)
         or _optimiser_sentence(as_trained(frame))
@@ -61,15 +60,12 @@ def retuned(was: Training, now: Training, followers: dict[str, Any], cause: str 
 
 
 def _overfitting(frame: Frame) -> str | None:
-    if frame.phase:
+    if frame.phase or not (found := overfitting(frame.timeline)):
         return None
-    first, last = last_edit(frame.timeline).progress.tick, frame.state.progress.tick
-    best = overfitted_since([s for s in frame.timeline.samples if first <= s.progress.tick <= last])
-    if not best:
-        return None
+    since = "" if found.since is None else f" since about epoch {found.since:,.0f}"
     larger = "larger " * bool(sentences.penalties(frame.problem.training))
     return (
-        f"Overfitting since about epoch {best.epoch:,.0f}: the training loss has fallen, "
+        f"Overfitting{since}: the training loss has fallen, "
         f"but the test loss has risen. Try a {larger}penalty, or fewer neurons."
     )
 
@@ -82,15 +78,15 @@ def _underfitting(frame: Frame) -> str | None:
     held = sentences.penalties(training)
     edited = last_edit(frame.timeline).progress.tick
     if edited and not held and has_withered(frame.state):  # As a penalty leaves them.
-        return "The weights are close to zero, and slow to grow. Play on, or press New start."
-    if not has_settled(frame.timeline):
+        return "A whole layer's weights are close to zero. Play on, or press New start."
+    if not (epochs := flat_epochs(frame.timeline)):
         return None
-    left = f"with {percent(wrong)} of the points still wrong"
-    if max(training.l1, training.l2) >= _STRONG_PENALTY:
-        return f"The error is held up by the {held}, {left}. Try a smaller penalty."
+    cure = "Try more neurons, a New start or more epochs."
     if held:
-        return f"The error has stopped falling, {left}. Try more neurons, or a smaller penalty."
-    return f"The error has stopped falling, {left}. Try more neurons, or press New start."
+        strong = max(training.l1, training.l2) >= _STRONG_PENALTY
+        cure = "Try a smaller penalty." if strong else "Try more neurons, or a smaller penalty."
+    flat = sentences.flat_curve(epochs, held)
+    return f"{flat}, with {percent(wrong)} of the points still wrong. {cure}"
 
 
 def _optimiser_sentence(frame: Frame) -> str | None:
@@ -98,7 +94,7 @@ def _optimiser_sentence(frame: Frame) -> str | None:
     trace, name = frame.trace, frame.problem.training.optimiser
     if not trace or frame.part or frame.rushing or name == "descent":
         return None
-    if has_settled(frame.timeline):
+    if sentences.settled(frame):
         return None
     if OPTIMISERS[name].uses_momentum:
         gain = number(1 / (1 - frame.problem.training.momentum), 1)

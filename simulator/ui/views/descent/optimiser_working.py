@@ -3,11 +3,11 @@
 import numpy as np
 from markupsafe import Markup
 
+from simulator.core.analysis.optimum import has_bottom
 from simulator.core.analysis.outlook import Outlook, outlook
 from simulator.core.analysis.relief import Axes
-from simulator.core.analysis.standings import has_bottom
+from simulator.core.analysis.verdicts import level_ground
 from simulator.core.optimisers import OPTIMISERS
-from simulator.core.surfaces import SURFACES
 from simulator.core.trace import Trace
 from simulator.session.frame import Frame
 from simulator.ui.html import Content, join, tag
@@ -26,12 +26,17 @@ _SHAPES = {
     "plateau": "all but flat: a plateau",
 }
 _LEVEL_GROUND = {
-    "bowl": "A minimum: the gradient is zero and every eigenvalue of H is positive.",
+    "minimum": "A minimum: the gradient is zero and every eigenvalue of H is positive.",
+    "local minimum": "A local minimum: every way leads up from here, yet the other basin is "
+    "deeper.",
     "saddle": "A saddle point, not a minimum: the gradient is zero, but H has a negative "
     "eigenvalue, so some way leads further down.",
-    "hill": "A maximum, not a minimum: the gradient is zero, but the surface curves down.",
+    "maximum": "A maximum, not a minimum: the gradient is zero, but the surface curves down.",
     "trough": "The floor of a trough: H is singular, so other weights fit just as well.",
-    "plateau": "A plateau: the neuron is saturated, so the surface gives no slope to follow.",
+    "plateau": "A plateau: the surface is all but flat here, so it gives no slope to follow.",
+    "fitted": "Every output has all but reached its target. Larger weights would gain very little.",
+    "shallow": "The slope is too slight to follow, yet this is not the bottom. Try Scale inputs.",
+    "undecided": "The ground is all but level here, but H cannot tell whether this is a minimum.",
 }
 
 
@@ -70,11 +75,11 @@ def optimiser_rule(frame: Frame) -> Markup:
 
 
 def last_step_sentence(frame: Frame) -> str:
-    ahead, trace = outlook(frame.state), frame.trace
+    trace = frame.trace
     if frame.rushing:
         return "Descending. Pause to read a single step."
-    if ahead.is_quick and ahead.is_level:
-        return _level_ground(frame, ahead)
+    if ground := level_ground(frame.state):
+        return _LEVEL_GROUND[ground]
     if not trace:
         return "The surface is the loss E. Click on it to pick a start, then press Step or Race."
     before, after, digits = outlook(trace.before), outlook(trace.after), frame.view.digits
@@ -82,17 +87,10 @@ def last_step_sentence(frame: Frame) -> str:
     was, now = number(before.error, digits + 1), number(after.error, digits + 1)
     if was == now and not rose and not OPTIMISERS[trace.before.problem.training.optimiser].solves:
         return f"E stays at about {now}: this step changed it too little to show."
-    moved = f"from {was} to {now}"
-    return f"E {'rose' if rose else 'fell'} {moved}. {_reason(trace, before, rose=rose)}".strip()
-
-
-def _level_ground(frame: Frame, ahead: Outlook) -> str:
-    surface = SURFACES.get(frame.problem.training.surface)
-    if ahead.shape == "bowl" and surface and ahead.error > 1e-6:
-        return "A local minimum: every way leads up from here, yet the other basin is deeper."
-    if ahead.shape == "plateau" and ahead.error < 1e-4:
-        return "Every output has all but reached its target. Larger weights would gain very little."
-    return _LEVEL_GROUND[ahead.shape]
+    moved = f"{'rose' if rose else 'fell'} from {was} to {now}"
+    if after.error == before.error:
+        moved = f"stays at {now}"
+    return f"E {moved}. {_reason(trace, before, rose=rose)}".strip()
 
 
 def _reason(trace: Trace, before: Outlook, *, rose: bool) -> str:
@@ -100,7 +98,8 @@ def _reason(trace: Trace, before: Outlook, *, rose: bool) -> str:
     optimiser = OPTIMISERS[training.optimiser]
     if not optimiser.solves:
         if rose:
-            return "The step overshot the valley: lower the rate."
+            whole = trace.before.problem.steps_per_epoch == 1
+            return "The step overshot the valley: lower the rate." * whole
         slopes = "this slope and earlier ones" if optimiser.remembers else "the slope"
         return f"Only {slopes} guided this step; the curvature played no part."
     if optimiser.finds_damping:
@@ -113,7 +112,7 @@ def _reason(trace: Trace, before: Outlook, *, rose: bool) -> str:
         if (least := before.eigenvalues[0]) + training.damping < 0:
             return (
                 f"H had a negative eigenvalue, so {optimiser.label} aimed at a {before.shape}, "
-                f"not a minimum. Damping above {number(-least)} would have sent it downhill."
+                f"not a minimum. Damping above {number(-least)} would have aimed it downhill."
             )
         if least == 0 and not training.damping:
             return f"H was singular, so {optimiser.label} took the shortest of the steps that fit."
@@ -123,7 +122,8 @@ def _reason(trace: Trace, before: Outlook, *, rose: bool) -> str:
         return "The step went far beyond where the quadratic model holds. Damping shortens it."
     if not optimiser.by_hand:  # Its step need not be the one that the model gives.
         return "The slope and the curvature both guided this step."
-    return "The step went to the bottom of the quadratic model."
+    curves_up = optimiser.needs_squares or before.is_quick
+    return f"The step went to the {'bottom' if curves_up else 'flat point'} of the quadratic model."
 
 
 def _shown_weights(frame: Frame, axes: Axes) -> list[int]:

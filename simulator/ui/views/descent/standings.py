@@ -1,11 +1,10 @@
 """How a race of optimisers stands: as a table, and in a sentence."""
 
-from collections.abc import Callable
+from itertools import groupby
 
-from simulator.core.analysis.standings import FINISH, arrivals, has_bottom
+from simulator.core.analysis.optimum import CLOSE, has_bottom, least_height
+from simulator.core.analysis.standings import Finish, Standing, lowest, standings_of, winners
 from simulator.core.optimisers import OPTIMISERS
-from simulator.core.state import Progress, State
-from simulator.core.timeline import Timeline
 from simulator.session.frame import Frame
 from simulator.ui.controls import field, segments
 from simulator.ui.drawing.palette import RIVALS
@@ -16,68 +15,104 @@ from simulator.ui.numbers import counted, number
 from simulator.ui.views.descent.pieces import loss_name, message
 
 _NO_FINISH = "This surface has no bottom, so there is no finish to reach."
-_FINISH = (
-    f"A run finishes once it is {100 * FINISH:g}% of the way down to the lowest point that any has "
-    "found; a dash means not yet. Cost is a rough count of multiplications up to the finish."
-)
 
 
 def standings(frame: Frame, look: Look) -> Picture:
     if not frame.rivals:
         return message("Race", "Press Race to compare the optimisers from this start.")
     rows = (
-        [[swatch(Key("", colour)), label], _height(now), *_effort(finish)]
-        for (label, now, finish), colour in zip(
-            _racers(frame), (look.theme.ink, *RIVALS), strict=False
+        [[swatch(Key("", colour)), label], _height(standing), *_effort(standing.finish)]
+        for label, standing, colour in zip(
+            _names(frame), _standings(frame), (look.theme.ink, *RIVALS), strict=False
         )
     )
     along = {"epochs": "By steps", "cost": "By cost"}
     axis = segments("race-axis", "Curve", along, frame.view.axis, command("set", key="view.axis"))
     body = (
         table("standings", ["", loss_name(frame.problem), "steps to finish", "cost"], rows),
-        tag("p.note", _FINISH if has_bottom(frame.problem) else _NO_FINISH),
+        tag("p.note", _finishing_rule(frame)),
         field("view.axis", "Learning curve", axis, element="div"),
     )
     return Picture(title="Race", overlay=tag("div.sheet", body, tabindex=0))
 
 
 def verdict(frame: Frame) -> str:
-    """For a race that has stopped."""
-    finishes = [(label, finish.progress) for label, _, finish in _racers(frame) if finish]
-    if not finishes:
-        why = "No run has gone downhill." if has_bottom(frame.problem) else _NO_FINISH
-        onward = "Play goes on; " * (frame.status == "stopped")
-        return f"{why} {onward}Back retraces the race."
+    """For a race that has stopped, or whose leader has."""
+    names, found = _names(frame), _standings(frame)
+    out = f"{names[0]} diverged. " * (frame.state.progress.status == "diverged")
+    if any(standing.finish for standing in found):
+        return out + _finishers(names, found)
+    onward = "Play goes on; " * (frame.status == "stopped") + "Back retraces the race."
+    if not has_bottom(frame.problem):
+        return f"{out}{_NO_FINISH} {onward}"
+    if not (ahead := lowest(found)):
+        return "Every run diverged. Lower the rate or add damping, then press Reset."
+    goal = "the finish" if least_height(frame.state) is None else "the bottom"
+    return f"{out}No run has reached {goal}. Lowest now: {_listed(names, ahead)}. {onward}"
 
-    def best(measure: Callable[[Progress], float]) -> str:
-        least = min(measure(progress) for _, progress in finishes)
-        return ", ".join(label for label, progress in finishes if measure(progress) == least)
 
-    quickest, cheapest = best(lambda done: done.steps), best(lambda done: done.cost)
-    steps = counted(min(progress.steps for _, progress in finishes), "step")
+def _finishers(names: list[str], found: list[Standing]) -> str:
+    finishes = {place: each.finish for place, each in enumerate(found) if each.finish}
+    quickest, cheapest = winners(found, lambda p: p.steps), winners(found, lambda p: p.cost)
+    steps = counted(max(finishes[place].by.steps for place in quickest), "step")
+
+    def is_exact(places: list[int]) -> bool:
+        return all(finishes[place].is_exact for place in places)
+
+    if len(quickest) > 1 and not is_exact(quickest):
+        return f"Finished within {steps}, in an order not on record: {_listed(names, quickest)}."
+    first = f"First to finish, {'in' if is_exact(quickest) else 'within'} {steps}"
+    if len(cheapest) > 1 and not is_exact(cheapest):
+        return f"{first}: {_listed(names, quickest)}."
+    cost = finishes[cheapest[0]].by.cost
+    spent = (each.state.progress.cost for each in found if each.competes and not each.finish)
+    so_far = " so far" * any(each < cost for each in spent)
     if quickest == cheapest:
-        return f"First to finish, in {steps} and at the least cost: {quickest}."
-    return f"First to finish, in {steps}: {quickest}. Least cost: {cheapest}."
+        return f"{first} and at the least cost{so_far}: {_listed(names, quickest)}."
+    return f"{first}: {_listed(names, quickest)}. Least cost{so_far}: {_listed(names, cheapest)}."
 
 
-def _racers(frame: Frame) -> list[tuple[str, State, State | None]]:
-    """Each one's name, where it is, and where it finished."""
-    timelines = [frame.timeline, *(rival.timeline for rival in frame.rivals)]
-    own = OPTIMISERS[frame.problem.training.optimiser].label
-    labels = [own, *(rival.label for rival in frame.rivals)]
-    finishes = arrivals([_so_far(timeline) for timeline in timelines])
-    return list(zip(labels, (timeline.state for timeline in timelines), finishes, strict=True))
+def _finishing_rule(frame: Frame) -> str:
+    if not has_bottom(frame.problem):
+        return _NO_FINISH
+    known = least_height(frame.state) is not None
+    goal = "the least possible" if known else "the lowest minimum reached"
+    return (
+        f"A run finishes when E is within {100 * CLOSE:g}% of {goal}, or all but zero, and stays "
+        "there; a dash means not yet. Cost is a rough count of multiplications up to the finish."
+    )
 
 
-def _so_far(timeline: Timeline) -> list[State]:
-    return [*(s for s in timeline.samples if s.progress.tick < timeline.tick), timeline.state]
+def _standings(frame: Frame) -> list[Standing]:
+    return standings_of([frame.timeline, *(rival.timeline for rival in frame.rivals)])
 
 
-def _height(state: State) -> str:
-    if state.progress.status == "diverged":
+def _names(frame: Frame) -> list[str]:
+    """The student's own run is named for what took its steps, in the terms that are raced."""
+    timeline = frame.timeline
+    edits = [edit for edit in timeline.edits if edit.progress.tick < timeline.tick]
+    trainings = [state.problem.training for state in edits or [frame.state]]
+    by_rate = any("training.rate" in rival.raced for rival in frame.rivals)
+    own = (f"rate µ {t.rate:g}" if by_rate else OPTIMISERS[t.optimiser].label for t in trainings)
+    stages = [name for name, _ in groupby(own)]
+    name = " then ".join(stages) if len(stages) <= 2 else "This run"
+    return [name, *(rival.label for rival in frame.rivals)]
+
+
+def _listed(names: list[str], places: list[int]) -> str:
+    return ", ".join(names[place] for place in places)
+
+
+def _height(standing: Standing) -> str:
+    if standing.state.progress.status == "diverged":
         return "diverged"
-    return number(state.train.loss, 4) if state.train else "–"
+    if standing.loss is None:
+        return "other data" if standing.state.train else "–"
+    return number(standing.loss, 4)
 
 
-def _effort(finish: State | None) -> list[Content]:
-    return [f"{finish.progress.steps:,}", f"{finish.progress.cost:,.0f}"] if finish else ["–", "–"]
+def _effort(finish: Finish | None) -> list[Content]:
+    if not finish:
+        return ["–", "–"]
+    at_most = "" if finish.is_exact else "≤ "
+    return [f"{at_most}{finish.by.steps:,}", f"{at_most}{finish.by.cost:,.0f}"]

@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from simulator.core.analysis.verdicts import taps_are_astray
 from simulator.core.filters import signal_has_ended
 from simulator.session.frame import Frame
 from simulator.session.parts import Phase
@@ -46,10 +47,14 @@ def sentence(frame: Frame) -> str:
     if trouble := sentences.trouble(frame):
         return trouble
     if signal_has_ended(frame.state):
-        change = "Input colour" if not settings.colour else "the rate"
-        return f"The signal has ended. Pin this run in Compare, raise {change}, and play it again."
+        change = "raise Input colour" if not settings.colour else "change the rate"
+        return f"The signal has ended. Pin this run in Compare, {change}, and play it again."
     if frame.phase:
         return _PHASES[frame.phase.name]
+    if taps_are_astray(frame.state, settings, run.system):
+        return "The taps are far from the system's own. Try a lower rate, then press Reset."
+    if not frame.problem.training.rate:
+        return "The rate is 0, so the taps stay as they are."
     if any(0 <= run.done - change < _LATELY for change in settings.changes):
         return "The system has changed, so the error jumps and the taps set off after the new ones."
     if settings.colour and settings.taps > 1:
@@ -61,7 +66,7 @@ def sentence(frame: Frame) -> str:
         return "The filter learns to predict the noise in d from x. What is left, e, is the tone."
     if not run.done:
         return "An unknown system turns x into d. Press Play, and the filter learns to copy it."
-    return "Each error nudges the taps towards the system's own, so y comes to follow d."
+    return "Each error nudges the taps, with the aim of making y follow d."
 
 
 def _numbers(frame: Frame) -> dict[str, Content]:

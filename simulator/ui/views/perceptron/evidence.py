@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from simulator.core.analysis.convergence import verdict_on
+from simulator.core.analysis.convergence import best_so_far, verdict_on
 from simulator.core.analysis.field import Field
 from simulator.core.analysis.hull import convex_hull
 from simulator.core.arrays import Matrix
@@ -54,7 +54,7 @@ def show_why_not(picture: Picture, frame: Frame, theme: Theme) -> None:
             ]
     if state.best is not None:
         picture.marks.append(
-            Segments(_boundary(problem, state.best.tobytes()), POSITIVE, 2.5, True)
+            Segments(_boundary(problem, best_so_far(state)[0].tobytes()), POSITIVE, 2.5, True)
         )
         picture.legend.append(Key("best so far", POSITIVE, "dashed"))
 

@@ -4,7 +4,7 @@ import math
 
 from markupsafe import Markup
 
-from simulator.core.analysis.convergence import conditions, fewest_mistakes, verdict_on
+from simulator.core.analysis.convergence import conditions, fewest_mistakes, must_err, verdict_on
 from simulator.core.analysis.separability import Margin, Verdict
 from simulator.core.line import draws_lines
 from simulator.session.frame import Frame
@@ -15,6 +15,7 @@ from simulator.ui.icons import icon
 from simulator.ui.numbers import number
 
 _BREACHES = {
+    "recorded": "has no record of its start",
     "zero": "did not start from zero weights",
     "single": "updates in batches",
     "steady": "has no constant rate above 0",
@@ -107,9 +108,10 @@ def _inseparable(frame: Frame, verdict: Verdict) -> Content:
             "has its hull there too, and no spot can be on both sides. "
         )
     now = (state.train and state.train.mistakes) or 0
+    fate = "will cycle for ever" if must_err(state) else "can stop only thanks to a tie"
     return [
         _headline("no", "Not separable"),
-        tag("p", why, "The rule will cycle for ever, so the best weights so far are kept."),
+        tag("p", why, f"The rule {fate}, so the best weights so far are kept."),
         _figures(
             ("Wrong now", "", f"{now:,} of {rows:,}"),
             ("Best so far", "", f"{fewest_mistakes(state):,} of {rows:,}"),
