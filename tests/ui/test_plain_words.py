@@ -88,7 +88,7 @@ def test_advice_names_the_penalty_and_goes_with_it(stop, hidden):
     )
     assert "close to zero" in words(screen, "sentence", change("training.l2", 0))
     for _ in range(100):
-        assert "been flat" not in screen.chapter.sentence(screen.frame())
+        assert "Try more neurons" not in screen.chapter.sentence(screen.frame())
         screen.session.timeline.advance(10)
     assert screen.session.state.train.accuracy > 0.8
 

@@ -108,6 +108,11 @@ def level_ground(state: State) -> str | None:
     return "maximum" if ahead.eigenvalues[-1] < 0 else "saddle"
 
 
+def has_learned_nothing(state: State) -> bool:
+    """Whether the loss is as good as that of always answering the mean, or worse."""
+    return bool(state.train and state.train.loss > (1 - 2 * FLAT) * baseline(state.problem))
+
+
 def has_withered(state: State) -> bool:
     """Whether one layer of several has only weights too small to pass much gradient back."""
     layers = state.layers

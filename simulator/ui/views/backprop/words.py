@@ -2,7 +2,13 @@
 
 from typing import Any
 
-from simulator.core.analysis.verdicts import flat_epochs, has_withered, last_edit, overfitting
+from simulator.core.analysis.verdicts import (
+    flat_epochs,
+    has_learned_nothing,
+    has_withered,
+    last_edit,
+    overfitting,
+)
 from simulator.core.optimisers import LARGEST_SOLVE, OPTIMISERS
 from simulator.core.settings import Training
 from simulator.session.frame import Frame
@@ -82,6 +88,8 @@ def _underfitting(frame: Frame) -> str | None:
     if not (epochs := flat_epochs(frame.timeline)):
         return None
     cure = "Try more neurons, a New start or more epochs."
+    if has_learned_nothing(frame.state):  # Many a run starts on such a plateau, and leaves it.
+        cure = "It has learned nothing yet. Play on, change the rate, or press New start."
     if held:
         strong = max(training.l1, training.l2) >= _STRONG_PENALTY
         cure = "Try a smaller penalty." if strong else "Try more neurons, or a smaller penalty."
