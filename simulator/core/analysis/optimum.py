@@ -12,14 +12,13 @@ from simulator.core.arrays import Vector
 from simulator.core.landscape import penalty
 from simulator.core.problem import Problem
 from simulator.core.state import State
-from simulator.core.surfaces import SURFACES
 
 CLOSE = 1e-3  # A share of the least error.
 NEGLIGIBLE = 1e-6  # A share of the baseline, for a least error that is zero or nearly so.
 
 
 def has_bottom(problem: Problem) -> bool:
-    return not problem.on_surface or SURFACES[problem.training.surface].lowest is not None
+    return problem.objective.has_minimum
 
 
 def is_penalised(problem: Problem) -> bool:

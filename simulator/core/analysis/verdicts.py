@@ -48,7 +48,7 @@ def has_converged(state: State) -> bool:
 def flat_epochs(timeline: Timeline) -> int:
     """For how many epochs the learning curve has been flat; 0 if it is not. It may fall again."""
     now, edit = timeline.state, last_edit(timeline)
-    if now.problem.training.rule == "perceptron" or not now.train:
+    if not now.problem.rule.descends or not now.train:
         return 0
     # The start of a record that has lost its past is no edit: the span stays that of the whole run.
     begun = edit.epoch if _is_on_record(timeline) else 0

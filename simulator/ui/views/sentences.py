@@ -74,7 +74,7 @@ def trouble(frame: Frame) -> str | None:
 
 def divergence(frame: Frame) -> str:
     training = frame.problem.training
-    if training.rule == "least-squares":
+    if frame.problem.rule.solves:
         return OUT_OF_RANGE
     summed = training.reduction == "sum" and frame.problem.batch_size > 1
     cure = "Lower the rate" + ", or take the batch's mean" * summed
