@@ -69,7 +69,8 @@ def test_no_view_depends_on_the_result_until_it_is_checked(document):
         screen.obey({"do": "tab", "value": tab})
         real, changed = shown(screen), shown(screen, replace(frame, trace=other))
         assert [name for name in real if real[name] != changed[name]] == [], tab
-    answers = [round(question.answer.value, 3) for question in pose(trace, 3).questions]
+    asked = pose(trace, 3)
+    answers = [round(question.answer.value, asked.digits) for question in asked.questions]
     assert check(screen, *answers)["sentence"] == "All correct."
     assert screen.session.state.progress.steps == steps + 1
     assert screen.session.state.weights == pytest.approx(trace.after.weights)

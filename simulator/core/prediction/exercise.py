@@ -6,11 +6,14 @@ import numpy as np
 
 from simulator.core.arrays import Matrix
 from simulator.core.optimisers import OPTIMISERS, Optimiser
-from simulator.core.prediction.figures import Figure, Paper
+from simulator.core.prediction.figures import NOISE, Figure, Paper
 from simulator.core.problem import Problem
 from simulator.core.trace import Trace
 
 LARGEST_BY_HAND, MOST_DIGITS = 1e6, 9
+TOLERANCE = 0.03  # The share of an answer by which a right one may be off, whatever the rounding.
+_OF_CHANGE = 0.2  # The same, of a weight's change: a halved or reversed step must not pass.
+_NEARLY_ZERO = 5e-4  # For an answer of 0, which has no share.
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,19 @@ class Question:
     slips: dict[str, float]  # What each of the usual slips would give.
     source: int = 0  # Which of the neuron's weights.
     givens: dict[str, float] = field(default_factory=dict)  # Of "others", "penalty" and "last".
+    change: float = 0.0  # For a new weight, how far it is from the old.
+
+    @property
+    def limit(self) -> float:
+        """The furthest from the answer that is ever right."""
+        size, change = abs(self.answer.value), abs(self.change)
+        limit = TOLERANCE * size if size > NOISE else _NEARLY_ZERO
+        return min(limit, _OF_CHANGE * change) if change > NOISE else limit
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether all honest rounding stays within the limit."""
+        return self.answer.slack + NOISE * (1 + abs(self.answer.value)) <= self.limit
 
 
 @dataclass(eq=False)
@@ -45,6 +61,7 @@ class Exercise:
     output_delta: float | None = None  # Given where it is too long to find by hand.
     matrix: Matrix | None = None  # What a Newton-like method solves with, on a surface.
     in_doubt: bool = False  # Whether rounding could put a sum on the wrong side of a threshold.
+    left_out: int = 0  # Questions whose answers are too small to find by hand.
 
     @property
     def problem(self) -> Problem:

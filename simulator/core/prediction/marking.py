@@ -22,12 +22,15 @@ class Mark:
 
 
 def mark(question: Question, typed: float | None, digits: int) -> Mark:
-    """Accepts the exact answer, and whatever working to `digits` decimals could make of it."""
+    """Accepts the exact answer, and whatever working to `digits` decimals could make of it.
+
+    Nothing past the question's limit is accepted, and so no answer of the wrong sign.
+    """
     if typed is None:
         return Mark(question, None, right=False)
     answer = question.answer.value
     noise = 1000 * NOISE * (1 + abs(answer))
-    allowed = max(question.answer.slack, Paper(digits).half_unit) + noise
+    allowed = min(max(question.answer.slack, Paper(digits).half_unit) + noise, question.limit)
     decimals = next((n for n in range(_MOST_DECIMALS) if round(typed, n) == typed), _MOST_DECIMALS)
     own_rounding, off = Paper(decimals).half_unit + noise, abs(typed - answer)
     gaps = {slip: abs(typed - value) for slip, value in question.slips.items()}
@@ -36,9 +39,12 @@ def mark(question: Question, typed: float | None, digits: int) -> Mark:
         telling = decimals > digits + 1 and off > 10 * own_rounding
         slip = next((s for s in _SUBTLE if telling and gaps.get(s, off) <= own_rounding), "")
         return Mark(question, typed, not slip, slip)
-    fitting = [slip for slip, gap in gaps.items() if gap <= allowed * (1 + (slip == "double"))]
+    near = max(allowed, min(own_rounding, Paper(digits).half_unit))
+    # A slip that this rounding cannot tell from the answer explains nothing.
+    gaps = {slip: gap for slip, gap in gaps.items() if gap < off and off > near}
+    fitting = [slip for slip, gap in gaps.items() if gap <= near * (1 + (slip == "double"))]
     # Slips that give the same value are listed likeliest first, and `min` keeps the first.
     slip = min(fitting, key=lambda name: round(gaps[name], _MOST_DECIMALS), default="")
-    if not slip and decimals and off <= own_rounding:
+    if not slip and (off <= near or (decimals and off <= own_rounding)):
         slip = "rounding"
     return Mark(question, typed, right=False, slip=slip)

@@ -7,10 +7,26 @@ from simulator.core.trace import Trace
 
 
 def pose(trace: Trace, digits: int) -> Exercise | None:
-    """With more decimals where these could not settle a threshold. None if the numbers are huge."""
+    """To `digits` decimals, or as many more as it takes for rounding to spoil no answer.
+
+    A question that no number of decimals would settle is left out. None if the numbers are huge.
+    """
     shown = trace.before.weights, trace.after.weights, trace.downhill, trace.targets, trace.errors
-    if not all((abs(values) < LARGEST_BY_HAND).all() for values in (*shown, *trace.inputs)):
+    if not all((abs(v) < LARGEST_BY_HAND).all() for v in (*shown, *trace.inputs, *trace.sums)):
         return None
+    finest = _drafted(trace, MOST_DIGITS)
+    asked = [index for index, question in enumerate(finest.questions) if question.is_settled]
+    drafts = (_drafted(trace, decimals) for decimals in range(digits, MOST_DIGITS))
+    exercise = next(
+        (d for d in drafts if not d.in_doubt and all(d.questions[n].is_settled for n in asked)),
+        finest,
+    )
+    exercise.left_out = len(exercise.questions) - len(asked)
+    exercise.questions = [exercise.questions[index] for index in asked]
+    return exercise
+
+
+def _drafted(trace: Trace, digits: int) -> Exercise:
     exercise = Exercise(trace, digits)
     (ask_on_surface if exercise.problem.on_surface else ask_about_neurons)(exercise)
-    return pose(trace, digits + 1) if exercise.in_doubt and digits < MOST_DIGITS else exercise
+    return exercise

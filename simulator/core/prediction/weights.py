@@ -16,6 +16,7 @@ from simulator.core.prediction.exercise import (
 from simulator.core.prediction.figures import Figure, Paper, total
 
 _ON_SURFACE = Neuron(0, 0, [1, 2])  # A classic surface has two weights and no bias.
+_TERMS = 4  # The most that are rounded in working out a surface's gradient.
 
 
 def ask_weight(
@@ -48,9 +49,12 @@ def ask_on_surface(exercise: Exercise) -> None:
     trace, paper, optimiser = exercise.trace, exercise.paper, exercise.optimiser
     weights, landscape = trace.before.weights, Landscape.of(exercise.problem, trace.before.free)
     hessian = landscape.hessian(weights)[1:, 1:]
-    lost = np.array([paper.write(weight).slack for weight in weights[1:]])
-    # Twice the first-order drift, since the curvature itself changes with the weights.
-    slacks = 2 * abs(hessian) @ lost
+    # The formulas go up to cubes, which are rounded too unless the weights are very short.
+    exact = not any(Paper(paper.digits // 3).write(weight).slack for weight in weights[1:])
+    lost = np.full(2, 0.0 if exact else paper.half_unit)
+    # Twice the first-order drift, since the curvature itself changes with the weights, and
+    # the rounding of a few terms, which remains where there is no curvature.
+    slacks = 2 * abs(hessian) @ lost + _TERMS * lost
     gradients = [
         Question("gradient", _ON_SURFACE, paper.write(-trace.downhill[source], slack), {}, source)
         for source, slack in zip(_ON_SURFACE.sources, slacks, strict=True)
@@ -93,20 +97,24 @@ def _ask_new_weight(exercise: Exercise, gradient: Question) -> None:
         pull = trace.rate * trace.targets[neuron.index, -1] * trace.inputs[0][source, -1]
         slips |= {"no-mistake": old + pull, "no-mistake-twice": old + 2 * pull}
     answer = Figure(new, total(paper.write(old), step, carried).slack)
-    exercise.ask(Question("weight", neuron, answer, slips, source, givens))
+    exercise.ask(Question("weight", neuron, answer, slips, source, givens, new - old))
 
 
 def _ask_solved(exercise: Exercise, matrix: Matrix, gradient: list[Figure]) -> None:
-    if np.linalg.cond(matrix) > LARGEST_BY_HAND:
+    if max(np.linalg.cond(matrix), abs(matrix).max()) > LARGEST_BY_HAND:
         return
     trace, paper = exercise.trace, exercise.paper
     exercise.matrix, change = matrix, trace.change[1:]
     lost = abs(matrix - matrix.round(exercise.digits))
     adrift = np.array([g.slack for g in gradient]) + lost @ abs(change)
     slacks = 2 * abs(np.linalg.inv(matrix)) @ adrift
+    # Solving rounds too: the entries of M⁻¹, or the products of Cramer's rule.
+    by_inverse = sum(abs(g.value) for g in gradient) + 1
+    by_cramer = 2 * (1 + abs(change)) / abs(np.linalg.det(matrix))
+    slacks += paper.half_unit * (by_inverse + by_cramer)
     for source, moved, slack in zip(_ON_SURFACE.sources, change, slacks, strict=True):
         old = paper.write(trace.before.weights[source])
         slips = {"change-sign": old.value - moved, "change-only": moved}
         slips["rated"] = old.value + trace.rate * moved
         answer = total(old, paper.write(moved, slack))
-        exercise.ask(Question("weight", _ON_SURFACE, answer, slips, source))
+        exercise.ask(Question("weight", _ON_SURFACE, answer, slips, source, change=moved))

@@ -90,7 +90,7 @@ class Label:
 
 @dataclass(frozen=True)
 class Key:
-    """A legend entry. `mark` is line, dashed, arrow, area, ring, or one of palette.SHAPES."""
+    """A legend entry. `mark` is line, dashed, arrow, area, ring, cross or one of palette.SHAPES."""
 
     text: str
     colour: int

@@ -45,6 +45,8 @@ def swatch(key: Key) -> Markup:
     colour = css(key.colour)
     if key.mark in _OUTLINES:
         mark = tag("path", d=_OUTLINES[key.mark], fill=colour, transform="scale(5)")
+    elif key.mark == "cross":
+        mark = tag("path", d=_OUTLINES["plus"], fill=colour, transform="rotate(45)scale(5)")
     elif key.mark == "ring":
         mark = tag("circle", r=5, fill="none", stroke=colour, stroke_width=1.7)
     elif key.mark == "arrow":

@@ -17,6 +17,7 @@ from simulator.ui.chrome import heading
 from simulator.ui.controls import button
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.html import Content, command, join, tag
+from simulator.ui.views.marked_working import marked_working
 from simulator.ui.views.prediction import asking, label, marked
 from simulator.ui.views.slips import verdict
 from simulator.ui.views.working import where_we_are
@@ -29,28 +30,34 @@ class _Posed:
     exercise: Exercise | None
     past: Timeline  # After Back, the curve ahead would give the result away.
     serial: int
+    too_small: bool  # Whether that is why there is no exercise.
 
 
 @dataclass(frozen=True)
 class _Review:
     state: State  # After the step.
+    answers: tuple[str, ...]
     exercise: Exercise
     marks: list[Mark]
 
 
 class Predict(Feature):
+    """Its four public attributes are all its state. The rest is derived from them and the run."""
+
     name, place = "predict", "working"
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._on_in = ""  # The chapter in which it was switched on.
-        self._shows_working = False
+        self.on_in = ""  # The chapter in which it was switched on.
+        self.answers: tuple[str, ...] = ()  # As typed, for the step that has just been taken.
+        self.answered_to = 0  # The Decimals setting at the time.
+        self.shows_working = False
         self._posed: _Posed | None = None
         self._review: _Review | None = None
 
     @property
     def _on(self) -> bool:
-        return self._on_in == self.session.view.chapter
+        return self.on_in == self.session.view.chapter
 
     def action(self, frame: Frame) -> Content:
         return button(
@@ -70,12 +77,12 @@ class Predict(Feature):
 
     def regions(self, frame: Frame) -> dict[str, Markup]:
         if review := self._reviewing():
-            return self._review_regions(review)
+            return self._review_regions(frame, review)
         posed = self._asking()
         if not posed:
             return {}
         if not posed.exercise:
-            why = tag("p.prediction", self._why_not())
+            why = tag("p.prediction", self._why_not(posed))
             return {"working-head": heading("Your turn", ""), "working": why}
         decimals = posed.exercise.digits
         return {
@@ -91,42 +98,59 @@ class Predict(Feature):
         if self._on:
             self.do_stop_predicting()
         else:
-            self._on_in = self.session.view.chapter
+            self.on_in = self.session.view.chapter
             self.do_next_prediction()
 
     def do_next_prediction(self) -> None:
-        self._review = None
+        self.answers, self._review = (), None
         self.session.pause()
         self.session.transport.settle()
         self.desk.tell_page("predict")
 
     def do_prediction_working(self) -> None:
-        self._shows_working = True
+        self.shows_working = True
         self.desk.tell_page("predict")
 
     def do_check_prediction(self, values: dict[str, str]) -> None:
         posed = self._asking()
         if not posed or not posed.exercise:
             return  # A second press of Enter, sent before the first was answered.
-        asked, marks = posed.exercise, []
-        for index, question in enumerate(asked.questions):
-            typed = _answer(label(asked, question), values.get(f"answer-{index}", "").strip())
-            marks.append(mark(question, typed, posed.digits))
+        asked = posed.exercise
+        answers = tuple(values.get(f"answer-{n}", "").strip() for n in range(len(asked.questions)))
+        marks = _marks(asked, answers, posed.digits)
         if all(one.typed is None for one in marks):
             raise InputError("Fill in at least one box, or press Step to skip this update.")
         self.session.scrub(self.session.timeline.tick + 1)
-        self._review, self._shows_working = _Review(self.session.state, asked, marks), False
+        self.answers, self.answered_to, self.shows_working = answers, posed.digits, False
+        self._review = _Review(self.session.state, answers, asked, marks)
         self.desk.tell_page("predict")
 
     def do_stop_predicting(self) -> None:
-        self._on_in, self._review = "", None
+        self.on_in, self.answers, self._review = "", (), None
 
     def _reviewing(self) -> _Review | None:
         """The marked answers, until the run moves on or is changed."""
-        session = self.session
-        if self._review and (self._review.state is not session.state or session.transport.part):
-            self._review = None
-        return self._review
+        session, review = self.session, self._review
+        if not review or review.answers != self.answers:
+            review = self._marked_again()
+        if review and (review.state is not session.state or session.transport.part):
+            review = None
+        self._review = review
+        if self.answers and not review:
+            self.answers = ()
+        return review
+
+    def _marked_again(self) -> _Review | None:
+        """For answers that were saved with the run."""
+        trace = self.session.timeline.trace if self._on and self.answers else None
+        asked = pose(trace, self.answered_to) if trace else None
+        if not asked or len(asked.questions) != len(self.answers):
+            return None
+        try:
+            marks = _marks(asked, self.answers, self.answered_to)
+        except InputError:
+            return None
+        return _Review(self.session.state, self.answers, asked, marks)
 
     def _asking(self) -> _Posed | None:
         session = self.session
@@ -143,10 +167,11 @@ class Predict(Feature):
             past.samples = [s for s in past.samples if s.progress.tick <= timeline.tick]
             serial = posed.serial + (posed.state is not state) if posed else 0
             asked = pose(trace, digits) if trace else None
-            self._posed = _Posed(state, digits, asked, past, serial)
+            tiny = bool(asked and not asked.questions)
+            self._posed = _Posed(state, digits, None if tiny else asked, past, serial, tiny)
         return self._posed
 
-    def _why_not(self) -> str:
+    def _why_not(self, posed: _Posed) -> str:
         state = self.session.state
         if state.problem.obstacle:
             return state.problem.obstacle
@@ -158,15 +183,20 @@ class Predict(Feature):
         perfect = state.problem.training.rule == "perceptron" and score and not score.mistakes
         if perfect or state.progress.status == "converged":
             return "Training is done, so there is no update to predict. Add a point, or Reset."
+        if posed.too_small:
+            return "This update is too small to work out by hand. Press Reset, or go back."
         return "These numbers are too large to work with by hand. Lower the rate, and Reset."
 
-    def _review_regions(self, review: _Review) -> dict[str, Markup]:
+    def _review_regions(self, frame: Frame, review: _Review) -> dict[str, Markup]:
         headline, reason = verdict(review.exercise, review.marks)
         onward = button(
             "Next update", command("next_prediction"), style="small primary", data_onward=True
         )
-        if self._shows_working:  # The chapter's own working and sentence stay.
-            return {"working-head": join(tag("h2", "This step"), onward)}
+        if self.shows_working:  # The chapter's own sentence stays.
+            return {
+                "working-head": join(tag("h2", "This step"), onward),
+                "working": marked_working(frame, review.exercise),
+            }
         working = button("Show the working", command("prediction_working"), style="small")
         body = tag(
             "div.prediction",
@@ -180,6 +210,13 @@ class Predict(Feature):
             "working": body,
             "sentence": join(headline, tag("span.unseen", " ", reason) if reason else None),
         }
+
+
+def _marks(exercise: Exercise, answers: tuple[str, ...], digits: int) -> list[Mark]:
+    return [
+        mark(question, _answer(label(exercise, question), text), digits)
+        for question, text in zip(exercise.questions, answers, strict=True)
+    ]
 
 
 def _answer(name: str, text: str) -> float | None:

@@ -23,6 +23,7 @@ from simulator.ui.drawing.palette import (
 )
 from simulator.ui.drawing.picture import Dots, Image, Key, Look, Mark, Picture, Segments
 from simulator.ui.numbers import number, subscript
+from simulator.ui.views.slices import explain_slice
 
 _SHADE = 0.26
 _QUICK_WEIGHTS = 600  # A larger network is drawn on a coarser grid while it plays.
@@ -54,6 +55,7 @@ def plane(frame: Frame, look: Look) -> Picture:
     picture = Picture(data.extent, title="Data plane", axes=axis_names(data))
     picture.marks += regions(field, hard=frame.view.regions == "hard")
     picture.legend += point_keys(data, theme, show_test=frame.view.show_test)
+    explain_slice(picture, frame, theme, point_size(data))
     for rival, colour in zip(frame.rivals, RIVALS, strict=False):
         if _same_plane(rival.timeline.state.problem.data, data):
             picture.marks.append(Segments(_boundary_of(rival.timeline.state), colour, 2))

@@ -154,7 +154,9 @@ def _extra_givens(exercise: Exercise) -> Iterator[Content]:
     if rows:
         names = (_weight_name(exercise, question) for question in asked)
         yield table("givens.extras", ["", *names], rows)
-    if not exercise.asks("weight"):
+    if exercise.left_out:
+        yield tag("p.note", "Numbers too small to find by hand are not asked for.")
+    elif not exercise.asks("weight"):
         yield tag("p.note", "Go as far as the gradient g = ∂E/∂w. The rest is a machine's work.")
 
 

@@ -25,7 +25,8 @@ from simulator.ui.views.network.diagram import drawn_network, lit_column, tile_s
 from simulator.ui.views.network.edges import link_at
 from simulator.ui.views.network.layout import Layout, layout_of
 from simulator.ui.views.network.responses import responses, shades, stands_for_class
-from simulator.ui.views.plane import axis_names, field_of, points
+from simulator.ui.views.plane import axis_names, field_of, point_size, points
+from simulator.ui.views.slices import explain_slice
 
 _ONE_ROW = 400  # Pixels. In a narrower frame the layer buttons go under the inputs.
 Ailments = tuple[tuple[Neuron, str], ...]
@@ -75,6 +76,7 @@ def enlarged(frame: Frame, look: Look, neuron: Neuron) -> Picture:
         points(data, look.theme, show_test=frame.view.show_test),
         Label((left + right) / 2, top, picture.title, "below banner"),
     ]
+    explain_slice(picture, frame, look.theme, point_size(data))
     for word, place in (("lowest", values.argmin()), ("highest", values.argmax())):
         own = stands_for_class(field, neuron.column) and word == "highest"
         colour = CLASSES[neuron.row] if own else int(softer.flat[place])

@@ -13,6 +13,7 @@ from simulator.ui.drawing.picture import Dots, Key, Line, Look, Picture, Segment
 from simulator.ui.html import tag
 from simulator.ui.views.names import neuron_name
 from simulator.ui.views.plane import field_of, point_keys, points
+from simulator.ui.views.slices import is_slice
 from simulator.ui.views.weights import sheet
 
 _TITLE = "The plane as the last hidden layer sees it"
@@ -35,7 +36,7 @@ def hidden_space(frame: Frame, look: Look) -> Picture:
         "compass": ("the outputs' sums, each pulling its own way", ""),
     }[space.kind]
     picture = Picture(_extent(space.places), title=_TITLE, axes=axes)
-    grid = "the slice's grid, bent" if frame.data.inputs.shape[1] > 2 else "the grid, bent"
+    grid = "the slice's grid, bent" if is_slice(frame.data) else "the grid, bent"
     picture.series = [Series(grid, *_bent_grid(frame, space))]
     picture.marks += [Line(s.x, s.y, int(faded(theme.muted, 0.4)), 1) for s in picture.series]
     picture.legend = [Key(grid, theme.muted)]

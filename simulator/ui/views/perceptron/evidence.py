@@ -16,6 +16,7 @@ from simulator.session.frame import Frame
 from simulator.ui.drawing.palette import CLASSES, CLEAR, NEGATIVE, POSITIVE, Theme, faded
 from simulator.ui.drawing.picture import Area, Dots, Key, Label, Line, Mark, Picture, Segments
 from simulator.ui.views.plane import point_size
+from simulator.ui.views.slices import is_slice
 
 _MOST_MARKED = 300  # More would hide the points that they mark.
 _MOST_RINGED = 100  # Training points. Among more, rings run into one another.
@@ -24,8 +25,8 @@ _MOST_RINGED = 100  # Training points. Among more, rings run into one another.
 def mark_wrong(picture: Picture, frame: Frame, theme: Theme) -> None:
     state, data = frame.state, frame.data
     mistakes = state.train.mistakes if state.train else None
-    if mistakes is None or mistakes > _MOST_MARKED:
-        return
+    if mistakes is None or mistakes > _MOST_MARKED or is_slice(data):
+        return  # A slice has marks of its own.
     train = frame.problem.train
     x, y = data.places[data.training_rows[state.guesses(train) != train.labels]].T
     size = point_size(data)

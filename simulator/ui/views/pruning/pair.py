@@ -10,10 +10,11 @@ from simulator.core.state import State
 from simulator.session.cuts import unpruned
 from simulator.session.frame import Frame
 from simulator.ui.drawing.clipping import clipped
-from simulator.ui.drawing.palette import NEGATIVE, POSITIVE, faded
+from simulator.ui.drawing.palette import CLEAR, NEGATIVE, POSITIVE, faded
 from simulator.ui.drawing.picture import Dots, Image, Key, Label, Look, Mark, Picture, Segments
 from simulator.ui.views.plane import field_at, points, regions
 from simulator.ui.views.pruning.words import shape, summary
+from simulator.ui.views.slices import crosses, held_inputs, is_slice
 
 
 def side_by_side(frame: Frame, look: Look) -> Picture:
@@ -36,6 +37,9 @@ def side_by_side(frame: Frame, look: Look) -> Picture:
         ]
     picture.legend += [Key("positive weight", POSITIVE), Key("negative", NEGATIVE)]
     picture.legend.append(Key("boundary" if frame.data.classes else "fit", look.theme.ink))
+    if is_slice(frame.data):
+        picture.legend += [Key("wrong", look.theme.ink, "cross")] * bool(frame.data.classes)
+        picture.legend.append(Key(f"slices with {held_inputs(frame.data)}", CLEAR))
     return picture
 
 
@@ -82,4 +86,5 @@ def _plane(state: State, look: Look, box: Extent) -> list[Mark]:
         Segments(np.hstack([corners, np.roll(corners, 1, axis=0)]), faded(theme.muted, 0.4), 1),
         Segments(clipped(placed(field.boundary), box), theme.ink, 1.4),
         in_box(points(data, theme, size=4)),
+        *([in_box(crosses(state, theme, 4))] if is_slice(data) and data.classes else []),
     ]

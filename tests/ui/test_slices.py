@@ -1,0 +1,73 @@
+"""The plane of a table with more than two inputs."""
+
+import json
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_iris
+
+from simulator.exports.script import numpy_script
+from simulator.ui.drawing.picture import Dots
+from simulator.ui.screen import Screen
+
+INPUTS, LABELS = load_iris(return_X_y=True)
+TARGETS = 2 * np.eye(3)[LABELS] - 1
+
+
+def opened(chapter, inputs=INPUTS, targets=TARGETS):
+    data = {"inputs": inputs.tolist(), "targets": targets.tolist()}
+    document = {"format": 1, "data": data, "view": {"chapter": chapter}, "model": {"scaling": True}}
+    screen = Screen()
+    screen.obey({"do": "load", "text": json.dumps(document)})
+    screen.session.work(60)  # The pruning chapter first trains a network.
+    screen.session.timeline.advance(20)
+    return screen
+
+
+def crossed(picture):
+    dots = [mark for mark in picture.marks if isinstance(mark, Dots) and mark.angle]
+    return [np.column_stack([mark.x, mark.y]).tolist() for mark in dots]
+
+
+def saved(screen, plot):
+    screen.obey({"do": "save_picture", "plot": plot, "kind": "svg"})
+    return screen.desk.effects.pop()["text"]
+
+
+@pytest.mark.parametrize("chapter", ["perceptron", "delta", "optimisers", "backprop", "pruning"])
+def test_each_wrong_point_is_crossed_and_the_slice_is_named(chapter):
+    screen, script = opened(chapter), {}
+    exec(numpy_script(screen.session.state), script)
+    wrong = script["predict"](INPUTS).argmax(axis=1) != LABELS
+    picture = screen.draw(screen.frame())["main"]
+    assert wrong.any()
+    assert crossed(picture) == [INPUTS[wrong, :2].tolist()]
+    assert [key.text for key in picture.legend].count("wrong") == 1
+    assert "the other 2 inputs at their means" in screen.regions(screen.frame())["main-labels"]
+    assert "the other 2 inputs at their means" in saved(screen, "main")
+    assert ">wrong<" in saved(screen, "main")
+
+
+@pytest.mark.parametrize(
+    ("chapter", "command", "plot", "planes"),
+    [
+        ("pruning", {"do": "tab", "value": "Before/after"}, "side", 2),
+        ("backprop", {"do": "hover_neuron", "column": 1, "row": 0, "on": True}, "main", 1),
+    ],
+)
+def test_the_other_planes_say_the_same(chapter, command, plot, planes):
+    screen = opened(chapter)
+    screen.obey(command)
+    marked = crossed(screen.draw(screen.frame())[plot])
+    assert (len(marked), len(marked[-1])) == (planes, screen.session.state.train.mistakes)
+    assert "at their means" in saved(screen, plot)
+
+
+def test_numbers_to_fit_have_a_slice_but_no_wrong_points():
+    picture = saved(opened("delta", INPUTS[:, :3], INPUTS[:, 3:]), "main")
+    assert "the third input at its mean" in picture
+    assert ">wrong<" not in picture
+
+
+def test_two_inputs_are_no_slice():
+    assert "Slice" not in saved(opened("backprop", INPUTS[:, :2]), "main")
