@@ -101,7 +101,8 @@ def _carried_over(state: State, problem: Problem) -> State:
     old = state.problem
     if old.network.sizes == problem.network.sizes and old.model.features == problem.model.features:
         return state.edited(problem)
-    if not state.progress.tick or old.on_surface or problem.on_surface:
+    as_drawn = not state.progress.tick and np.array_equal(state.weights, State.start(old).weights)
+    if as_drawn or old.on_surface or problem.on_surface:
         return state.edited(
             problem, problem.starting_weights(), np.ones(problem.network.size, bool)
         )
