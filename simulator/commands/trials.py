@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from simulator.core.trials import MEASURES
 from simulator.scenario.document import open_scenario
 from simulator.session.session import Session
-from simulator.session.trial_plan import PLAN, Plan, read_values, value_text
+from simulator.session.trial_plan import PLAN, Plan, caution, read_values, value_text
 from simulator.session.trials import Trials
 
 
@@ -41,6 +42,8 @@ def run(arguments: argparse.Namespace) -> None:
     with ExitStack() as files:
         # Opened first, so that a bad path costs no work.
         table = arguments.csv and files.enter_context(arguments.csv.open("w", encoding="utf-8"))
+        if words := caution(trials.plan, session):
+            print(words, file=sys.stderr)
         try:
             trials.run()
         finally:  # Ctrl+C keeps the runs that were done.

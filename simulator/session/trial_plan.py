@@ -85,6 +85,25 @@ def point_source(session: Session) -> tuple[str, Any]:
     return "data", recipe if recipe and PRESETS[recipe.preset].settings else None
 
 
+def draws_points(plan: Plan) -> bool:
+    """Whether its runs get fresh points. Another test share only divides the present ones anew."""
+    of_points = plan.key.startswith(("data.", "filter.")) and plan.key != "data.test_share"
+    return of_points or plan.vary in {"data", "both"}
+
+
+def points_are_edited(session: Session) -> bool:
+    """Whether they are no longer those that their data set draws."""
+    section, source = point_source(session)
+    return section == "data" and bool(source) and not session.data.same_points(source.make())
+
+
+def caution(plan: Plan, session: Session) -> str:
+    """What to tell someone whose changes to the points these trials would leave out."""
+    if not (draws_points(plan) and points_are_edited(session)):
+        return ""
+    return "These trials draw fresh points from the data set, without your changes to the points."
+
+
 def comparable(session: Session) -> list[str]:
     """The settings whose values can be compared."""
     section, source = point_source(session)

@@ -15,7 +15,14 @@ from simulator.core.state import State
 from simulator.core.trials import MEASURES, Outcome, Statistics, band, trial
 from simulator.core.work import within
 from simulator.session.session import Session
-from simulator.session.trial_plan import Plan, checked, point_source, usual_epochs, value_text
+from simulator.session.trial_plan import (
+    Plan,
+    checked,
+    draws_points,
+    point_source,
+    usual_epochs,
+    value_text,
+)
 from simulator.tables import to_csv
 
 
@@ -133,7 +140,8 @@ class Trials:
         problem = with_settings(start, changes).problem
         if of_points:
             source = replace(source, **of_points)
-            problem = suited(source.make(), problem.model, problem.training)
+            data = source.make() if draws_points(plan) else source.split(problem.data)
+            problem = suited(data, problem.model, problem.training)
         if problem.obstacle:
             raise InputError(problem.obstacle)
         same_shape = problem.network.sizes == start.problem.network.sizes

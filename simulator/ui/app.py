@@ -78,7 +78,8 @@ class App:
             self.screen.obey(command)
         except InputError as error:
             refusal = str(error)
-            desk.notice = in_labels(refusal) if command["do"] in {"set", "slide"} else refusal
+            of_controls = command["do"] in {"set", "slide", "run_trials"}
+            desk.notice = in_labels(refusal) if of_controls else refusal
         except Exception:
             logger.exception("The command %s failed", command["do"])
             desk.notice = refusal = f"That did not work, {_OUR_FAULT} Your work is as it was."

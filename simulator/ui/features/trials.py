@@ -18,8 +18,10 @@ from simulator.session.session import Job
 from simulator.session.trial_plan import (
     PLAN,
     Plan,
+    caution,
     comparable,
     point_source,
+    points_are_edited,
     read_values,
     usual_epochs,
     value_text,
@@ -102,7 +104,7 @@ class Trials(Feature):
         """The plan, less what does not apply to the experiment as it now is."""
         plan, seeds = self._plan, self._seeds()
         points_only = "data" in seeds and _ignores_weight_seed(self.session.state.problem)
-        usual = "data" if points_only else next(iter(seeds))
+        usual = "data" if points_only and not points_are_edited(self.session) else next(iter(seeds))
         return replace(
             plan,
             vary=plan.vary if plan.vary in seeds else usual,
@@ -154,6 +156,7 @@ class Trials(Feature):
             words += " The experiment has changed since."
         elif self._fitting_plan().vary == "weights" and _ignores_weight_seed(frame.problem):
             words += " From zero weights in a fixed order, every run is the same: vary the points."
+        words = f"{words} {caution(self._fitting_plan(), self.session)}".strip()
         live = "off" if running else "polite"
         return tag("div.row.trials-progress", go, tag("p", words, aria_live=live), bar)
 
