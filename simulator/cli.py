@@ -1,6 +1,7 @@
 """The `perceptron-lab` command."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -27,6 +28,8 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a table's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         try:
             arguments = _parser(words).parse_args(words)

@@ -4,11 +4,13 @@ import argparse
 import json
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from simulator.core.errors import InputError
+from simulator.tables.points import dataset_of
 from simulator.tables.proposal import propose
 from simulator.tables.reading import read_table
 from simulator.tables.selection import Selection, select
@@ -34,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--separator", choices=list(SEPARATORS), help="what separates the cells")
     add("--decimal", choices=["point", "comma"], help="the decimal mark")
     add("--header", choices=["yes", "no"], help="whether a row names the columns")
-    add("--encoding", metavar="NAME", help="for files not in UTF-8, UTF-16 or Windows-1252")
+    add("--encoding", metavar="NAME", help="for a file that is not in Unicode, such as cp1250")
     add("--json", action="store_true", help="print the result as JSON")
 
 
@@ -48,7 +50,7 @@ def run(arguments: argparse.Namespace) -> None:
     selection = select(table, replace(choice, task=arguments.task or choice.task))
     report = _report(selection)
     print(json.dumps(report) if arguments.json else _summary(table, selection, report))
-    for remark in (*selection.skipped, *selection.notes):
+    for remark in _remarks(table, selection):
         print(remark, file=sys.stderr if arguments.json else sys.stdout)
 
 
@@ -64,8 +66,24 @@ def _read(arguments: argparse.Namespace) -> Table:
         )
         return read_table(content, options)
     except AmbiguousTableError as error:
-        flags = " or ".join(f"--{answer.option} {answer.value}" for answer in error.answers)
-        raise InputError(f"{error.question} Answer with {flags}.") from None
+        raise InputError(_with_flags(error)) from None
+
+
+def _with_flags(doubt: AmbiguousTableError) -> str:
+    flags = (f"--{answer.option} {answer.value}" for answer in doubt.answers)
+    if doubt.is_about_encoding:  # Their names mean little without the spelling that each gives.
+        flags = (f"{flag} ({a.label})" for flag, a in zip(flags, doubt.answers, strict=True))
+    return f"{doubt.question} Answer with {' or '.join(flags)}."
+
+
+def _remarks(table: Table, selection: Selection) -> Iterator[object]:
+    yield from selection.skipped
+    for note in selection.notes:
+        yield _with_flags(table.doubt) if table.doubt and note == table.doubt.question else note
+    try:
+        dataset_of(selection)
+    except InputError as error:
+        yield f"These columns cannot be trained on. {error}"
 
 
 def _find_inputs(table: Table, listed: str) -> tuple[int, ...]:

@@ -53,6 +53,10 @@ class AmbiguousTableError(InputError):
         self.question = question
         self.answers = answers
 
+    @property
+    def is_about_encoding(self) -> bool:
+        return any(answer.option == "encoding" for answer in self.answers)
+
 
 @dataclass(frozen=True, eq=False)
 class Column:
@@ -84,6 +88,7 @@ class Table:
     lines: tuple[int, ...]
     skipped: tuple[Skipped, ...]
     notes: tuple[str, ...]
+    doubt: AmbiguousTableError | None = None  # About its encoding. Its question is in the notes.
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -1,13 +1,12 @@
 """From a file's bytes to its lines."""
 
-import math
 import re
 
 from simulator.core.data import MOST_ROWS
 from simulator.core.errors import InputError
-from simulator.tables.table import MOST_BYTES, quoted
+from simulator.tables.encodings import UNICODE, decode, doubt_about
+from simulator.tables.table import MOST_BYTES, AmbiguousTableError
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel writes, the strictest first
 MOST_LINES = 4 * MOST_ROWS  # leaves room for empty lines and comments
 LONGEST_LINE = 100_000
 TOO_MANY_ROWS = f"The table has more than {MOST_ROWS:,} rows, the limit. Use a sample of it."
@@ -25,17 +24,8 @@ def check_size(size: int) -> None:
         )
 
 
-def read_lines(content: bytes | str, encoding: str | None) -> list[str]:
-    """The lines of a text file, whatever their ends."""
-    check_size(len(content))
-    text = content if isinstance(content, str) else _decode(content, encoding)
-    if text is None and encoding:
-        raise InputError(f"The file cannot be read in the encoding {quoted(encoding)}.")
-    if text is None or _CONTROL.search(text, 0, 4096) or _MARKUP.match(text):
-        raise InputError(
-            "This is not a plain-text table: it holds binary data or markup. "
-            'Open it in a spreadsheet and save it as "CSV UTF-8".'
-        )
+def split_lines(text: str) -> list[str]:
+    """The lines of a text, whatever their ends."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\n\x1a")
     if text.count("\n") > MOST_LINES:
         raise InputError(TOO_MANY_ROWS)
@@ -45,12 +35,21 @@ def read_lines(content: bytes | str, encoding: str | None) -> list[str]:
     return lines
 
 
-def _decode(content: bytes, encoding: str | None) -> str | None:
-    from charset_normalizer import from_bytes
+def read_text(content: bytes | str, encoding: str | None) -> tuple[str, AmbiguousTableError | None]:
+    """A plain-text file's text, and the doubt about it if its encoding had to be assumed."""
+    check_size(len(content))
+    if isinstance(content, str):
+        _check_plain(content)
+        return content, None
+    text, used = decode(content, encoding) or (None, None)
+    _check_plain(content.decode("latin_1") if text is None else text)
+    doubt = None if encoding or used in UNICODE else doubt_about(content, text)
+    return text or "", doubt
 
-    # Left to rank encodings by how much the text looks like prose, it misreads short tables.
-    allowed = [encoding] if encoding else ENCODINGS
-    matches = from_bytes(
-        content, cp_isolation=allowed, threshold=math.inf, preemptive_behaviour=False
-    )
-    return str(max(matches, key=lambda match: match.encoding == "utf_8")) if matches else None
+
+def _check_plain(text: str) -> None:
+    if _CONTROL.search(text, 0, 4096) or _MARKUP.match(text):
+        raise InputError(
+            "This is not a plain-text table: it holds binary data or markup. "
+            'Open it in a spreadsheet and save it as "CSV UTF-8".'
+        )

@@ -14,6 +14,7 @@ from simulator.scenario.links import read_link
 from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
 from simulator.tables import AmbiguousTableError, Choice, ReadOptions, Table, propose, read_table
+from simulator.tables.encodings import WESTERN
 from simulator.tables.points import dataset_of
 from simulator.tables.samples import SAMPLES, Sample
 from simulator.tables.selection import Selection, select
@@ -39,13 +40,17 @@ class Draft:
     table: Table | None = None
     choice: Choice | None = None
     fault: InputError | None = None
+    doubt: AmbiguousTableError | None = None  # About its encoding, kept through later readings.
 
     def read(self, options: ReadOptions) -> "Draft":
-        draft = Draft(self.name, self.content, options, self.sample)
+        draft = Draft(self.name, self.content, options, self.sample, doubt=self.doubt)
         try:
             table = read_table(self.content, options)
         except InputError as fault:
+            if isinstance(fault, AmbiguousTableError) and fault.is_about_encoding:
+                return replace(draft, fault=fault, doubt=fault)
             return replace(draft, fault=fault)
+        draft = replace(draft, doubt=draft.doubt or table.doubt)
         try:
             return replace(draft, table=table, choice=propose(table))
         except InputError as fault:
@@ -176,8 +181,11 @@ class TableImport(Feature):
     def _preview(self, draft: Draft) -> Content:
         table, choice, outcome = draft.table, draft.choice, draft.outcome
         parts = [view.source(draft.name, draft.sample)]
+        if draft.doubt:
+            assumed = WESTERN if table else None
+            parts.append(view.encodings(draft.doubt, draft.options.encoding or assumed))
         if isinstance(outcome, AmbiguousTableError):
-            return [parts, view.question(outcome)]
+            return [parts, None if outcome.is_about_encoding else view.question(outcome)]
         if table and choice:
             marked = not isinstance(outcome, InputError) and outcome[0].held_out.any()
             parts.append(view.columns(table, choice, None if marked else self._test_share))

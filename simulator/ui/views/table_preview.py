@@ -9,6 +9,7 @@ from markupsafe import Markup
 from simulator.core.data import MOST_ROWS, Dataset
 from simulator.core.errors import InputError
 from simulator.tables import AmbiguousTableError, Choice, Column, ReadOptions, Selection, Table
+from simulator.tables.encodings import CODE_PAGES
 from simulator.tables.samples import SAMPLES, Sample
 from simulator.tables.table import MOST_BYTES, SEPARATORS
 from simulator.ui.controls import button, dropdown, field, segments
@@ -26,18 +27,7 @@ _READING = {
     "separator": ("Separator", {name: name.title() for name in SEPARATORS}),
     "decimal": ("Decimal mark", {"point": "Point", "comma": "Comma"}),
     "header": ("Header row", {"yes": "Yes", "no": "No"}),
-    "encoding": (
-        "Encoding",
-        {
-            "utf_8": "UTF-8",
-            "cp1252": "Western",
-            "cp1250": "Central European",
-            "cp1251": "Cyrillic",
-            "cp1253": "Greek",
-            "cp1254": "Turkish",
-            "mac_roman": "Mac",
-        },
-    ),
+    "encoding": ("Encoding", {"utf_8": "UTF-8"} | CODE_PAGES),
 }
 
 
@@ -96,6 +86,16 @@ def question(doubt: AmbiguousTableError) -> Content:
         for answer in doubt.answers
     )
     return tag("div.callout", tag("p", doubt.question, role="alert"), tag("div.fields", answers))
+
+
+def encodings(doubt: AmbiguousTableError, chosen: str | None) -> Content:
+    """It stays after a choice, so that another can be tried."""
+    options = {answer.value: answer.label for answer in doubt.answers}
+    options = options if chosen in options else {"": "Choose…"} | options
+    shown = chosen if chosen and chosen in options else ""
+    menu = dropdown("Spelling", options, shown, command("read_as", option="encoding"))
+    words = "This file is not in Unicode. Choose the encoding that spells it correctly."
+    return tag("div.callout", tag("p", words, role="alert"), tag("div.fields", menu))
 
 
 def fault(error: InputError) -> Content:
