@@ -12,8 +12,11 @@ from numpy.typing import ArrayLike
 from simulator.api.arguments import plain, rows_of, settings_of
 from simulator.api.experiment import Experiment
 from simulator.core.arrays import Array, Matrix
-from simulator.core.data import MOST_CLASSES, Dataset
+from simulator.core.changes import suited
+from simulator.core.data import MOST_CLASSES, Dataset, check_measurements
 from simulator.core.errors import InputError
+from simulator.core.state import State
+from simulator.core.table_settings import for_table
 from simulator.scenario.document import FORMAT, open_scenario, read_scenario
 from simulator.scenario.links import read_link
 from simulator.scenario.points import LONGEST_NAME
@@ -42,8 +45,8 @@ def from_arrays(
 ) -> Experiment:
     """From a row of inputs for each example, and its label or the numbers to fit.
 
-    Targets with fractions or several columns are fitted, and any others are classes, unless
-    `classify` says which. Inputs far from unit size are scaled, unless `scaling=False`.
+    Targets with fractions, several columns or more than six values are fitted, and any others are
+    classes, unless `classify` says which. Scaling, order and rate, if not given, suit the rows.
     """
     if (test_inputs is None) != (test_targets is None):
         raise InputError("Give both test_inputs and test_targets, or neither.")
@@ -53,10 +56,13 @@ def from_arrays(
         if [array.shape[1] for array in parts[0]] != [array.shape[1] for array in parts[1]]:
             raise InputError("test_inputs and test_targets need the training rows' columns.")
     rows, answers = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
+    check_measurements("inputs", rows)
     if _are_labels(answers) if classify is None else classify:
         data, labels = _labelled(rows, answers)
     else:
-        data, labels = Dataset.measured(rows, rows_of("targets", answers)), None
+        numbers = rows_of("targets", answers)
+        check_measurements("targets", numbers)
+        data, labels = Dataset.measured(rows, numbers), None
     data = replace(data, held_out=np.arange(len(rows)) >= len(parts[0][0]))
     return Experiment(_session_on(data, settings_of(settings)), labels)
 
@@ -75,8 +81,9 @@ def _pair(prefix: str, inputs: ArrayLike, targets: ArrayLike) -> tuple[Matrix, A
 
 
 def _are_labels(answers: Array) -> bool:
-    fractions = answers.dtype.kind == "f" and not (answers == answers.round()).all()
-    return answers.shape[1] == 1 and not fractions
+    if answers.shape[1] > 1 or answers.dtype.kind not in "iuf":
+        return answers.shape[1] == 1
+    return bool((answers == answers.round()).all()) and len(np.unique(answers)) <= MOST_CLASSES
 
 
 def _labelled(rows: Matrix, answers: Array) -> tuple[Dataset, Array]:
@@ -108,7 +115,9 @@ def _session_on(data: Dataset, settings: dict[str, Any]) -> Session:
         if section not in {"model", "training"}:
             raise InputError(f"Only the settings of model and training apply to arrays, not {key}.")
         document.setdefault(section, {})[name] = value
-    session = Session(read_scenario(document))
-    session.replace_points(data, None, "")
+    scenario = read_scenario(document)
+    usual = scenario.state.problem
+    problem = for_table(suited(data, usual.model, usual.training), settings)
+    session = Session(replace(scenario, state=State.start(problem), recipe=None, points=data))
     session.set(settings)  # Over any that the data has changed.
     return session

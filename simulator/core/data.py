@@ -1,15 +1,19 @@
 """Points with their targets. A data set never changes: an edit makes a new one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from string import ascii_uppercase
 
 import numpy as np
 
 from simulator.core.arrays import Array, Indices, Mask, Matrix, Vector
+from simulator.core.declaration import quote
 from simulator.core.errors import InputError
 
 MOST_ROWS, MOST_COLUMNS, MOST_CLASSES = 50_000, 100, 6
 LARGEST_VALUE = 1e9
+LEAST_RANGE = 1e-100  # Of a column whose values differ. The plane cannot be narrower.
 Extent = tuple[float, float, float, float]  # Left, right, bottom, top.
 PLANE: Extent = (-3.0, 3.0, -3.0, 3.0)
 
@@ -87,7 +91,12 @@ class Dataset:
         return alike and all(np.array_equal(ours, theirs) for ours, theirs in pairs)
 
     def class_name(self, label: int) -> str:
-        return self.class_names[label] if label < len(self.class_names) else "ABCDEF"[label]
+        """Its given name; else its letter, or the next letter that no other class has taken."""
+        names = list(self.class_names)
+        for place in range(len(names), label + 1):
+            taken = {name.upper() for name in names}
+            names.append(next(letter for letter in ascii_uppercase[place:] if letter not in taken))
+        return names[label]
 
     def classify(self, outputs: Matrix, tie: str = "low") -> Indices:
         """The class that each row of outputs stands for."""
@@ -110,7 +119,8 @@ class Dataset:
         if not len(self):
             return self
         least, most = self.places.min(axis=0), self.places.max(axis=0)
-        half = np.where(most > least, 0.6 * (most - least), np.maximum(1.0, 0.1 * abs(most)))
+        varies = most - least >= LEAST_RANGE
+        half = np.where(varies, 0.6 * (most - least), np.maximum(1.0, 0.1 * abs(most)))
         if half.max() <= 3 * half.min() and not self.input_names:
             half[:] = half.max()
         low, high = (least + most) / 2 - half, (least + most) / 2 + half
@@ -158,6 +168,26 @@ class Dataset:
         return replace(
             self, inputs=self.inputs[keep], targets=self.targets[keep], held_out=self.held_out[keep]
         )
+
+
+def size_fault(column: Vector) -> str | None:
+    """Why a column of measurements cannot be used as it stands, if it cannot."""
+    largest, span = float(column[abs(column).argmax()]), float(column.max()) - float(column.min())
+    if abs(largest) > LARGEST_VALUE:
+        return (
+            f"holds {quote(largest)}, but numbers must be within ±{LARGEST_VALUE:,.0f}. "
+            "Use larger units, or count from its first value."
+        )
+    if 0 < span < LEAST_RANGE:
+        return f"varies by only {span:.3g}, which is under {LEAST_RANGE:g}. Use smaller units."
+    return None
+
+
+def check_measurements(what: str, values: Matrix, names: Sequence[str] = ()) -> None:
+    """Refuse a column that has a `size_fault`, by its name or else by its place in `what`."""
+    for at, column in enumerate(values.T):
+        if fault := size_fault(column):
+            raise InputError(f"Column {names[at] if names else f'{at + 1} of {what}'} {fault}")
 
 
 def _code(labels: Array, low: float, columns: int) -> Matrix:

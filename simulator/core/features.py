@@ -39,7 +39,10 @@ class Scale:
         if not len(rows):
             return cls(np.zeros(rows.shape[1]), np.ones(rows.shape[1]))
         varies = rows.max(axis=0) > rows.min(axis=0)
-        return cls(rows.mean(axis=0), np.where(varies, rows.std(axis=0), 1.0))
+        # Squares of tiny values would vanish. Dividing by a power of two changes no digit.
+        unit = np.ldexp(1.0, np.frexp(abs(rows).max(axis=0))[1])
+        spread = (rows / unit).std(axis=0) * unit
+        return cls(rows.mean(axis=0), np.where(varies & (spread > 0), spread, 1.0))
 
     def apply(self, rows: Matrix) -> Matrix:
         return (rows - self.centre) / self.spread

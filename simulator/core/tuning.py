@@ -5,9 +5,11 @@ from typing import Any
 
 from simulator.core.changes import too_large_to_solve, with_settings
 from simulator.core.declaration import within_section
+from simulator.core.features import RAW
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.problem import Problem
 from simulator.core.state import State
+from simulator.core.table_settings import steady_rate
 
 _SMALL_BATCH = 10
 _WIDE = 64  # Hidden neurons.
@@ -19,10 +21,13 @@ def usual_rate(problem: Problem) -> float | None:
     if not rates:
         return None
     if rates.wide and sum(model.hidden) > _WIDE:
-        return rates.wide
-    if problem.training.batch != 1:
-        return rates.batch
-    return rates.stochastic_linear if model.output == "linear" else rates.stochastic
+        rate = rates.wide
+    elif problem.training.batch != 1:
+        rate = rates.batch
+    else:
+        rate = rates.stochastic_linear if model.output == "linear" else rates.stochastic
+    as_measured = problem.data.inputs.shape[1] <= len(RAW)  # More inputs make for longer steps.
+    return rate if as_measured else min(rate, steady_rate(problem))
 
 
 def following(state: State, changes: dict[str, Any], preset_rate: float) -> dict[str, Any]:
@@ -44,7 +49,7 @@ def following(state: State, changes: dict[str, Any], preset_rate: float) -> dict
     new = with_settings(state, changes | also).problem
     rate, was, wanted = old.training.rate, usual_rate(old), usual_rate(new)
     if name != old.training.optimiser:
-        follows = solved or rate in {was, preset_rate}
+        follows = solved or rate in {was, preset_rate, min(preset_rate, steady_rate(old))}
     else:  # A rate that stays put makes for a fair comparison, so it only ever falls.
         follows = rate == was and (wanted or rate) < rate and bool(shape or new.batch_size == 1)
     return also | ({"training.rate": wanted} if follows and wanted not in {rate, None} else {})

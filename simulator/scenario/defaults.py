@@ -65,9 +65,9 @@ def defaults(chapter: str, section: str, preset: str | None = None) -> dict[str,
     return within_section(section, values)
 
 
-def needs_scaling(data: Dataset) -> bool:
-    """Whether the default rates would be wrong for numbers of this size."""
-    if not len(data):
+def scales_preset(chapter: str, data: Dataset) -> bool:
+    """A perceptron learns at any scale, and courses run it on presets as they stand."""
+    if chapter == "perceptron" or not len(data):
         return False
     values = [data.inputs] if data.classes else [data.inputs, data.targets]
     return any(not 0.2 <= abs(block).max() <= 5 for block in values)

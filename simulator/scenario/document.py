@@ -16,6 +16,7 @@ from simulator.core.presets import PRESETS, Recipe
 from simulator.core.problem import Problem
 from simulator.core.settings import Model, Training
 from simulator.core.state import Reading, State
+from simulator.core.table_settings import for_table
 from simulator.scenario.arrays import read_layers, write_layers
 from simulator.scenario.curve import read_curve, write_curve
 from simulator.scenario.defaults import DEFAULTS, defaults
@@ -105,6 +106,8 @@ def read_scenario(document: Any) -> Scenario:
     }
     signals = options["filter"].make() if chapter == "filter" else None
     recipe, points, problem = _read_problem(chapter, raw.get("data", {}), given, signals)
+    if recipe is None and signals is None and not _is_worked_example(raw, problem):
+        problem = for_table(problem, [f"{name}.{key}" for name in given for key in given[name]])
     if weights is not None:
         weights = read_layers("model.weights", weights, problem.network)
         if problem.model.bias == "none" and weights[problem.network.is_bias].any():
@@ -221,6 +224,12 @@ def _read_problem(
         )
     data = data if has_points else coded_for(model, data)
     return recipe, data, Problem.of(data, model, training)
+
+
+def _is_worked_example(raw: dict[str, Any], problem: Problem) -> bool:
+    """Given weights or a given rate are meant for the rows as they stand, as is a solved fit."""
+    in_units = "weights" in raw.get("model", {}) or "rate" in raw.get("training", {})
+    return in_units or problem.training.rule == "least-squares"
 
 
 def _usual_output(data: Dataset, model: Model, training: Training) -> str:

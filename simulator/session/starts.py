@@ -1,5 +1,6 @@
 """Where a run begins: on new data, in a newly opened chapter, or after Reset."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -8,11 +9,13 @@ import numpy as np
 from simulator.core.arrays import Vector
 from simulator.core.changes import suited
 from simulator.core.data import Dataset
+from simulator.core.declaration import within_section
 from simulator.core.problem import Problem
 from simulator.core.settings import Model, Training
 from simulator.core.state import Progress, State
+from simulator.core.table_settings import KEYS, ORDER, RATE, SCALING, for_table
 from simulator.core.timeline import Timeline
-from simulator.scenario.defaults import defaults, needs_scaling
+from simulator.scenario.defaults import defaults, scales_preset
 
 Section = TypeVar("Section")
 
@@ -29,8 +32,7 @@ def rebased(own: Section, chapter: str, old: str | None, new: str | None) -> Sec
 
 def opening(chapter: str, data: Dataset, preset: str | None) -> State:
     """A chapter's own defaults on these points."""
-    model = Model(**defaults(chapter, "model", preset))
-    return _fresh(chapter, data, preset, model, Training(**defaults(chapter, "training", preset)))
+    return State.start(_suiting(chapter, data, preset, *_usual(chapter, preset)))
 
 
 def on_other_data(
@@ -39,10 +41,13 @@ def on_other_data(
     """`was` and `preset` name the presets that the old and the new data come from, if any."""
     if preset and preset == was:
         return State.start(suited(data, old.model, old.training))
-    model = rebased(old.model, chapter, was, preset)
+    given = _given(chapter, old, was)
+    usual = {k: v for k, v in _following(*_usual(chapter, was)).items() if k not in given}
+    model, training = _with(old.model, old.training, usual)
+    model, training = rebased(model, chapter, was, preset), rebased(training, chapter, was, preset)
     if data.classes and not old.data.classes:
         model = replace(model, output=defaults(chapter, "model", preset)["output"])
-    return _fresh(chapter, data, preset, model, rebased(old.training, chapter, was, preset))
+    return State.start(_suiting(chapter, data, preset, model, training, given))
 
 
 def again(timeline: Timeline) -> State:
@@ -66,10 +71,42 @@ def own_start(timeline: Timeline) -> Vector | None:
     return timeline.origin.weights if now.progress.steps and same_shape and not usual else None
 
 
-def _fresh(
-    chapter: str, data: Dataset, preset: str | None, model: Model, training: Training
-) -> State:
-    # A perceptron learns at any scale, and courses run it on presets as they stand.
-    scaling = needs_scaling(data) and not (preset and chapter == "perceptron")
-    model, training = replace(model, scaling=scaling), replace(training, surface=Training.surface)
-    return State.start(suited(data, model, training))
+def _usual(chapter: str, preset: str | None) -> tuple[Model, Training]:
+    model, training = (defaults(chapter, section, preset) for section in ("model", "training"))
+    return Model(**model), Training(**training)
+
+
+def _given(chapter: str, old: Problem, was: str | None) -> list[str]:
+    """Of the settings that follow the points, those that the student has moved."""
+    now, usual = _following(old.model, old.training), _following(*_usual(chapter, was))
+    chosen = _suiting(chapter, old.data, was, *_with(old.model, old.training, usual))
+    for_points = _following(chosen.model, chosen.training)
+    return [key for key in KEYS if now[key] not in (usual[key], for_points[key])]
+
+
+def _following(model: Model, training: Training) -> dict[str, Any]:
+    return {SCALING: model.scaling, ORDER: training.order, RATE: training.rate}
+
+
+def _with(model: Model, training: Training, values: dict[str, Any]) -> tuple[Model, Training]:
+    return (
+        replace(model, **within_section("model", values)),
+        replace(training, **within_section("training", values)),
+    )
+
+
+def _suiting(
+    chapter: str,
+    data: Dataset,
+    preset: str | None,
+    model: Model,
+    training: Training,
+    given: Collection[str] = (),
+) -> Problem:
+    """A preset's settings were measured beforehand. A table's are worked out from its rows."""
+    training = replace(training, surface=Training.surface)
+    if preset:
+        return suited(data, replace(model, scaling=scales_preset(chapter, data)), training)
+    if _usual(chapter, None)[1].batch == "all":  # Such a chapter has no order to choose.
+        given = [*given, ORDER]
+    return for_table(suited(data, model, training), given)

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
-from simulator.core.data import Dataset
+from simulator.core.data import Dataset, check_measurements
 from simulator.scenario.points import LONGEST_NAME
 from simulator.tables.selection import Selection
+from simulator.tables.table import quoted
 
 
 def dataset_of(chosen: Selection) -> Dataset:
     """On a plane in the table's own names and units."""
+    check_measurements("inputs", chosen.inputs, [*map(quoted, chosen.input_names)])
     if chosen.labels is None:
+        check_measurements("targets", chosen.targets[:, None], [quoted(chosen.target_name)])
         data = Dataset.measured(chosen.inputs, chosen.targets[:, None])
     else:
         data = Dataset.labelled(chosen.inputs, chosen.labels, max(len(chosen.class_names), 2))

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from simulator.core.data import MOST_CLASSES
+from simulator.core.data import MOST_CLASSES, size_fault
 from simulator.core.errors import InputError
 from simulator.tables.selection import Choice, Task, class_cells
 from simulator.tables.table import CLASS_NAME, Column, Table, quoted
@@ -16,13 +16,15 @@ _REMARK_NAME = re.compile(r"(remark|comment|note)s?", re.IGNORECASE)
 def propose(
     table: Table, inputs: tuple[int, ...] | None = None, target: int | None = None
 ) -> Choice:
-    """Complete a choice: the likeliest target, and the first two other columns of numbers."""
+    """Complete a choice: the likeliest target, and the first two other measured columns."""
     if target is None:
         target = _likeliest_target(table, inputs or ())
     if inputs is None:
-        others = [(at, column.kind) for at, column in enumerate(table.columns) if at != target]
-        numbers = [at for at, kind in others if kind == "number"]
-        inputs = tuple(numbers or [at for at, kind in others if kind == "row number"])[:2]
+        others = {at: column for at, column in enumerate(table.columns) if at != target}
+        numbers = [at for at, column in others.items() if column.kind == "number"]
+        counts = [at for at, column in others.items() if column.kind == "row number"]
+        measured = [at for at in numbers if _is_measurement(others[at])]
+        inputs = tuple(measured or numbers or counts)[:2]
     if not inputs:
         name = quoted(table.names[target])
         raise InputError(f"Besides the target, {name}, no column has numbers to use as inputs.")
@@ -56,7 +58,17 @@ def _likeliest_target(table: Table, inputs: tuple[int, ...]) -> int:
     # Repeated words in the last column are labels even if there are too many, or only one.
     words = free[last].kind == "text" and len(set(free[last].cells)) < len(table.lines)
     one_number = len(numbers) + len(inputs) < 2
-    return last if words or one_number or not numbers else numbers[-1]
+    measured = [at for at in numbers if _is_measurement(free[at])]
+    return last if words or one_number or not numbers else (measured or numbers)[-1]
+
+
+def _is_measurement(column: Column) -> bool:
+    """Not dates written as 20010601, nor too large or small to use, as Unix times are."""
+    known = column.numbers[~np.isnan(column.numbers)]
+    year, month, day = known // 10_000, known // 100 % 100, known % 100
+    in_calendar = (year >= 1800) & (year < 2200) & (month >= 1) & (month <= 12)
+    are_dates = (in_calendar & (day >= 1) & (day <= 31) & (day % 1 == 0)).all()
+    return not (are_dates or size_fault(known))
 
 
 def _holds_classes(column: Column) -> bool:

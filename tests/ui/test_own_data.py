@@ -124,7 +124,7 @@ def test_an_ambiguous_file_is_asked_about():
         ("", "empty"),
         ("PK\x03\x04\x00", "not a plain-text table"),
         ("a,b\nx,y\nz,w\n", "numbers"),
-        ("a,b,kind\n1e12,2,x\n1,3,y\n", "within ±1,000,000,000"),
+        ("a,kind\n1e12,x\n1,y\n", "within ±1,000,000,000"),
         ("a,label\n" + "".join(f"{k / 3},c{k}\n" for k in range(9)), "limit is 6 classes"),
     ],
 )
