@@ -82,7 +82,7 @@ def _pair(prefix: str, inputs: ArrayLike, targets: ArrayLike) -> tuple[Matrix, A
 
 def _are_labels(answers: Array) -> bool:
     if answers.shape[1] > 1 or answers.dtype.kind not in "iuf":
-        return answers.shape[1] == 1
+        return bool(answers.shape[1] == 1)
     return bool((answers == answers.round()).all()) and len(np.unique(answers)) <= MOST_CLASSES
 
 

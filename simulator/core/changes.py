@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from simulator.core.activations import OUTPUT, PROBABILITIES
+from simulator.core.activations import HIDDEN, OUTPUT, PROBABILITIES
 from simulator.core.arrays import Mask, Vector
 from simulator.core.data import Dataset
 from simulator.core.declaration import within_section
@@ -101,12 +101,20 @@ def _carried_over(state: State, problem: Problem) -> State:
     old = state.problem
     if old.network.sizes == problem.network.sizes and old.model.features == problem.model.features:
         return state.edited(problem)
-    as_drawn = not state.progress.tick and np.array_equal(state.weights, State.start(old).weights)
-    if as_drawn or old.on_surface or problem.on_surface:
+    if _is_as_drawn(state) or old.on_surface or problem.on_surface:
         return state.edited(
             problem, problem.starting_weights(), np.ones(problem.network.size, bool)
         )
     return state.edited(problem, *_resized(state, problem))
+
+
+def _is_as_drawn(state: State) -> bool:
+    """Untrained, with the seed's weights, though the activation or bias may have changed since."""
+    problem, weights = state.problem, state.weights
+    models = (replace(problem.model, activation=name) for name in HIDDEN)
+    drawn = (replace(problem, model=model).starting_weights() for model in models)
+    no_bias = problem.network.is_bias & (weights == 0)
+    return not state.progress.tick and any(((weights == each) | no_bias).all() for each in drawn)
 
 
 def _resized(state: State, problem: Problem) -> tuple[Vector, Mask]:

@@ -7,13 +7,13 @@ import numpy as np
 
 from simulator.core.arrays import Matrix
 from simulator.core.features import Scale
-from simulator.core.optimisers import OPTIMISERS
 from simulator.core.problem import Problem
 from simulator.core.settings import RATES
 
 SCALING, ORDER, RATE = KEYS = "model.scaling", "training.order", "training.rate"
-_BY_HAND = 10  # Rows. A table as short as this may be an exercise, to be followed row by row.
+BY_HAND = 10  # Rows. A table as short as this may be an exercise, to be followed row by row.
 _USUAL_SPREAD = 0.4, 2.1
+_LARGE = 5
 
 
 def for_table(problem: Problem, given: Collection[str] = ()) -> Problem:
@@ -37,19 +37,20 @@ def needs_scaling(problem: Problem) -> bool:
     if not data.classes and problem.model.output == "linear":
         columns = np.hstack([columns, data.targets[data.training_rows]])
     scale, (least, most) = Scale.of(columns), _USUAL_SPREAD
-    if problem.training.rule == "perceptron" and len(columns) <= _BY_HAND:
-        return bool(abs(columns).max() > 5 or scale.spread.min() < 0.1)
+    if data.classes and not problem.model.hidden and len(columns) <= BY_HAND:
+        return bool(abs(columns).max() > _LARGE or scale.spread.min() < 0.1)
     # One neuron learns 0/1 columns as they are. Hidden ones need them centred, as for parity.
-    furthest = 0.6 if problem.model.hidden else 1.2
-    off_centre = abs(scale.centre) > furthest * scale.spread
+    furthest = (0.6 if problem.model.hidden else 1.2) * scale.spread
+    # Centring would also stand in for a bias that the model is meant to do without.
+    off_centre = abs(scale.centre) > (furthest if problem.model.bias == "learned" else _LARGE)
     return bool((off_centre | (scale.spread < least) | (scale.spread > most)).any())
 
 
 def steady_rate(problem: Problem) -> float:
     """The largest round rate at which steps neither overshoot nor scatter the weights widely."""
-    training, optimiser = problem.training, OPTIMISERS[problem.training.optimiser]
+    training, optimiser = problem.training, problem.optimiser
     size_is_irrelevant = optimiser.solves or "square" in optimiser.remembers  # It divides by |g|.
-    if size_is_irrelevant or training.rule == "perceptron" or not len(problem.train):
+    if size_is_irrelevant or not problem.rule.descends or not len(problem.train):
         return np.inf
     inputs, batch = problem.train.inputs, problem.batch_size
     curvature = _curvature(inputs, batch)
@@ -76,7 +77,7 @@ def _curvature(inputs: Matrix, batch: int) -> float:
 
 def _is_sorted(problem: Problem) -> bool:
     """Whether each row resembles the last, so that an epoch would end fitted to its final rows."""
-    if len(problem.train) <= _BY_HAND:
+    if len(problem.train) <= BY_HAND:
         return False
     columns = np.hstack([problem.train.inputs, problem.train.targets])
     scaled = Scale.of(columns).apply(columns)

@@ -16,7 +16,7 @@ from simulator.core.presets import PRESETS, Recipe
 from simulator.core.problem import Problem
 from simulator.core.settings import Model, Training
 from simulator.core.state import Reading, State
-from simulator.core.table_settings import for_table
+from simulator.core.table_settings import BY_HAND, for_table
 from simulator.scenario.arrays import read_layers, write_layers
 from simulator.scenario.curve import read_curve, write_curve
 from simulator.scenario.defaults import DEFAULTS, defaults
@@ -227,9 +227,10 @@ def _read_problem(
 
 
 def _is_worked_example(raw: dict[str, Any], problem: Problem) -> bool:
-    """Given weights or a given rate are meant for the rows as they stand, as is a solved fit."""
+    """Whether it is meant for the rows as they stand, in their own units and order."""
     in_units = "weights" in raw.get("model", {}) or "rate" in raw.get("training", {})
-    return in_units or problem.training.rule == "least-squares"
+    by_hand = problem.rule.corrects_mistakes and len(problem.data) <= BY_HAND
+    return in_units or by_hand or problem.rule.solves
 
 
 def _usual_output(data: Dataset, model: Model, training: Training) -> str:

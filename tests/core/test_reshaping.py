@@ -15,7 +15,8 @@ def test_typed_weights_keep_their_values_when_a_neuron_is_added():
 
 
 def test_the_seeds_weights_are_drawn_afresh():
-    grown = simulator.load({"model": {"hidden": [2]}}).set(hidden=[3])
+    grown = simulator.load({"model": {"hidden": [2], "activation": "relu"}})
+    grown.set(activation="tanh").set(hidden=[3])
     assert all(
         map(np.array_equal, grown.weights, simulator.load({"model": {"hidden": [3]}}).weights)
     )

@@ -1,4 +1,4 @@
-"""docs/teaching.md names the lessons and the controls as the page does."""
+"""docs/teaching.md names the lessons and controls as the page does, and expects what it gives."""
 
 import re
 from pathlib import Path
@@ -7,6 +7,7 @@ import pytest
 
 from simulator.lessons.catalogue import catalogue
 from simulator.ui.shell import opening_body
+from tests.lessons import labs
 from tests.lessons.learner import Learner
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
@@ -54,3 +55,16 @@ def test_the_guide_lists_the_lessons_in_order_and_every_lab():
     built_in = [(name, each.title) for name, each in lessons.items() if name in dict(listed)]
     assert (listed, len(listed)) == (built_in, 13)
     assert LABS.keys() == VISITS.keys()
+
+
+def check_figures(lab, figures):
+    """Against the ranges that the guide gives after "Expect", in their order."""
+    expected = " ".join(re.findall(r"Expect .*", LABS[lab]))
+    ranges = re.findall(r"([\d.]*\d) to ([\d.]*\d)", expected)
+    for figure, (least, most) in zip(figures, ranges, strict=True):
+        assert float(least) <= figure <= float(most), f"Lab {lab}: {expected}"
+
+
+@pytest.mark.parametrize("lab", [lab for lab, text in LABS.items() if "Expect" in text])
+def test_a_lab_gives_what_the_guide_expects(lab):
+    check_figures(lab, labs.LABS[lab]())

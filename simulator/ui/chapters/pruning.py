@@ -9,6 +9,7 @@ from simulator.core.analysis.quality import quality
 from simulator.core.errors import InputError
 from simulator.core.pruning.ranking import size
 from simulator.core.state import State
+from simulator.scenario.sections import setting_named
 from simulator.session.cuts import Record, moment, sizes_visited, unpruned
 from simulator.session.frame import Frame
 from simulator.session.grower import Grower
@@ -141,6 +142,13 @@ class PruningChapter(Chapter):
         if pointer.action not in {"hover", "leave"} and pointer.picture.axes:
             state = charts.nearest_size(sizes_visited(self.session.timeline), pointer.place[0])
             self.session.scrub(state.progress.tick)
+
+    def do_set(self, key: str, value: str) -> None:
+        """An uncut network of another shape is trained afresh, not added to."""
+        session, was = self.session, self.session.state.problem.network.sizes
+        session.set({key: setting_named(key).parse(key, value)})
+        if session.state.problem.network.sizes != was and not session.timeline.tick:
+            session.restart(State.start(session.state.problem))
 
     def do_prune(self) -> None:
         self._pruner.prune()
