@@ -20,7 +20,7 @@ TOY = """PRESETS = {
 USE = """
 import re
 import simulator
-from simulator.scenario.links import read_link, write_link
+from simulator.session.record.documents import read_link, write_link
 from simulator.scenario.view import CHAPTERS
 from simulator.session.trial_plan import comparable
 from simulator.ui.screen import Screen
@@ -39,7 +39,7 @@ assert re.findall(r'data-part="(.*?)"', do("open", name="data")) == ["data.size"
 assert "data.gap" in comparable(session)
 do("set", key="data.gap", value="2")
 assert session.data.inputs[:2].tolist() == [[0, 0], [0.25, 2]]
-assert read_link(write_link(session.scenario())).recipe.preset == "toy"
+assert read_link(write_link(session.workspace)[0]).recipe.preset == "toy"
 for chapter in CHAPTERS:
     do("set", key="view.chapter", value=chapter)
     do("step")

@@ -4,7 +4,6 @@ Menus and checks are built from that table on import, so this file runs itself i
 and imports the rest of the program only once the entry is in.
 """
 
-import json
 import subprocess
 import sys
 from pathlib import Path
@@ -59,9 +58,8 @@ def trains_from_a_scenario():
 
 
 def is_shown_and_saved(chapter):
-    from simulator.scenario.document import read_scenario, scenario_text
-    from simulator.scenario.links import read_link, write_link
     from simulator.scenario.view import CHAPTERS
+    from simulator.session.record.documents import file_text, parse_work, read_link, write_link
     from simulator.session.session import Session
     from tests.ui.test_surface_chapters import assert_every_tab_reads, shown
 
@@ -71,8 +69,8 @@ def is_shown_and_saved(chapter):
     for dialog in ("compare", "trials", "share", ""):
         shown(screen, {"do": "open", "name": dialog})
     screen.session.timeline.advance(3)
-    saved = screen.session.scenario()
-    copies = read_scenario(json.loads(scenario_text(saved))), read_link(write_link(saved))
+    saved = screen.session.workspace
+    copies = parse_work(file_text(saved)), read_link(write_link(saved)[0])
     screen.session.timeline.advance(5)
     for copy in map(Session, copies):
         copy.timeline.advance(5)
@@ -113,7 +111,7 @@ def is_offered_tuned_explained_and_raced():
 
 
 def solver_is_offered_saved_and_raced():
-    from simulator.scenario.links import read_link, write_link
+    from simulator.session.record.documents import read_link, write_link
     from simulator.session.session import Session
     from tests.ui.test_surface_chapters import assert_every_tab_reads, shown
 
@@ -127,7 +125,7 @@ def solver_is_offered_saved_and_raced():
     assert SOLVER.formula in regions["working"]
     assert "bottom" not in regions["sentence"]
     assert_every_tab_reads(screen)
-    copy = Session(read_link(write_link(screen.session.scenario())))
+    copy = Session(read_link(write_link(screen.session.workspace)[0]))
     copy.timeline.advance(1)
     np.testing.assert_allclose(copy.state.weights[1:], [-0.2125, 0.1125])
     assert "as far as the gradient" in shown(screen, "predict")["working"]

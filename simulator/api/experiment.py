@@ -21,10 +21,9 @@ from simulator.core.training import steps_to_epoch
 from simulator.core.work import finish
 from simulator.exports.sheets import curve_row
 from simulator.scenario.arrays import read_layers
-from simulator.scenario.document import file_text
-from simulator.scenario.links import write_link
 from simulator.scenario.report import report
 from simulator.scenario.sections import COUNT, read_section, setting_named
+from simulator.session.record.documents import file_text, write_link
 from simulator.session.session import Session
 from simulator.session.trial_plan import Plan
 from simulator.session.trials import Trials
@@ -125,7 +124,7 @@ class Experiment:
         """Repeat it from the start with other seeds, for each value of any setting named."""
         key = setting and full_key(setting)
         plan = Plan(vary, plain(runs), plain(epochs), key, tuple(map(plain, values)))
-        return Trials(self._session, plan).run()
+        return Trials.of(self._session, plan).run()
 
     # Results
 
@@ -163,11 +162,11 @@ class Experiment:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a scenario file, from which the page or `load` goes on with the same next step."""
-        Path(path).write_text(file_text(self._session.scenario()), encoding="utf-8")
+        Path(path).write_text(file_text(self._session.workspace), encoding="utf-8")
 
     def link(self, site: str = "") -> str:
         """A link that opens this very moment on the site at that address."""
-        return f"{site.partition('#')[0]}#{write_link(self._session.scenario())}"
+        return f"{site.partition('#')[0]}#{write_link(self._session.workspace)[0]}"
 
     @property
     def _state(self) -> State:

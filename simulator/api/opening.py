@@ -17,21 +17,21 @@ from simulator.core.data import MOST_CLASSES, Dataset, check_measurements
 from simulator.core.errors import InputError
 from simulator.core.state import State
 from simulator.core.table_settings import for_table
-from simulator.scenario.document import FORMAT, open_scenario, read_scenario
-from simulator.scenario.links import read_link
+from simulator.scenario.document import FORMAT, read_scenario
 from simulator.scenario.points import LONGEST_NAME
+from simulator.session.record.documents import open_work, read_link, read_work
 from simulator.session.session import Session
 
 
 def load(source: str | PathLike[str] | Mapping[str, Any]) -> Experiment:
     """From a scenario's file, a link made by Share, or a dictionary, which may omit `format`."""
     if isinstance(source, Mapping):
-        scenario = read_scenario({"format": FORMAT} | plain(source))
+        work = read_work({"format": FORMAT} | plain(source))
     elif isinstance(source, str) and source.startswith(("http://", "https://", "#", "s=")):
-        scenario = read_link(source)  # Everything is in the link itself: nothing is fetched.
+        work = read_link(source)  # Everything is in the link itself: nothing is fetched.
     else:
-        scenario = open_scenario(Path(source))
-    return Experiment(Session(scenario))
+        work = open_work(Path(source))
+    return Experiment(Session(work))
 
 
 def from_arrays(

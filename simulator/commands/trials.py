@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace) -> None:
     session = Session(open_scenario(arguments.scenario))
     key, text = arguments.setting, arguments.values
     values = read_values(key, text) if key else tuple(text.split())
-    trials = Trials(session, Plan(arguments.vary, arguments.runs, arguments.epochs, key, values))
+    trials = Trials.of(session, Plan(arguments.vary, arguments.runs, arguments.epochs, key, values))
     with ExitStack() as files:
         # Opened first, so that a bad path costs no work.
         table = arguments.csv and files.enter_context(arguments.csv.open("w", encoding="utf-8"))

@@ -31,7 +31,7 @@ def with_data(state: State, data: Dataset) -> State:
     if data.classes > 2 and model.output == "logistic" and old.training.loss == "cross-entropy":
         model = replace(model, output="softmax")
     problem = replace(old, model=model, data=coded_for(model, data, old.data.low))
-    return _carried_over(state, problem)
+    return with_problem(state, problem)
 
 
 def suited(data: Dataset, model: Model, training: Training) -> Problem:
@@ -61,8 +61,8 @@ def with_settings(state: State, changes: dict[str, Any]) -> State:
     data = coded_for(model, old.data) if model.output != old.model.output else old.data
     if model.scaling != old.model.scaling or (model.scaling and model.output != old.model.output):
         rescaled = Problem.of(data, model, training)
-        return _carried_over(state, replace(rescaled, numbers=old.numbers))
-    return _carried_over(state, replace(old, data=data, model=model, training=training))
+        return with_problem(state, replace(rescaled, numbers=old.numbers))
+    return with_problem(state, replace(old, data=data, model=model, training=training))
 
 
 def too_large_to_solve(problem: Problem, model: Model) -> bool:
@@ -97,7 +97,8 @@ def _consequences(problem: Problem, changes: dict[str, Any]) -> dict[str, Any]:
     return also
 
 
-def _carried_over(state: State, problem: Problem) -> State:
+def with_problem(state: State, problem: Problem) -> State:
+    """The same moment of a run, with as many of its weights as the other network has room for."""
     old = state.problem
     if old.network.sizes == problem.network.sizes and old.model.features == problem.model.features:
         return state.edited(problem)

@@ -54,6 +54,13 @@ class Reading:
     progress: Progress
     train: Score | None
     test: Score | None
+    problem: Problem | None = None  # Format 1 kept neither of these.
+    parameters: int | None = None
+
+    @classmethod
+    def of(cls, state: "State") -> "Reading":
+        scores = state.train, state.test
+        return cls(state.epoch, state.progress, *scores, state.problem, state.parameters)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +108,16 @@ class State:
     def test(self) -> Score | None:
         return score(self.problem, self.weights, self.problem.test)
 
+    @property
+    def known_scores(self) -> dict[str, Score | None]:
+        """Those of `train` and `test` that have been worked out."""
+        return {name: vars(self)[name] for name in ("train", "test") if name in vars(self)}
+
+    def scored(self, scores: dict[str, Score | None]) -> "State":
+        """With `known_scores` as they were found, perhaps on another machine."""
+        vars(self).update(scores)
+        return self
+
     def guesses(self, examples: Examples) -> Indices:
         outputs = self.problem.respond(self.weights, examples.inputs).outputs
         return self.problem.data.classify(outputs.T, self.problem.training.tie)
@@ -117,7 +134,9 @@ class State:
         weights = self.weights if weights is None else weights
         if kept is None:
             kept = self.kept if len(weights) == len(self.kept) else np.ones(len(weights), bool)
-        progress = replace(self.progress, status="running", chosen=None)
+        same_rows = new.data is old.data and new.training.surface == old.training.surface
+        chosen = self.progress.chosen if same_rows else None
+        progress = replace(self.progress, status="running", chosen=chosen)
         same_batches = (new.training.batch, new.training.rule) == (
             old.training.batch,
             old.training.rule,

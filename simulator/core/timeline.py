@@ -7,6 +7,7 @@ recorded edits, and a new edit drops the future.
 import math
 from bisect import bisect_left, bisect_right
 from collections import deque
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
 
@@ -26,12 +27,13 @@ def _tick(state: State) -> int:
 
 
 class Timeline:
-    def __init__(self, state: State, before: tuple[State | Reading, ...] = ()) -> None:
+    def __init__(self, state: State, before: tuple[Reading, ...] = ()) -> None:
         self.before = before  # The curve of a run that was saved, which cannot be gone back into.
         self.origin = state  # Where Reset returns to.
         self.edits = [state]
         self.samples = [state]  # Evenly spaced: the learning curve, and checkpoints too.
         self.state = self.furthest = state
+        self.notes: Mapping[int, object] = {}  # Whatever is known of a cut, by `progress.cuts`.
         self._trace: Trace | None = None
         self._recent: deque[State] = deque(maxlen=_RECENT)
         # Checkpoints between the samples, so that going back in a long run replays little.
@@ -39,10 +41,25 @@ class Timeline:
         self._frames = 0
         self._trainer = Trainer(state)
 
+    @classmethod
+    def restored(
+        cls,
+        edits: list[State],
+        samples: list[State],
+        checkpoints: list[State],
+        state: State,
+        furthest: State,
+        trace: Trace | None,
+    ) -> "Timeline":
+        timeline = cls(state)
+        timeline.origin, timeline.edits, timeline.samples = edits[0], edits, samples
+        timeline.furthest, timeline._stops, timeline._trace = furthest, checkpoints, trace
+        return timeline
+
     def copy(self) -> "Timeline":
         twin = copy(self)
         twin.edits, twin.samples = list(self.edits), list(self.samples)
-        twin._recent, twin._stops = deque(maxlen=_RECENT), list(self._stops)
+        twin._recent, twin._stops = self._recent.copy(), list(self._stops)
         return twin
 
     @property
@@ -58,6 +75,14 @@ class Timeline:
         """From the start of the run to the furthest that it has been."""
         latest = [] if self.furthest is self.samples[-1] else [self.furthest]
         return [*self.before, *self.samples, *latest]
+
+    @property
+    def checkpoints(self) -> list[State]:
+        """A few since the last sample, ever closer to the present, so that Back replays little."""
+        since = _tick(self.samples[bisect_right(self.samples, self.tick, key=_tick) - 1])
+        near = (s for s in (*self._stops, *self._recent) if since < _tick(s) < self.tick)
+        spread = {(self.tick - _tick(s)).bit_length() // 2: s for s in sorted(near, key=_tick)}
+        return list(spread.values())
 
     @property
     def can_step(self) -> bool:
@@ -103,6 +128,8 @@ class Timeline:
         for kept in (self.edits, self.samples, self._stops):
             del kept[bisect_left(kept, tick, key=_tick) :]
         self._recent = deque((s for s in self._recent if _tick(s) < tick), maxlen=_RECENT)
+        cuts = self.state.progress.cuts
+        self.notes = {cut: note for cut, note in self.notes.items() if cut <= cuts}
         if was_sampled:
             self.samples.append(state)
         if tick == _tick(self.origin):
@@ -116,6 +143,10 @@ class Timeline:
         self._trace = None
         self._record(replace(state, progress=progress))
         self.samples.append(self.state)
+
+    def note(self, note: object) -> None:
+        """Keep something about the latest cut, for as long as that cut is on the timeline."""
+        self.notes = {**self.notes, self.state.progress.cuts: note}
 
     def advance(self, ticks: int) -> None:
         """Go forwards, stopping early where training does."""

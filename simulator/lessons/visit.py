@@ -1,10 +1,10 @@
 """A student's stay on one step of a lesson."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from simulator.lessons.lesson import Lesson, Step
+from simulator.session.workspace import Workspace
 
 
 @dataclass(eq=False)
@@ -12,7 +12,7 @@ class Visit:
     name: str
     lesson: Lesson
     index: int
-    own_work: Callable[[], None]  # Brings back what was open before the first lesson.
+    own_work: Workspace  # What was open before the first lesson.
     doing: Literal["", "preparing", "showing"] = ""  # What the player is busy with.
     watched: bool = False  # Show me has done some of the work.
     met: bool = False
@@ -30,6 +30,12 @@ class Visit:
     def answered(self) -> bool:
         """Whether the right number has been typed, which may be only part of the goal."""
         return self.answer is not None and self.step.when.accept(self.answer)
+
+    @property
+    def place(self) -> dict[str, Any]:
+        """What is stored of it."""
+        done = {"watched": self.watched, "met": self.met, "answer": self.answer}
+        return {"name": self.name, "step": self.index + 1} | done
 
     def at(self, index: int) -> "Visit":
         return Visit(self.name, self.lesson, index, self.own_work)

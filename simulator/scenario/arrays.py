@@ -12,11 +12,6 @@ from simulator.core.network import Network, flatten
 from simulator.core.state import LARGEST_WEIGHT
 
 
-def shortened(value: float) -> float:
-    """To five significant digits, for what is only drawn, so that a link stays short."""
-    return float(f"{value:.5g}")
-
-
 def read_matrix(key: str, rows: Any, columns: int = 0, largest: float = 1e300) -> Matrix:
     """A list of equally long lists of finite numbers. `columns` is for when there are no rows."""
     if not isinstance(rows, list):

@@ -1,14 +1,10 @@
-"""The `curve` section: the learning curve that led to a saved state, a list for each column."""
+"""Format 1's `curve` section: the learning curve that led to a saved state."""
 
-from collections.abc import Sequence
 from typing import Any
-
-import numpy as np
 
 from simulator.core.declaration import Setting
 from simulator.core.errors import InputError
-from simulator.core.state import Progress, Reading, Score, State
-from simulator.scenario.arrays import shortened
+from simulator.core.state import Progress, Reading, Score
 from simulator.scenario.sections import AMOUNT, COUNT, checked_keys
 
 MOST_READINGS = 80
@@ -38,30 +34,8 @@ def read_curve(section: Any) -> tuple[Reading, ...]:
     return tuple(_reading(dict(zip(columns, row, strict=True))) for row in rows)
 
 
-def write_curve(curve: Sequence[State | Reading]) -> dict[str, list[Any]]:
-    """Evenly spread samples, and the one with the best test loss."""
-    count = len(curve) if len(curve) <= MOST_READINGS else MOST_READINGS - 1
-    chosen = set(np.linspace(0, len(curve) - 1, count).round().astype(int).tolist())
-    tests = {index: sample.test.loss for index, sample in enumerate(curve) if sample.test}
-    chosen.add(min(tests, key=tests.__getitem__, default=0))
-    rows = [_row(curve[index]) for index in sorted(chosen)]
-    columns = {name: [row.get(name) for row in rows] for name in _COLUMNS}
-    return {name: values for name, values in columns.items() if set(values) != {None}}
-
-
 def _reading(row: dict[str, Any]) -> Reading:
     scores = [[row[f"{part}_{name}"] for name in _SCORE] for part in _SETS]
     train, test = (None if None in score[:2] else Score(*score) for score in scores)
     progress = Progress(steps=row["steps"], updates=row["updates"], cost=row["cost"])
     return Reading(row["epoch"], progress, train, test)
-
-
-def _row(sample: State | Reading) -> dict[str, Any]:
-    progress = sample.progress
-    row: dict[str, Any] = {"epoch": round(sample.epoch, 5), "cost": shortened(progress.cost)}
-    row |= {"steps": progress.steps, "updates": progress.updates}
-    for part, score in zip(_SETS, (sample.train, sample.test), strict=True):
-        if score and abs(score.loss) < 1e299:
-            values = score.rows, shortened(score.loss), score.mistakes
-            row |= {f"{part}_{name}": value for name, value in zip(_SCORE, values, strict=True)}
-    return row

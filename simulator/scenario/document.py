@@ -18,10 +18,10 @@ from simulator.core.settings import Model, Training
 from simulator.core.state import Reading, State
 from simulator.core.table_settings import BY_HAND, for_table
 from simulator.scenario.arrays import read_layers, write_layers
-from simulator.scenario.curve import read_curve, write_curve
+from simulator.scenario.curve import read_curve
 from simulator.scenario.defaults import DEFAULTS, defaults
-from simulator.scenario.earlier import read_earlier, write_earlier
-from simulator.scenario.pins import pin_documents, write_pin
+from simulator.scenario.earlier import read_earlier
+from simulator.scenario.pins import pin_documents
 from simulator.scenario.points import POINT_KEYS, read_points, write_points
 from simulator.scenario.progress import read_state, write_state
 from simulator.scenario.sections import (
@@ -33,8 +33,8 @@ from simulator.scenario.sections import (
 )
 from simulator.scenario.view import View
 
-FORMAT = 1
-LARGEST_DOCUMENT = 30_000_000  # Characters.
+FORMAT = 2  # Format 1 is the same, less the `record`.
+LARGEST_DOCUMENT = 100_000_000  # Characters.
 _EXTRAS = {"data": POINT_KEYS, "model": ("weights",)}
 
 
@@ -45,8 +45,9 @@ class Scenario:
     options: dict[str, Any]  # An instance of each of OPTIONS.
     points: Dataset  # The run's own data, but for a filter, whose signals come from its settings.
     part: int = 0  # How many phases or samples of the next step are on show.
+    # Format 1 kept these three in place of a record.
     earlier: tuple[State, ...] = ()  # What a pruned network was cut from, the original first.
-    curve: tuple[State | Reading, ...] = ()  # The learning curve that led to the state.
+    curve: tuple[Reading, ...] = ()  # The learning curve that led to the state.
     pins: tuple[tuple[str, "Scenario"], ...] = ()  # Other runs on the plots, with their labels.
     # The weights that Reset returns to, where they were set by hand.
     start: Vector | None = field(default=None, compare=False)
@@ -87,7 +88,7 @@ def open_scenario(path: Path) -> Scenario:
 def read_scenario(document: Any) -> Scenario:
     check_format(document)
     raw = checked_keys(
-        "", document, ["format", "state", "start", "earlier", "curve", "pins", *SECTIONS]
+        "", document, ["format", "state", "start", "earlier", "curve", "pins", "record", *SECTIONS]
     )
     given = {
         name: read_section(name, raw.get(name, {}), _EXTRAS.get(name, ())) for name in SECTIONS
@@ -134,25 +135,7 @@ def write_scenario(scenario: Scenario) -> dict[str, Any]:
     } | {name: write_section(section) for name, section in scenario.options.items()}
     if scenario.start is not None:
         document["start"] = write_layers(scenario.start, problem.network)
-    if scenario.earlier:
-        document["earlier"] = write_earlier(scenario.earlier)
-    if scenario.curve:
-        document["curve"] = write_curve(scenario.curve)
-    pins = [
-        write_pin(label, write_scenario(_for_show(pin)), document) for label, pin in scenario.pins
-    ]
-    return document | ({"pins": pins} if pins else {})
-
-
-def scenario_text(scenario: Scenario) -> str:
-    return json.dumps(write_scenario(scenario), separators=(",", ":"))
-
-
-def file_text(scenario: Scenario) -> str:
-    """Refuses to make a file that could not be opened again."""
-    text = scenario_text(scenario) + "\n"
-    check_length(len(text), "work to save")
-    return text
+    return document
 
 
 def check_format(document: Any) -> None:
@@ -163,10 +146,10 @@ def check_format(document: Any) -> None:
     if type(version) is int and version > FORMAT:
         raise InputError(
             f"This scenario has format {quote(version)}, from a newer Perceptron Lab;"
-            f" this one reads format {FORMAT}."
+            f" this one reads formats 1 to {FORMAT}."
         )
-    if isinstance(version, bool) or version != FORMAT:
-        raise InputError(f'A scenario needs "format": {FORMAT}, not {quote(version)}.')
+    if isinstance(version, bool) or version not in range(1, FORMAT + 1):
+        raise InputError(f'A scenario needs "format": 1 or {FORMAT}, not {quote(version)}.')
 
 
 def _read_pin(label: str, document: dict[str, Any]) -> tuple[str, Scenario]:
@@ -174,11 +157,6 @@ def _read_pin(label: str, document: dict[str, Any]) -> tuple[str, Scenario]:
         return label, read_scenario(document)
     except InputError as error:
         raise InputError(f"In the pin {quote(label)}: {error}") from None
-
-
-def _for_show(pin: Scenario) -> Scenario:
-    """A pin is never trained again, so it needs no optimiser's memory."""
-    return replace(pin, state=replace(pin.state, memory={}, best=None))
 
 
 def _home_chapter(data: dict[str, Any], model: dict[str, Any], training: dict[str, Any]) -> str:

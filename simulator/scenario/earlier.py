@@ -1,4 +1,4 @@
-"""The `earlier` section: the larger networks from which a pruned one was cut."""
+"""Format 1's `earlier` section: the larger networks from which a pruned one was cut."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,13 +8,12 @@ import numpy as np
 from simulator.core.changes import too_large_to_solve
 from simulator.core.errors import InputError
 from simulator.core.state import Progress, State
-from simulator.scenario.arrays import read_layers, shortened, write_layers
-from simulator.scenario.neuron_numbers import read_numbers, write_numbers
+from simulator.scenario.arrays import read_layers
+from simulator.scenario.neuron_numbers import read_numbers
 from simulator.scenario.progress import PROGRESS
 from simulator.scenario.sections import checked_keys, setting_named
 
 MOST_EARLIER = 24
-_MOST_WEIGHTS = 1600  # In all, but for the original's, so that a link stays short.
 _COUNTS = ("epochs", "updates", "cost")
 
 
@@ -28,16 +27,6 @@ def read_earlier(section: Any, now: State) -> tuple[State, ...]:
         _read_network(f"earlier[{index}]", each, now, len(section) - index)
         for index, each in enumerate(section)
     )
-
-
-def write_earlier(earlier: tuple[State, ...]) -> list[dict[str, Any]]:
-    """The original, and as many of the rest as fit, evenly spread."""
-    count = min(len(earlier), MOST_EARLIER)
-    while True:
-        chosen = [earlier[int(k)] for k in np.linspace(0, len(earlier) - 1, count).round()]
-        if sum(len(state.weights) for state in chosen[1:]) <= _MOST_WEIGHTS:
-            return [_write_network(state) for state in chosen]
-        count -= 1
 
 
 def _read_network(key: str, section: Any, now: State, cuts_ago: int) -> State:
@@ -60,13 +49,3 @@ def _read_network(key: str, section: Any, now: State, cuts_ago: int) -> State:
         **{name: PROGRESS[name].check(f"{key}.{name}", given.get(name, 0)) for name in _COUNTS},
     )
     return State(problem, np.where(kept, start.weights, 0.0), kept, progress=progress)
-
-
-def _write_network(state: State) -> dict[str, Any]:
-    network = state.problem.network
-    short = np.array([shortened(weight) for weight in state.weights.tolist()])
-    section = {"hidden": list(state.problem.model.hidden), "weights": write_layers(short, network)}
-    if not state.kept.all():
-        section["kept"] = write_layers(state.kept.astype(int), network)
-    section |= write_numbers(state.problem)
-    return section | {name: getattr(state.progress, name) for name in _COUNTS}

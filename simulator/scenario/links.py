@@ -1,4 +1,4 @@
-"""A scenario in the fragment of a link: `s=FORMAT.` and then its JSON, deflated, in base64url."""
+"""A document in the fragment of a link: `s=FORMAT.` and then its JSON, deflated, in base64url."""
 
 import re
 import zlib
@@ -6,13 +6,7 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from urllib.parse import unquote
 
 from simulator.core.errors import InputError
-from simulator.scenario.document import (
-    FORMAT,
-    Scenario,
-    check_format,
-    parse_scenario,
-    scenario_text,
-)
+from simulator.scenario.document import FORMAT, check_format
 
 LONGEST_LINK = 1_000_000  # Characters. Firefox opens nothing much longer.
 PRACTICAL_LINK = 8_000  # Mail, chat and course pages tend to cut longer ones.
@@ -27,9 +21,9 @@ class LinkTooLongError(InputError):
         super().__init__("This is more than a link can hold. Use a saved file instead.")
 
 
-def write_link(scenario: Scenario) -> str:
+def pack(text: str) -> str:
     """The text that follows "#"."""
-    content = scenario_text(scenario).encode()
+    content = text.encode()
     if len(content) > _LARGEST_CONTENT:
         raise LinkTooLongError
     link = f"s={FORMAT}.{urlsafe_b64encode(zlib.compress(content)).decode().rstrip('=')}"
@@ -38,7 +32,7 @@ def write_link(scenario: Scenario) -> str:
     return link
 
 
-def read_link(text: str) -> Scenario:
+def unpack(text: str) -> bytes:
     """From a fragment or a whole address. Keys other than `s` are left to others."""
     found = _VALUE.search(text)
     if not found:
@@ -49,7 +43,7 @@ def read_link(text: str) -> Scenario:
     if not parts:
         raise InputError(_DAMAGED)
     check_format({"format": int(parts[1])})
-    return parse_scenario(_inflate(parts[2]), "link's content")
+    return _inflate(parts[2])
 
 
 def _inflate(packed: str) -> bytes:

@@ -1,4 +1,4 @@
-"""The `pins` section: other runs on the same plots, each a scenario less what it shares."""
+"""Format 1's `pins` section: other runs on the same plots, each a scenario less what it shares."""
 
 from typing import Any
 
@@ -31,8 +31,3 @@ def pin_documents(document: dict[str, Any], chapter: str) -> list[tuple[str, dic
             )
         found.append((label, shared | given))
     return found
-
-
-def write_pin(label: str, own: dict[str, Any], document: dict[str, Any]) -> dict[str, Any]:
-    differing = [name for name in _SHARED if own[name] != document[name]]
-    return {"label": label} | {name: own[name] for name in (*differing, *_OWN) if name in own}

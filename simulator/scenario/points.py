@@ -48,23 +48,25 @@ def read_points(section: dict[str, Any], low: float) -> Dataset:
 
 def write_points(data: Dataset) -> dict[str, Any]:
     train, test = ~data.held_out, data.held_out
-    section = {
-        "inputs": data.inputs[train].tolist(),
-        "targets": data.targets[train].tolist(),
-        "classes": data.classes,
-        "low": data.low,
-        "extent": list(data.extent),
-    }
+    rows = {"inputs": data.inputs[train].tolist(), "targets": data.targets[train].tolist()}
     optional = {
         "test_inputs": data.inputs[test].tolist(),
         "test_targets": data.targets[test].tolist(),
         "test_rows": np.flatnonzero(test).tolist(),
+        "columns": None if len(data) else [data.inputs.shape[1], data.targets.shape[1]],
+    }
+    return rows | describe_points(data) | {key: value for key, value in optional.items() if value}
+
+
+def describe_points(data: Dataset) -> dict[str, Any]:
+    """All but the rows."""
+    names = {
         "input_names": list(data.input_names),
         "class_names": list(data.class_names),
         "target_name": data.target_name,
-        "columns": None if len(data) else [data.inputs.shape[1], data.targets.shape[1]],
     }
-    return section | {key: value for key, value in optional.items() if value}
+    section = {"classes": data.classes, "low": data.low, "extent": list(data.extent)}
+    return section | {key: value for key, value in names.items() if value}
 
 
 def _read_rows(section: dict[str, Any], shape: tuple[int, int]) -> tuple[Matrix, Matrix, Array]:

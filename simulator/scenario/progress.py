@@ -10,6 +10,7 @@ from simulator.core.declaration import Setting
 from simulator.core.errors import InputError
 from simulator.core.features import Scale
 from simulator.core.optimisers import OPTIMISERS
+from simulator.core.problem import Problem
 from simulator.core.state import STATUSES, Progress, State
 from simulator.scenario.arrays import read_layers, read_matrix, write_layers
 from simulator.scenario.neuron_numbers import read_numbers, write_numbers
@@ -35,18 +36,21 @@ def read_state(section: Any, start: State) -> tuple[State, int]:
         if name in given:
             scale = _read_scale(name, given[name], getattr(problem, name))
             problem = replace(problem, **dict[str, Any]({name: scale}))
-    progress = Progress(
-        **{k: PROGRESS[k].check(f"state.{k}", v) for k, v in given.items() if k in PROGRESS}
-    )
-    if progress.cursor >= problem.steps_per_epoch:
-        raise InputError("state.cursor is past the end of an epoch.")
-    if progress.chosen is not None and progress.chosen >= len(problem.train):
-        raise InputError("state.chosen is not one of the training rows.")
+    progress = read_progress({k: v for k, v in given.items() if k in PROGRESS}, problem)
     kept = read_layers("state.kept", given["kept"], network) != 0 if "kept" in given else start.kept
     best = read_layers("state.best", given["best"], network) if "best" in given else None
     memory = _read_memory(given.get("memory", {}), start)
     state = State(problem, np.where(kept, start.weights, 0.0), kept, memory, progress, best)
     return state, COUNT.check("state.part", given.get("part", 0))
+
+
+def read_progress(given: dict[str, Any], problem: Problem | None = None) -> Progress:
+    progress = Progress(**{k: PROGRESS[k].check(f"state.{k}", v) for k, v in given.items()})
+    if problem and progress.cursor >= problem.steps_per_epoch:
+        raise InputError("state.cursor is past the end of an epoch.")
+    if problem and progress.chosen is not None and progress.chosen >= len(problem.train):
+        raise InputError("state.chosen is not one of the training rows.")
+    return progress
 
 
 def write_state(state: State, part: int) -> dict[str, Any]:

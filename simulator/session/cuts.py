@@ -1,6 +1,9 @@
 """What each cut cost, kept beside the timeline so that going back to a cut shows it again."""
 
+import zlib
 from dataclasses import dataclass, replace
+
+import numpy as np
 
 from simulator.core.analysis.quality import quality
 from simulator.core.arrays import Mask
@@ -9,8 +12,6 @@ from simulator.core.pruning.shrinking import Cut
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
 from simulator.scenario.document import Scenario
-
-_MOST_RECORDS = 1000
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Stage:
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class CutReport:
     before: State
     settings: Pruning
     item: int
@@ -37,21 +38,21 @@ class Record:
     stages: tuple[Stage, ...]
 
     @classmethod
-    def of(cls, made: Cut) -> "Record":
+    def of(cls, made: Cut) -> "CutReport":
         ranking = made.ranking
         stages = [Stage.of("before", made.before), Stage.of("cut", made.bare)]
         if made.repair != "none":
             stages.append(Stage.of(made.repair, made.repaired))
         place, among = ranking.place(made.item), len(ranking.order)
-        record = cls(made.before, ranking.settings, made.item, made.lost, place, among, (*stages,))
-        return record.retrained(made.retrained) if made.retrained else record
+        report = cls(made.before, ranking.settings, made.item, made.lost, place, among, (*stages,))
+        return report.retrained(made.retrained) if made.retrained else report
 
     @property
     def untrained(self) -> tuple[Stage, ...]:
         """The stages before any training."""
         return tuple(stage for stage in self.stages if stage.name not in {"retrained", "now"})
 
-    def retrained(self, state: State, name: str = "retrained") -> "Record":
+    def retrained(self, state: State, name: str = "retrained") -> "CutReport":
         return replace(self, stages=(*self.untrained, Stage.of(name, state)))
 
 
@@ -65,43 +66,59 @@ class Press:
     taken_back: float | None = None  # What one more cut cost Auto-prune.
 
 
-class Records:
-    """Found by a state's weights, which outlast the changes of settings that replace the state."""
+@dataclass(frozen=True, eq=False)
+class CutNote:
+    """What a timeline keeps about one of its cuts."""
 
-    def __init__(self) -> None:
-        self._records: dict[tuple[int, int], Record] = {}
+    after: State
+    report: CutReport | None = None
+    press: Press | None = None
 
-    def add(self, state: State, record: Record) -> None:
-        self._records[moment(state)] = record
-        if len(self._records) > _MOST_RECORDS:
-            del self._records[next(iter(self._records))]
 
-    def of(self, state: State) -> Record | None:
-        """The cut that made this network, unless training or new points have changed it since."""
-        record = self._records.get(moment(state))
-        return record if record and record.before.problem.data is state.problem.data else None
+def note_of(timeline: Timeline, state: State) -> CutNote | None:
+    """About the cut that made this network, unless training or new points have changed it since."""
+    note = timeline.notes.get(state.progress.cuts)
+    if not isinstance(note, CutNote) or note.after.problem.data is not state.problem.data:
+        return None
+    return note if np.array_equal(note.after.weights, state.weights) else None
 
-    def along(self, timeline: Timeline) -> dict[int, Record]:
-        """A run's cuts on its present points, by `progress.cuts`."""
-        edits = (e for e in timeline.edits if e.problem.data is timeline.state.problem.data)
-        return {edit.progress.cuts: record for edit in edits if (record := self.of(edit))}
 
-    def last(self, timeline: Timeline) -> Record | None:
-        """The latest cut, ending on the present network even if that has been trained since."""
-        now = timeline.state
-        if record := self.of(now):
-            return record
-        record = self.along(timeline).get(now.progress.cuts)
-        return record.retrained(now, "now") if record else None
+def present_report(timeline: Timeline) -> CutReport | None:
+    note = note_of(timeline, timeline.state)
+    return note.report if note else None
+
+
+def present_press(timeline: Timeline) -> Press | None:
+    """The one that ended on the present network, if one did."""
+    note = note_of(timeline, timeline.state)
+    return note.press if note and note.press and alike(note.press.end, timeline.state) else None
+
+
+def reports_along(timeline: Timeline) -> dict[int, CutReport]:
+    """A run's cuts on its present points, by `progress.cuts`."""
+    data = timeline.state.problem.data
+    return {
+        cuts: note.report
+        for cuts, note in timeline.notes.items()
+        if isinstance(note, CutNote) and note.report and note.after.problem.data is data
+    }
+
+
+def last_report(timeline: Timeline) -> CutReport | None:
+    """The latest cut, ending on the present network even if that has been trained since."""
+    if report := present_report(timeline):
+        return report
+    report = reports_along(timeline).get(timeline.state.progress.cuts)
+    return report.retrained(timeline.state, "now") if report else None
 
 
 def alike(one: State, other: State) -> bool:
     """The timeline copies a state to give it a tick, and the copy is the same network."""
-    return one.weights is other.weights and one.problem is other.problem
+    return one.problem is other.problem and np.array_equal(one.weights, other.weights)
 
 
 def moment(state: State) -> tuple[int, int]:
-    return state.progress.cuts, hash(state.weights.tobytes())
+    return state.progress.cuts, zlib.crc32(state.weights.tobytes())
 
 
 def sizes_visited(timeline: Timeline) -> list[State]:

@@ -27,6 +27,7 @@ class Frame:
     rushing: bool
     can_go_back: bool
     undo_label: str
+    redo_label: str
     veiled: bool = False  # The student is predicting `trace`: nothing past its input may show.
 
     @property

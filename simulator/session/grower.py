@@ -25,7 +25,6 @@ class Grower:
     def __init__(self, session: Session, jobs: PruningJobs) -> None:
         self._session, self._jobs = session, jobs
         self._tried: object = None  # The weights that have had their chance to be trained.
-        self._settled: object = None  # Points that are not to be swapped for moons (again).
 
     @property
     def on_opening_clouds(self) -> bool:
@@ -41,8 +40,8 @@ class Grower:
         swap, self._tried = self._may_swap(), session.state.weights
         self._jobs.submit("Training a network to prune", self._grow(), brief=True)
         if swap:  # After the training, so that Undo comes back to a trained network too.
-            self._settled = session.data.inputs
-            session.set({"data.preset": "moons"})
+            with session.action():
+                session.set({"data.preset": "moons"})
             self.train_if_new()
 
     def regrow(self) -> None:
@@ -60,8 +59,7 @@ class Grower:
         """Begin on another chapter's network."""
         if state.progress.status == "diverged":
             raise InputError("That network has diverged. Lower its rate and train it again first.")
-        if not self._is_new(self._session.state):
-            self._session.remember("taking the network")
+        self._session.remember("taking the network")
         self._begin(replace(state, progress=Progress(), memory={}))
 
     def _grow(self) -> Work[None]:
@@ -75,7 +73,7 @@ class Grower:
     def _begin(self, state: State) -> None:
         self._session.pause()
         self._session.restart(state)
-        self._settled, self._tried = state.problem.data.inputs, None
+        self._session.workspace.points_chosen, self._tried = True, None
         self.train_if_new()
 
     def _is_new(self, state: State) -> bool:
@@ -86,8 +84,7 @@ class Grower:
 
     def _may_swap(self) -> bool:
         """Points that were chosen are kept, and so are those that another chapter has worked on."""
-        session = self._session
-        chosen = session.frame().undo_label == "new points" or session.data.inputs is self._settled
+        chosen = self._session.workspace.points_chosen
         return self.on_opening_clouds and not (chosen or self._worked_elsewhere())
 
     def _worked_elsewhere(self) -> bool:

@@ -1,21 +1,26 @@
 """What a student is told when a command did more than they asked."""
 
 from simulator.core.state import State
+from simulator.scenario.sections import setting_named
 from simulator.scenario.view import CHAPTERS
 from simulator.session.rivals import changed_settings
 
-POINTS_AHEAD = (
-    "You have gone back to before a change to the points. "
-    "Press Undo, or go forwards again, to get it back."
+POINTS_AHEAD = "You have gone back to before a change to the points. Go forwards to get it back."
+POINTS_DROPPED = (
+    "That dropped your later change to the points. To get it back, Undo and go forwards."
 )
-POINTS_DROPPED = "That dropped your later change to the points. Undo brings it back."
 WEIGHTS_DROPPED = "Reset went back to the starting weights. Undo brings back those you set by hand."
 PINS_DROPPED = "The race has taken the place of your pinned runs. Undo brings them back."
 RACER_LEFT = "A run that cannot take that setting has left the race."
 
 
-def undone_elsewhere(label: str, chapter: str) -> str:
-    return f"Undone in the {CHAPTERS[chapter]} chapter: {label}."
+def change_of(key: str) -> str:
+    """What Undo calls the change of a setting."""
+    return f"the change of “{setting_named(key).label}”"
+
+
+def taken_back_elsewhere(done: str, label: str, chapter: str) -> str:
+    return f"{done}: {label}. You are now in the {CHAPTERS[chapter]} chapter."
 
 
 def new_points(before: State, now: State, rivals: int, elsewhere: list[str]) -> str:

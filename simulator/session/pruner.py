@@ -10,7 +10,7 @@ from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import Cut, Listener, operate, shrink
 from simulator.core.pruning.surgery import LAST_PATH
 from simulator.core.work import Work
-from simulator.session.cuts import Press, Record, Records, alike, unpruned
+from simulator.session.cuts import CutNote, CutReport, Press, last_report, present_report, unpruned
 from simulator.session.pruning_jobs import PruningJobs
 from simulator.session.scorer import Scorer
 from simulator.session.session import Session
@@ -24,15 +24,7 @@ class Pruner:
 
     def __init__(self, session: Session, scorer: Scorer, jobs: PruningJobs) -> None:
         self._session, self._scorer, self._jobs = session, scorer, jobs
-        self.records = Records()
-        self.newest: Record | None = None  # The cut to animate.
-        self._press: Press | None = None
-
-    @property
-    def press(self) -> Press | None:
-        """The one that ended on the present network, if one did."""
-        press = self._press
-        return press if press and alike(press.end, self._session.state) else None
+        self.newest: CutReport | None = None  # The cut to animate.
 
     def prune(self) -> None:
         """Cut the lowest, or the share that the settings ask for."""
@@ -62,7 +54,7 @@ class Pruner:
         start, left = ranking.state, len(ranking.order)
         count = max(round(left * settings.share / 100), 1)
         end = yield from shrink(start, settings, left - count, self._listener(count))
-        self._press = Press(start, end, settings)
+        self._end(Press(start, end, settings))
 
     def _automatic(self, settings: Pruning) -> Work[None]:
         ranking, _ = yield from self._lowest(settings)
@@ -73,18 +65,21 @@ class Pruner:
         outcome = yield from prune_automatically(
             start, settings, self._listener(left), original if same_points else None
         )
-        self._press = Press(start, outcome.state, settings, outcome.taken_back)
+        self._end(Press(start, outcome.state, settings, outcome.taken_back))
 
     def _retrain(self, settings: Pruning) -> Work[None]:
         start = self._session.state
         if start.problem.obstacle:
             raise InputError(start.problem.obstacle)
-        record = self.records.last(self._session.timeline)
+        report = last_report(self._session.timeline)
         end = yield from retrain(start, settings.epochs)
         self._session.cut(end, "retraining")
-        if record:
-            self.records.add(self._session.state, record.retrained(end))
-        self._press = Press(start, end, settings)
+        report, press = report.retrained(end) if report else None, Press(start, end, settings)
+        self._session.timeline.note(CutNote(self._session.state, report, press))
+
+    def _end(self, press: Press) -> None:
+        timeline = self._session.timeline
+        timeline.note(CutNote(timeline.state, present_report(timeline), press))
 
     def _lowest(self, settings: Pruning) -> Work[tuple[Ranking, int]]:
         ranking = yield from self._scorer.rank(settings)
@@ -108,5 +103,5 @@ class Pruner:
 
     def _commit(self, made: Cut, undo: str) -> None:
         self._session.cut(made.after, undo)
-        self.newest = Record.of(made)
-        self.records.add(self._session.state, self.newest)
+        self.newest = CutReport.of(made)
+        self._session.timeline.note(CutNote(self._session.state, self.newest))

@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from simulator.core.changes import with_settings
+from simulator.core.changes import with_data, with_settings
+from simulator.core.data import Dataset
 from simulator.core.declaration import Setting, declared
 from simulator.core.filters import Signals
 from simulator.core.problem import Problem
@@ -28,9 +29,9 @@ class Rival:
     raced: frozenset[str] = frozenset()  # The settings in which it is meant to differ.
     spared: frozenset[str] = frozenset()  # Others that it began with, until the leader's change.
 
-    def keep_up(self, leader: State) -> None:
+    def keep_up(self, epoch: float) -> None:
         """Move to the leader's epoch, so that both have seen the same points."""
-        timeline, epoch = self.timeline, leader.epoch
+        timeline = self.timeline
         # Counted from its last edit, which may have changed the number of steps in an epoch.
         since = next((e for e in reversed(timeline.edits) if e.epoch <= epoch), timeline.edits[0])
         ahead = int((epoch - since.epoch) * since.problem.steps_per_epoch + 1e-9)
@@ -40,13 +41,15 @@ class Rival:
         timeline.advance(tick - timeline.tick)
 
     def following(self, before: State, leader: State, *, afresh: bool) -> "Rival":
-        """Take the leader's settings, and if `afresh` its weights, or raise InputError."""
+        """Take the leader's settings and points, and if `afresh` its weights. May raise."""
         timeline, state = self.timeline, self.timeline.state
         spared = self.spared - differing_keys(before.problem, leader.problem)
         own = _values(state.problem)
         wanted = _values(leader.problem) | {key: own[key] for key in self.raced | spared}
         if wanted != own:
             state = with_settings(state, wanted)
+        if not same_points(state.problem.data, leader.problem.data):
+            state = with_data(state, leader.problem.data)
         if afresh:
             alike = state.problem.network.sizes == leader.problem.network.sizes
             state = leader.edited(state.problem) if alike else State.start(state.problem)
@@ -54,6 +57,11 @@ class Rival:
         if state is not timeline.state or timeline.edits[-1].progress.tick > timeline.tick:
             timeline.edit(state)
         return replace(self, spared=spared)
+
+
+def same_points(one: Dataset, other: Dataset) -> bool:
+    """A filter's signals are no student's points: they follow from its settings."""
+    return one is other or isinstance(one, Signals) or one.same_points(other)
 
 
 def differing_keys(one: Problem, other: Problem) -> frozenset[str]:

@@ -1,32 +1,40 @@
 """One chapter's run, and the rivals that are drawn beside it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, replace
+from time import perf_counter
 
 import numpy as np
 
 from simulator.core.arrays import Vector
+from simulator.core.changes import with_settings
 from simulator.core.data import Dataset
 from simulator.core.errors import InputError
-from simulator.core.filters import Signals
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
-from simulator.session.rivals import MOST_RIVALS, Rival
+from simulator.session.rivals import MOST_RIVALS, Rival, same_points
 from simulator.session.transport import Transport
 
 
 @dataclass
 class Run:
     transport: Transport
-    began_on: object  # Stands for a data set, through all edits to its points.
     rivals: tuple[Rival, ...] = ()
-    pace: dict[str, Any] = field(default_factory=dict)  # Its unit and speed, while it is closed.
     hand_set_at: int = 0  # The tick at which its weights were last typed or dragged.
+    race_stop: int = 0  # The stop that a race set for itself, which goes when the race does.
+    overtime: float = 0.0  # The epochs that the racers have gone on for since this run diverged.
+
+    @classmethod
+    def of(cls, state: State) -> "Run":
+        return cls(Transport(Timeline(state)))
+
+    @property
+    def timeline(self) -> Timeline:
+        return self.transport.timeline
 
     @property
     def state(self) -> State:
-        return self.transport.timeline.state
+        return self.timeline.state
 
     @property
     def racers(self) -> list[Rival]:
@@ -35,33 +43,79 @@ class Run:
     @property
     def has_history(self) -> bool:
         """Whether it has been trained, or has other runs beside it."""
-        return bool(self.rivals or self.transport.timeline.furthest.progress.tick)
+        return bool(self.rivals or self.timeline.furthest.progress.tick)
 
     @property
-    def points_ahead(self) -> int | None:
-        """The tick of the last change to the points, if the run has gone back to before it."""
-        timeline, data = self.transport.timeline, self.state.problem.data
-        latest = timeline.edits[-1]
-        if latest.progress.tick <= timeline.tick or _same_points(latest.problem.data, data):
-            return None
-        ahead = (edit for edit in timeline.edits if edit.progress.tick > timeline.tick)
-        return next(e.progress.tick for e in ahead if e.problem.data is latest.problem.data)
+    def has_future(self) -> bool:
+        """Whether it has gone back, so that an edit would drop steps."""
+        return self.timeline.furthest.progress.tick > self.timeline.tick
+
+    @property
+    def latest_points(self) -> Dataset:
+        return self.timeline.edits[-1].problem.data
+
+    @property
+    def points_ahead(self) -> bool:
+        """Whether the run has gone back to before a change to the points."""
+        return self.has_future and not same_points(self.latest_points, self.state.problem.data)
 
     def copy(self) -> "Run":
         rivals = (replace(r, timeline=r.timeline.copy()) if r.racing else r for r in self.rivals)
-        transport = Transport(self.transport.timeline.copy())
-        return replace(self, transport=transport, rivals=tuple(rivals))
+        return replace(self, transport=self.transport.copy(), rivals=tuple(rivals))
+
+    # Moving along the run
+
+    @property
+    def can_step(self) -> bool:
+        return self.timeline.can_step or self._racers_go_on
+
+    def step(self, unit: str) -> None:
+        if self._racers_go_on:
+            self.overtime += self._epochs_in(unit)
+        else:
+            self.transport.step(unit)
+        self.race_on()
+
+    def back(self, unit: str) -> None:
+        if self.overtime:
+            self.overtime = max(round(self.overtime - self._epochs_in(unit), 9), 0.0)
+        else:
+            self.transport.back(unit)
+        self.race_on()
+
+    def scrub(self, tick: int, *, exactly: bool) -> None:
+        self.transport.scrub(tick, exactly=exactly)
+        self.race_on()
+
+    def go_to_end(self) -> None:
+        if self.has_future:
+            self.scrub(self.timeline.furthest.progress.tick, exactly=False)
+
+    def play(self, unit: str, speed: float | str, elapsed: float, budget: float) -> float | None:
+        """As `Transport.play`, with the racers alongside."""
+        if self._racers_go_on:
+            return self._play_overtime(unit, speed, elapsed, budget)
+        wait = self.transport.play(unit, speed, elapsed, budget / (1 + len(self.racers)))
+        self.race_on()
+        return 0.0 if wait is None and self._racers_go_on else wait
+
+    def race_on(self) -> None:
+        """Bring the racers level with this run."""
+        if self.state.progress.status != "diverged":
+            self.overtime = 0.0
+        for racer in self.racers:
+            racer.keep_up(self.state.epoch + self.overtime)
+
+    # Changing it
 
     def edit(self, state: State) -> None:
-        before, timeline = self.state, self.transport.timeline
+        before, timeline = self.state, self.timeline
         self.transport.settle()
         timeline.edit(state)
         if timeline.tick < self.hand_set_at:
             self.hand_set_at = 0
         if state.problem is before.problem and not np.array_equal(state.weights, before.weights):
             self.hand_set_at = timeline.tick
-        if not _same_points(before.problem.data, state.problem.data):
-            self.stop_racing()
         self._lead(before, afresh=not timeline.tick)
 
     def restart(self, state: State) -> None:
@@ -74,16 +128,41 @@ class Run:
         self.restart(State.start(self.state.problem, weights))
 
     def add_rivals(self, new: Iterable[Rival]) -> None:
-        self.stop_racing()
-        self.rivals = (*self.rivals, *new)[-MOST_RIVALS:]
+        """Any race ends, and its runs stay as they are."""
+        ended = (replace(rival, racing=False) for rival in self.rivals)
+        self.keep_rivals((*ended, *new)[-MOST_RIVALS:])
 
-    def stop_racing(self) -> None:
-        self.rivals = tuple(replace(rival, racing=False) for rival in self.rivals)
+    def keep_rivals(self, rivals: Iterable[Rival]) -> None:
+        self.rivals = tuple(rivals)
+        if self.racers:
+            return
+        stop, self.race_stop, self.overtime = self.race_stop, 0, 0.0
+        if stop == self.state.problem.training.stop_epochs:
+            self.go_to_end()
+            self.edit(with_settings(self.state, {"training.stop_epochs": None}))
 
-    def race_on(self) -> None:
-        """Bring the racers level with this run."""
-        for racer in self.racers:
-            racer.keep_up(self.state)
+    @property
+    def _racers_go_on(self) -> bool:
+        """One run's diverging does not end a race."""
+        diverged = self.state.progress.status == "diverged" and not self.timeline.can_step
+        return diverged and any(racer.timeline.can_step for racer in self.racers)
+
+    def _epochs_in(self, unit: str) -> float:
+        return 1.0 if unit == "epoch" else 1 / self.state.problem.steps_per_epoch
+
+    def _play_overtime(
+        self, unit: str, speed: float | str, elapsed: float, budget: float
+    ) -> float | None:
+        pace = float("inf") if isinstance(speed, str) else speed
+        deadline, stop = perf_counter() + budget, self.state.problem.training.stop_epochs or 0
+        owed = max(pace * min(elapsed, 0.25), 1)
+        while owed >= 1:
+            epoch = self.state.epoch + self.overtime
+            self.step(unit)
+            if epoch < stop - 1e-6 <= self.state.epoch + self.overtime or not self._racers_go_on:
+                return None
+            owed = owed - 1 if perf_counter() < deadline else 0
+        return 1 / pace
 
     def _lead(self, before: State, *, afresh: bool) -> None:
         """Keep the race fair after a change. A racer that cannot follow stays as it was."""
@@ -94,10 +173,9 @@ class Run:
             except InputError:
                 return replace(rival, racing=False)
 
-        self.rivals = tuple(followed(rival) if rival.racing else rival for rival in self.rivals)
+        if self.overtime:  # The change is made where this run ended.
+            self.overtime = 0.0
+            for racer in self.racers:
+                racer.keep_up(before.epoch)
+        self.keep_rivals(followed(rival) if rival.racing else rival for rival in self.rivals)
         self.race_on()
-
-
-def _same_points(one: Dataset, other: Dataset) -> bool:
-    """A filter's signals are no student's points: they follow from its settings."""
-    return one is other or isinstance(one, Signals) or one.same_points(other)

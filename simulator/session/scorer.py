@@ -1,12 +1,10 @@
 """Scores for the pruning chapter, remembered so that each network is scored once."""
 
-from collections import deque
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from simulator.core.pruning.comparison import Descent, compare
+from simulator.core.pruning.comparison import Comparison
 from simulator.core.pruning.ranking import Ranking, cost, obstacle, rank
 from simulator.core.pruning.settings import Pruning
-from simulator.core.state import State
 from simulator.core.work import Work, finish
 from simulator.session.cuts import alike, moment, unpruned
 from simulator.session.session import Session
@@ -14,27 +12,11 @@ from simulator.session.session import Session
 _QUICK_COST = 4e6  # Multiplications. A ranking that costs more is a job.
 
 
-@dataclass
-class Comparison:
-    """Every score on one network, as far as that has been worked out."""
-
-    original: State
-    settings: Pruning
-    descents: list[Descent] = field(default_factory=list)
-    complete: bool = False
-
-    def work_out(self) -> Work[None]:
-        self.descents.clear()
-        yield from compare(self.original, self.settings, self.descents)
-        self.complete = True
-
-
 class Scorer:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._ranking: Ranking | None = None
         self._tried: object = None  # What the last scoring was for, even if it was stopped.
-        self._comparisons: deque[Comparison] = deque(maxlen=4)
 
     @property
     def settings(self) -> Pruning:
@@ -78,11 +60,12 @@ class Scorer:
         now, original = self.settings, unpruned(self._session.timeline)
         repair = "retrain" if retrained else now.repair.replace("retrain", "fold")
         settings = Pruning(now.remove, repair=repair, epochs=now.epochs, seed=now.seed)
-        for known in self._comparisons:
+        comparisons = self._session.workspace.comparisons
+        for known in comparisons:
             if known.settings == settings and alike(known.original, original):
                 return known
-        self._comparisons.append(Comparison(original, settings))
-        return self._comparisons[-1]
+        comparisons.append(Comparison(original, settings))
+        return comparisons[-1]
 
     def _known(self, settings: Pruning) -> Ranking | None:
         """The last ranking, if it was scored in this way."""

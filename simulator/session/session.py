@@ -1,7 +1,7 @@
-"""Everything that a student can do to their work, and Undo for it."""
+"""Everything that a student can do to their work."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
@@ -13,18 +13,18 @@ from simulator.core.errors import InputError
 from simulator.core.presets import Recipe
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
-from simulator.scenario.document import Scenario, read_scenario
+from simulator.scenario.document import Scenario
 from simulator.scenario.sections import setting_named
 from simulator.scenario.view import View
 from simulator.session import news, starts
 from simulator.session.frame import Frame
+from simulator.session.history import History
 from simulator.session.races import racer
 from simulator.session.rivals import PINNED, Rival
 from simulator.session.run import Run
 from simulator.session.transport import Transport
-from simulator.session.workspace import OWN_POINTS, Workspace
+from simulator.session.workspace import OWN_POINTS, SHARING, Workspace
 
-MOST_UNDOS = 100
 _RESTARTS = {"model.seed", "model.start", "training.surface"}
 
 
@@ -38,20 +38,18 @@ class Job:
     if_stopped: str = ""  # What to say should another command cut it short.
 
 
-@dataclass(frozen=True)
-class Undo:
-    label: str
-    restore: Callable[[], None]
-
-
 class Session:
-    def __init__(self, scenario: Scenario | None = None) -> None:
-        self.workspace = Workspace(scenario or read_scenario({"format": 1}))
+    def __init__(self, work: Scenario | Workspace | None = None) -> None:
+        work = work or Workspace.opening()
+        self.history = History(Workspace.of(work) if isinstance(work, Scenario) else work)
         self.playing = False
         self.job: Job | None = None
-        self._undos: deque[Undo] = deque(maxlen=MOST_UNDOS)
         self._played_at = 0.0
         self._news: Callable[[], str] = str
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.history.workspace
 
     @property
     def options(self) -> dict[str, Any]:
@@ -106,7 +104,8 @@ class Session:
             self.playing,
             self.playing and transport.rushing,
             transport.can_go_back,
-            self._undo_label,
+            self.history.undo_label,
+            self.history.redo_label,
         )
 
     def take_news(self) -> str:
@@ -126,22 +125,21 @@ class Session:
 
     def step(self) -> None:
         self._interrupt()
-        self.transport.step(self.view.unit)
-        self.run.race_on()
+        with self._training():
+            self.run.step(self.view.unit)
 
     def back(self) -> None:
         self._interrupt()
-        self.transport.back(self.view.unit)
-        self.run.race_on()
+        self.run.back(self.view.unit)
 
     def scrub(self, tick: int, *, exactly: bool = True) -> None:
         self._interrupt()
-        self.transport.scrub(tick, exactly=exactly)
-        self.run.race_on()
+        with self._training():
+            self.run.scrub(tick, exactly=exactly)
 
     def play(self) -> None:
         self._drop_job()
-        self.playing = self.timeline.can_step
+        self.playing = self.run.can_step
         self._played_at = perf_counter() - 1  # So that the first step comes at once.
 
     def pause(self) -> None:
@@ -149,8 +147,11 @@ class Session:
 
     def reset(self) -> None:
         """Back to the starting weights, with today's points and settings."""
-        if self.timeline.furthest.progress.tick or self.state.progress.steps:
-            self.remember("reset")
+        if not (self.timeline.furthest.progress.tick or self.state.progress.steps):
+            self.pause()
+            self.transport.settle()
+            return
+        self.remember("reset")
         if self.run.hand_set_at:
             self._tell(news.WEIGHTS_DROPPED)
         self.pause()
@@ -176,41 +177,39 @@ class Session:
         if not self.playing:
             return None
         view, elapsed, self._played_at = self.view, now - self._played_at, now
-        own_share = budget / (1 + len(self.run.racers))
-        wait = self.transport.play(view.unit, view.speed, elapsed, own_share)
+        with self._training():
+            wait = self.run.play(view.unit, view.speed, elapsed, budget)
         self.playing = wait is not None
-        self.run.race_on()
         return wait
 
     # Edits
 
-    def set(self, changes: dict[str, Any]) -> None:
-        """Change settings named as `training.rate`. Nothing changes if any is refused."""
+    def set(self, changes: dict[str, Any], *, sliding: bool = False) -> None:
+        """Change settings named as `training.rate`. Nothing changes if any is refused.
+
+        All the values that a slider passes through are one step of Undo.
+        """
         changes = {key: setting_named(key).check(key, value) for key, value in changes.items()}
-        if "view.chapter" in changes:
-            self.open_chapter(changes.pop("view.chapter"))
-        of_run = {k: v for k, v in changes.items() if k.startswith(("model.", "training."))}
-        if of_data := within_section("data", changes):
-            self._remake_points(of_data)
-        if of_run:
-            racers = len(self.run.racers)
-            self._change_run(of_run)
-            if len(self.run.racers) < racers:
-                self._tell(news.RACER_LEFT)
-        for key, value in changes.items():
-            section, _, name = key.partition(".")
-            if section in self.options:
-                self.workspace.set_option(section, replace(self.options[section], **{name: value}))
-        if "view.unit" in changes:
-            self.transport.settle()
+        with self.action(separate=False):
+            if "view.chapter" in changes:
+                self.open_chapter(changes.pop("view.chapter"))
+            if of_data := within_section("data", changes):
+                self._remake_points(of_data)
+            if of_run := {
+                k: v for k, v in changes.items() if k.startswith(("model.", "training."))
+            }:
+                self._change_run(of_run, sliding=sliding)
+            for key, value in changes.items():
+                if key.partition(".")[0] in self.options:
+                    self._change_option(key, value, sliding=sliding)
+            if "view.unit" in changes:
+                self.transport.settle()
 
     def edit(self, state: State, undo: str = "") -> None:
-        """Replace the present moment. `undo` names the change, if Undo should offer it."""
-        if undo or self.timeline.furthest.progress.tick > self.timeline.tick:
+        """Replace the present moment. `undo` names the change, unless it continues the last."""
+        if undo or self.run.has_future:
             self.remember(undo or "change")
-        self._drop_job()
-        self._warn_of_points_ahead()
-        self.run.edit(state)
+        self._edit(state)
 
     def cut(self, state: State, undo: str = "") -> None:
         """A change that takes its own place on the timeline. A job may make it, and go on."""
@@ -221,42 +220,36 @@ class Session:
         self.timeline.cut(state)
 
     def edit_points(self, data: Dataset, undo: str = "") -> None:
-        """Change the points under a run. Undo puts them back and leaves the weights alone."""
+        """Change the points under a run. Undo puts them back and leaves the learning alone."""
         self._require_points()
-        before = self.data
         edited = with_data(self.state, data)
-        at_end = self.timeline.furthest.progress.tick == self.timeline.tick
-        same_shape = edited.problem.network == self.state.problem.network
-        self.edit(edited, "" if at_end and same_shape else undo)
-        if undo and at_end and same_shape:
-            chapter = self.view.chapter
-            self._undos.append(Undo(undo, lambda: self._restore_points(chapter, before)))
+        if undo or self.run.has_future:
+            self._remember_edit(undo or "change", moves_points=True)
+        self._edit(edited)
 
     def replace_points(self, data: Dataset, recipe: Recipe | None, undo: str) -> None:
         """Start afresh on other data."""
         self._require_points()
-        before, was, rivals = self.workspace.copy(), self.start_again(), len(self.run.rivals)
+        was, rivals = self.start_again(), len(self.run.rivals)
         elsewhere = [
             name for name, run in self.workspace.runs_elsewhere().items() if run.has_history
         ]
+        self.history.remember(undo, SHARING)
         self.workspace.replace_points(data, recipe)
         self.job, run = None, self.run
         # Worded later, since a chapter may yet adjust the settings to these points.
         self._news = lambda: news.new_points(was, run.state, rivals, elsewhere)
-        if undo:
-            self._offer_undo(undo, before)
 
-    def load(self, scenario: Scenario, undo: str = "load") -> Callable[[], None]:
-        """Returns a function that brings back what was open before."""
-        restore = self.remember(undo)
+    def open(self, workspace: Workspace, undo: str = "") -> None:
+        """Other work takes this one's place. Undo comes back only if `undo` names the change."""
         self.pause()
-        self.workspace, self._news = Workspace(scenario), str
-        return restore
+        self.history.open(workspace, undo)
+        self._tell(workspace.damage)
+        workspace.damage = ""
 
     def open_chapter(self, chapter: str) -> None:
         if chapter != self.view.chapter:
             self._interrupt()
-            self._go_to_points_ahead()  # The chapters share the latest points.
             self.workspace.open_chapter(chapter)
 
     # Comparing
@@ -268,58 +261,96 @@ class Session:
         self.pause()
         self.restart(self.start_again())
 
-    def race(self, own: dict[str, Any], others: dict[str, dict[str, Any]]) -> None:
-        """Play from the start with `own` settings, beside a labelled rival for each of `others`."""
-        start = self.start_again()
-        leader = with_settings(start, own)
-        racers = [racer(name, leader, start, other) for name, other in others.items()]
-        self.remember("race")
-        if any(rival.label == PINNED for rival in self.run.rivals):
-            self._tell(news.PINS_DROPPED)
-        self.clear_rivals()
-        self.restart(leader)
-        self.run.add_rivals(racers)
+    def race(
+        self, own: dict[str, Any], others: dict[str, dict[str, Any]], stop_at: int = 0
+    ) -> None:
+        """Play from the start with `own` settings, beside a labelled rival for each of `others`.
+
+        A run with no stop of its own has `stop_at` for as long as the race lasts.
+        """
+        with self.action(separate=False):
+            self.remember("race")
+            if any(rival.label == PINNED for rival in self.run.rivals):
+                self._tell(news.PINS_DROPPED)
+            self.run.keep_rivals(())
+            start = self.start_again()
+            stop_at = 0 if start.problem.training.stop_epochs else stop_at
+            leader = with_settings(
+                start, own | ({"training.stop_epochs": stop_at} if stop_at else {})
+            )
+            self.restart(leader)
+            self.run.add_rivals(racer(name, leader, start, other) for name, other in others.items())
+            self.run.race_stop = stop_at
         self.play()
 
+    def remove_rival(self, index: int) -> None:
+        rivals = self.run.rivals
+        if 0 <= index < len(rivals):
+            self.remember("removing a run")
+            self.run.keep_rivals((*rivals[:index], *rivals[index + 1 :]))
+
     def clear_rivals(self) -> None:
-        self.run.rivals = ()
+        if self.run.rivals:
+            self.remember("clearing the other runs")
+            self.run.keep_rivals(())
 
     # Undo
 
-    def remember(self, label: str) -> Callable[[], None]:
-        """Let Undo bring back everything as it is now. The function returned does the same."""
-        return self._offer_undo(label, self.workspace.copy())
+    @contextmanager
+    def action(self, *, separate: bool = True) -> Iterator[None]:
+        """All that is done within is one step of Undo, or if it fails is not done at all."""
+        playing, job, told = self.playing, self.job, self._news
+        try:
+            with self.history.action(separate=separate):
+                yield
+        except BaseException:
+            self.playing, self.job, self._news = playing, job, told
+            raise
+
+    def remember(self, name: str) -> None:
+        """Let Undo bring back the open chapter's run as it is now."""
+        self.history.remember(name, {self.view.chapter})
 
     def undo(self) -> None:
-        """Points that going back has hidden come first, and are never left hidden."""
-        self._news, chapter, left = str, self.view.chapter, self.workspace
-        if self._undos and self.run.points_ahead is None:
-            last = self._undos.pop()
-            last.restore()
-            self._keep_other_runs(left)
-            if self.view.chapter != chapter:
-                self._tell(news.undone_elsewhere(last.label, self.view.chapter))
-        self._go_to_points_ahead()
+        self._take_back(self.history.undo, "Undone", self.history.undo_label)
 
-    @property
-    def _undo_label(self) -> str:
-        if self.run.points_ahead is not None:
-            return "going back"
-        return self._undos[-1].label if self._undos else ""
+    def redo(self) -> None:
+        self._take_back(self.history.redo, "Redone", self.history.redo_label)
 
-    def _keep_other_runs(self, left: Workspace) -> None:
-        """Undoing one chapter's change leaves what the others have since learned on its points."""
-        for chapter, run in left.runs.items():
-            elsewhere = chapter != self.view.chapter and chapter not in OWN_POINTS
-            if elsewhere and run.began_on is self.run.began_on:
-                self.workspace.runs[chapter] = run
+    def _take_back(self, take_back: Callable[[], None], done: str, label: str) -> None:
+        self._interrupt()
+        workspace, chapter, self._news = self.workspace, self.view.chapter, str
+        take_back()
+        if self.workspace is workspace and self.view.chapter != chapter:
+            self._tell(news.taken_back_elsewhere(done, label, self.view.chapter))
 
-    def _go_to_points_ahead(self) -> None:
-        if (tick := self.run.points_ahead) is not None:
-            self.scrub(tick, exactly=False)
+    def _remember_edit(self, name: str, *, moves_points: bool = False, grows: bool = False) -> None:
+        self.history.remember(
+            name,
+            {self.view.chapter},
+            keeps_learning=True,
+            moves_points=moves_points,
+            discards=self.run.has_future or grows,
+        )
+
+    def _edit(self, state: State) -> None:
+        self._drop_job()
+        self._warn_of_points_ahead()
+        racers = len(self.run.racers)
+        self.run.edit(state)
+        if len(self.run.racers) < racers:
+            self._tell(news.RACER_LEFT)
+
+    @contextmanager
+    def _training(self) -> Iterator[None]:
+        """Marks any new steps, so that Undo knows whether it would drop them."""
+        reached = self.timeline.furthest.progress.tick
+        yield
+        if self.timeline.furthest.progress.tick > reached:
+            self.workspace.training[self.view.chapter] = object()
 
     def _warn_of_points_ahead(self) -> None:
-        if self.run.points_ahead is not None:
+        if self.run.points_ahead:
             self._tell(news.POINTS_DROPPED)
 
     def _tell(self, text: str) -> None:
@@ -334,24 +365,37 @@ class Session:
         self._drop_job()
         self.pause()
 
-    def _offer_undo(self, label: str, kept: Workspace) -> Callable[[], None]:
-        def restore() -> None:
-            self.pause()
-            self.workspace = kept.copy()
-
-        self._undos.append(Undo(label, restore))
-        return restore
-
-    def _change_run(self, changes: dict[str, Any]) -> None:
-        restarts = not _RESTARTS.isdisjoint(changes)
-        changed = with_settings(self.start_again() if restarts else self.state, changes)
-        if restarts:
+    def _change_run(self, changes: dict[str, Any], *, sliding: bool) -> None:
+        if not _RESTARTS.isdisjoint(changes):
+            start = State.start(with_settings(self.start_again(), changes).problem)
             self.remember("restart")
             self.job = None
-            self.restart(State.start(changed.problem))
+            self.restart(start)
             return
-        reshaped = changed.problem.network.sizes != self.state.problem.network.sizes
-        self.edit(changed, "new shape" if reshaped else "")
+        old, changed = self.state.problem, with_settings(self.state, changes)
+        new, name = changed.problem, news.change_of(next(iter(changes)))
+        if (new.model, new.training) == (old.model, old.training):
+            return
+        if new.network.sizes == old.network.sizes and new.model.features == old.model.features:
+            if self.run.has_future or not self._slides_on(name, sliding=sliding):
+                self._remember_edit(name)
+        elif new.network.size > old.network.size:
+            self._remember_edit("new shape", grows=len(new.model.hidden) != len(old.model.hidden))
+        else:
+            self.remember("new shape")
+        self._edit(changed)
+
+    def _change_option(self, key: str, value: Any, *, sliding: bool) -> None:
+        section, _, name = key.partition(".")
+        if value == getattr(self.options[section], name):
+            return
+        remakes_run = section in OWN_POINTS and section in self.workspace.runs
+        if remakes_run and not self._slides_on(news.change_of(key), sliding=sliding):
+            self.history.remember(news.change_of(key), {section})
+        self.workspace.set_option(section, replace(self.options[section], **{name: value}))
+
+    def _slides_on(self, name: str, *, sliding: bool) -> bool:
+        return sliding and self.history.continues(name, self.view.chapter)
 
     def _remake_points(self, changes: dict[str, Any]) -> None:
         if "preset" in changes:
@@ -365,9 +409,3 @@ class Session:
     def _require_points(self) -> None:
         if self.view.chapter in OWN_POINTS:
             raise InputError("This chapter learns from signals. Open another to change the points.")
-
-    def _restore_points(self, chapter: str, data: Dataset) -> None:
-        if chapter in OWN_POINTS or self.view.chapter in OWN_POINTS:
-            self.open_chapter(chapter)
-        self.job = None
-        self.run.edit(with_data(self.state, data))

@@ -1,5 +1,6 @@
 """Step, Back and Play over a timeline, in the unit that the student chose."""
 
+from copy import copy
 from time import perf_counter
 
 from simulator.core.timeline import Timeline
@@ -20,6 +21,11 @@ class Transport:
         self._owed = 0.0
         self._timed_ticks = 1
         self._tick_time = 1.0
+
+    def copy(self) -> "Transport":
+        twin = copy(self)
+        twin.timeline, twin._way_back = self.timeline.copy(), list(self._way_back)
+        return twin
 
     @property
     def trace(self) -> Trace | None:

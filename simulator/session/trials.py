@@ -11,6 +11,7 @@ from simulator.core.arrays import Matrix, Vector
 from simulator.core.changes import suited, with_settings
 from simulator.core.declaration import LARGEST_SEED, quote
 from simulator.core.errors import InputError
+from simulator.core.problem import Problem
 from simulator.core.state import State
 from simulator.core.trials import MEASURES, Outcome, Statistics, band, trial
 from simulator.core.work import within
@@ -36,22 +37,26 @@ class Run:
 
 
 class Trials:
-    """Run n adds n − 1 to the seeds that vary, so any of them can be played again in the page.
+    """Run n adds n − 1 to the seeds that vary, so any of them can be played again in the page."""
 
-    It copies what it needs from the session at once, and never changes it.
-    """
-
-    def __init__(self, session: Session, plan: Plan) -> None:
-        self._start = session.start_again()
-        self._section, self._source = point_source(session)
-        self.plan = plan = checked(plan, session)
-        self.epochs = plan.epochs or usual_epochs(self._start)
+    def __init__(
+        self, chapter: str, repeated: Problem, start: State, section: str, source: Any, plan: Plan
+    ) -> None:
+        self.chapter, self.repeated, self.start = chapter, repeated, start
+        self.section, self.source, self.plan = section, source, plan
+        self.epochs = plan.epochs or usual_epochs(self.start)
         self.values = plan.values or (None,)
         self.total = plan.runs * len(self.values)
         self.runs: list[Run] = []
-        self.chapter = session.view.chapter
         # One for each value. Making them now refuses a bad value before any work.
         self.problems = [self._opening(group, 0)[0].problem for group in range(len(self.values))]
+
+    @classmethod
+    def of(cls, session: Session, plan: Plan) -> "Trials":
+        """It copies what it needs from the session at once, and never changes it."""
+        repeated, start = session.state.problem, session.start_again()
+        plan = checked(plan, session)
+        return cls(session.view.chapter, repeated, start, *point_source(session), plan)
 
     def work(self) -> Iterator[float]:
         """Gives the fraction done every few ms. Values take turns, so a stop leaves each some."""
@@ -129,9 +134,9 @@ class Trials:
 
     def _opening(self, group: int, index: int) -> tuple[State, int | None]:
         """The start of one run, and the seed of its points."""
-        plan, start, source = self.plan, self._start, self._source
+        plan, start, source = self.plan, self.start, self.source
         section, _, name = plan.key.partition(".")
-        of_points = {name: self.values[group]} if section == self._section else {}
+        of_points = {name: self.values[group]} if section == self.section else {}
         changes = {plan.key: self.values[group]} if plan.key and not of_points else {}
         if plan.vary in {"data", "both"}:
             of_points["seed"] = (source.seed + index) % (LARGEST_SEED + 1)

@@ -1,37 +1,67 @@
-"""All that a student has made, and so all that Undo brings back: each chapter's run."""
+"""All that a student has made in one experiment, and so all that is saved."""
 
+import os
+from collections import deque
 from copy import copy
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 from simulator.core.changes import with_data
 from simulator.core.data import Dataset
-from simulator.core.filters import Signals
 from simulator.core.presets import Recipe
-from simulator.core.timeline import Timeline
+from simulator.core.pruning.comparison import Comparison
 from simulator.scenario.defaults import defaults
 from simulator.scenario.document import Scenario, read_scenario
 from simulator.scenario.sections import write_section
-from simulator.scenario.view import View
+from simulator.scenario.view import CHAPTERS, View
 from simulator.session import starts
-from simulator.session.cuts import earlier_sizes, timeline_of
+from simulator.session.cuts import timeline_of
 from simulator.session.rivals import Rival
 from simulator.session.run import Run
 from simulator.session.transport import Transport
 
+if TYPE_CHECKING:
+    from simulator.session.trials import Trials
+    from simulator.session.undo import Undo
+
 OWN_POINTS = {"filter"}  # Chapters that do not use the shared points.
-_PACE = ("unit", "speed", "axis")  # Of the view's settings, each chapter has its own of these.
+SHARING = frozenset(CHAPTERS) - OWN_POINTS
+PACE = ("unit", "speed", "axis")  # Of the view's settings, each chapter has its own of these.
+MOST_UNDOS, MOST_COMPARISONS = 100, 4
 
 
+@dataclass(eq=False)
 class Workspace:
-    def __init__(self, scenario: Scenario) -> None:
-        self.options, self.recipe = scenario.options, scenario.recipe
-        self.lesson: Any = None  # The place in a guided lesson.
-        self.identity = object()  # Its copies share this; what is loaded afresh does not.
-        self.runs: dict[str, Run] = {}
-        self._points, self._dataset = scenario.points, object()
-        self.adopt(scenario)
-        self.run.transport.unfold(self.view.unit, scenario.part)
+    options: dict[str, Any]  # An instance of each of scenario.sections.OPTIONS.
+    recipe: Recipe | None
+    runs: dict[str, Run]  # By chapter.
+    last_points: Dataset  # The shared points, as they were when a chapter was last left.
+    points_chosen: bool = False
+    paces: dict[str, dict[str, Any]] = field(default_factory=dict)  # Of the closed chapters.
+    choices: dict[str, Any] = field(default_factory=dict)  # Tabs and the like, as JSON's values.
+    trials: "Trials | None" = None
+    comparisons: deque[Comparison] = field(default_factory=lambda: deque(maxlen=MOST_COMPARISONS))
+    # The rest is not saved.
+    name: str = field(default_factory=lambda: os.urandom(8).hex())  # Of its entry in My work.
+    as_found: bool = False  # Whether it is unchanged, and can be had again from where it came.
+    damage: str = ""  # What could not be read, when it was opened.
+    lesson: Any = None  # The place in a guided lesson.
+    undos: "deque[Undo]" = field(default_factory=lambda: deque(maxlen=MOST_UNDOS))
+    redos: "list[Undo]" = field(default_factory=list)
+    training: dict[str, object] = field(default_factory=dict)  # A new mark for each new step.
+
+    @classmethod
+    def of(cls, scenario: Scenario, *others: Scenario) -> "Workspace":
+        """`others` are the runs of chapters that are not open."""
+        runs = {each.view.chapter: _run_of(each) for each in (*others, scenario)}
+        workspace = cls(scenario.options, scenario.recipe, runs, scenario.points)
+        workspace.run.transport.unfold(scenario.view.unit, scenario.part)
+        return workspace
+
+    @classmethod
+    def opening(cls) -> "Workspace":
+        """What a new visitor sees."""
+        return replace(cls.of(read_scenario({"format": 1})), as_found=True)
 
     @property
     def view(self) -> View:
@@ -43,102 +73,83 @@ class Workspace:
         """The open chapter's."""
         return self.runs[self.view.chapter]
 
+    @property
+    def points(self) -> Dataset:
+        """Those that the chapters share: the latest, even if the run has gone back before them."""
+        return self.last_points if self.view.chapter in OWN_POINTS else self.run.latest_points
+
     def copy(self) -> "Workspace":
+        """As it is now, whatever is done next. It has nothing to undo."""
         twin = copy(self)
         twin.runs = {chapter: run.copy() for chapter, run in self.runs.items()}
+        twin.paces, twin.choices = dict(self.paces), dict(self.choices)
+        twin.training, twin.undos, twin.redos = dict(self.training), deque(maxlen=MOST_UNDOS), []
         return twin
 
     def scenario(self) -> Scenario:
-        return replace(self._scenario_of(self.view.chapter), part=self.run.transport.part)
-
-    def scenario_to_keep(self) -> Scenario:
-        """The present one, unless going back has hidden points that would then be lost."""
-        if (tick := self.run.points_ahead) is None:
-            return self.scenario()
-        ahead = self.copy()
-        ahead.run.transport.scrub(tick, exactly=False)
-        return ahead.scenario()
-
-    def other_scenarios(self) -> list[Scenario]:
-        """The runs of the chapters that are not open, unless other data has replaced theirs."""
-        others = (name for name in self.runs if name != self.view.chapter)
-        return [self._scenario_of(name) for name in others if self._is_current(name)]
+        """The present moment of the open chapter."""
+        run = self.run
+        points = self.points if self.view.chapter in OWN_POINTS else run.state.problem.data
+        start = starts.own_start(run.timeline)
+        return Scenario(
+            run.state, self.recipe, self.options, points, run.transport.part, start=start
+        )
 
     def runs_elsewhere(self) -> dict[str, Run]:
         """The other chapters' runs on the shared points."""
-        return {
-            name: run
-            for name, run in self.runs.items()
-            if name not in {self.view.chapter, *OWN_POINTS} and self._is_current(name)
-        }
-
-    def adopt(self, scenario: Scenario) -> None:
-        """Take a scenario as its chapter's run, such as one of `other_scenarios`."""
-        pins = tuple(Rival(label, timeline_of(pin)) for label, pin in scenario.pins)
-        run = Run(Transport(timeline_of(scenario)), self._dataset, pins)
-        self.runs[scenario.view.chapter] = run
+        others = SHARING - {self.view.chapter}
+        return {name: run for name, run in self.runs.items() if name in others}
 
     def set_option(self, section: str, value: object) -> None:
         self.options = self.options | {section: value}  # Copies hold the old dictionary.
 
+    def pace_of(self, chapter: str) -> dict[str, Any]:
+        if chapter == self.view.chapter:
+            return {name: getattr(self.view, name) for name in PACE}
+        usual = {name: getattr(View, name) for name in PACE}
+        return self.paces.get(chapter) or usual | defaults(chapter, "view", self._preset)
+
     def open_chapter(self, chapter: str) -> None:
-        self._points = self._shared_points
-        run = self._run_for(chapter)
-        self.run.pace = {name: getattr(self.view, name) for name in _PACE}
-        usual = {name: getattr(View, name) for name in _PACE}
-        usual |= defaults(chapter, "view", self._preset)
-        self.runs[chapter] = run
-        self.set_option("view", replace(self.view, chapter=chapter, **run.pace or usual))
+        self.last_points = self.points
+        self.turn_to(chapter)
+        self.bring_run_up_to_date()
+
+    def turn_to(self, chapter: str) -> None:
+        """Only the view."""
+        pace = self.pace_of(chapter)
+        self.paces[self.view.chapter] = self.pace_of(self.view.chapter)
+        self.paces.pop(chapter, None)
+        self.set_option("view", replace(self.view, chapter=chapter, **pace))
+
+    def bring_run_up_to_date(self) -> None:
+        """Give the open chapter a run, on `last_points`. Other points come in at its end."""
+        chapter, points = self.view.chapter, self.last_points
+        if run := self.runs.get(chapter):
+            if chapter in SHARING and not run.latest_points.same_points(points):
+                run.go_to_end()
+                run.edit(with_data(run.state, points))
+        elif chapter in SHARING:
+            self.runs[chapter] = Run.of(starts.opening(chapter, points, self._preset))
+        else:
+            own = {chapter: write_section(self.options[chapter]), "view": {"chapter": chapter}}
+            self.runs[chapter] = Run.of(read_scenario({"format": 1} | own).state)
 
     def replace_points(self, data: Dataset, recipe: Recipe | None) -> None:
-        """Start afresh on other data."""
+        """Start afresh on other data, in every chapter that shares them."""
         chapter, was, preset = self.view.chapter, self._preset, recipe.preset if recipe else None
-        problem = starts.again(self.run.transport.timeline).problem
+        self.run.keep_rivals(())
+        problem = starts.again(self.run.timeline).problem
         start = starts.on_other_data(chapter, problem, was, data, preset)
         self.set_option("view", starts.rebased(self.view, chapter, was, preset))
-        self.recipe, self._dataset = recipe, object()
-        self.runs[chapter] = Run(Transport(Timeline(start)), self._dataset)
+        self.recipe, self.points_chosen = recipe, True
+        self.runs = {name: run for name, run in self.runs.items() if name in OWN_POINTS}
+        self.runs[chapter] = Run.of(start)
 
     @property
     def _preset(self) -> str | None:
         return self.recipe.preset if self.recipe else None
 
-    @property
-    def _shared_points(self) -> Dataset:
-        return self._points if self.view.chapter in OWN_POINTS else self.run.state.problem.data
 
-    def _is_current(self, chapter: str) -> bool:
-        run = self.runs.get(chapter)
-        return run is not None and (chapter in OWN_POINTS or run.began_on is self._dataset)
-
-    def _scenario_of(self, chapter: str) -> Scenario:
-        run = self.runs[chapter]
-        pins = tuple((rival.label, self._saved(rival.timeline, chapter)) for rival in run.rivals)
-        saved = self._saved(run.transport.timeline, chapter)
-        start = None if saved.earlier else starts.own_start(run.transport.timeline)
-        return replace(saved, pins=pins, start=start)
-
-    def _saved(self, timeline: Timeline, chapter: str) -> Scenario:
-        state, earlier = timeline.state, earlier_sizes(timeline)
-        points = state.problem.data
-        options = self.options | {"view": replace(self.view, chapter=chapter)}
-        if isinstance(points, Signals):
-            options["filter"], points = points.settings, self._shared_points
-        # A pruned network's history is its earlier sizes.
-        past = (sample for sample in timeline.samples if sample.progress.tick < timeline.tick)
-        curve = () if earlier else (*timeline.before, *past)
-        return Scenario(state, self.recipe, options, points, 0, earlier, curve)
-
-    def _run_for(self, chapter: str) -> Run:
-        """The chapter's own run, brought up to date with the shared points."""
-        known = self.runs.get(chapter)
-        if known and self._is_current(chapter):
-            if chapter not in OWN_POINTS and not known.state.problem.data.same_points(self._points):
-                known.edit(with_data(known.state, self._points))
-            return known
-        if chapter in OWN_POINTS:
-            own = {chapter: write_section(self.options[chapter]), "view": {"chapter": chapter}}
-            start = read_scenario({"format": 1} | own).state
-        else:
-            start = starts.opening(chapter, self._points, self._preset)
-        return Run(Transport(Timeline(start)), self._dataset, pace=known.pace if known else {})
+def _run_of(scenario: Scenario) -> Run:
+    pins = tuple(Rival(label, timeline_of(pin)) for label, pin in scenario.pins)
+    return Run(Transport(timeline_of(scenario)), pins)

@@ -22,6 +22,7 @@ from simulator.ui.pacer import QUICK_TURN, Pacer
 from simulator.ui.screen import Detail, Screen
 
 _CROWD, _DOTS = 150, ("dots", "top_dots")
+_AUTOMATIC = {"look", "keep", "lesson_go_on"}  # Commands that the page sends by itself.
 logger = logging.getLogger(__name__)
 _OUR_FAULT = "through a fault of ours."
 
@@ -54,6 +55,7 @@ class App:
             logger.exception("Drawing failed")
             frame, wait, self._sent = self.screen.session.frame(), None, {}
             regions = {"notice": notice(f"This cannot be drawn, {_OUR_FAULT} Try Undo or Reset.")}
+        self._keep(commands)
         effects, self.screen.desk.effects = self.screen.desk.effects, []
         reply = {
             "regions": regions,
@@ -74,8 +76,14 @@ class App:
             self.screen, self._sent = Screen(), {}
             self.screen.looks.update(desk.looks)
             return None
+        keeper = self.screen.keeper
         try:
-            self.screen.obey(command)
+            if command["do"] not in _AUTOMATIC and not _is_hover(command):
+                keeper.expect_change()
+            try:
+                self.screen.obey(command)
+            finally:
+                keeper.follow()
         except InputError as error:
             refusal = str(error)
             of_controls = command["do"] in {"set", "slide", "run_trials"}
@@ -87,6 +95,15 @@ class App:
             return None
         self._sent.clear()  # So that a refused value leaves its box.
         return refusal
+
+    def _keep(self, commands: list[dict[str, Any]]) -> None:
+        acts = [command for command in commands if not _is_hover(command)]
+        drags = [act for act in acts if act["do"] == "slide" or act.get("action") == "drag"]
+        try:
+            self.screen.keeper.end_turn(pressed=len(acts) > len(drags), dragged=bool(drags))
+        except Exception:
+            logger.exception("Saving failed")
+            self.screen.desk.notice = f"Your latest change could not be stored, {_OUR_FAULT}"
 
     def _work(self, budget: float) -> float | None:
         session = self.screen.session
@@ -115,8 +132,12 @@ class App:
 
 def _is_deliberate(command: dict[str, Any]) -> bool:
     """Whether the student has moved on, so that a message can go."""
-    in_passing = "on" in command or command.get("action") in {"hover", "leave", "drag", "drop"}
-    return command["do"] not in {"look", "snapshot"} and not in_passing
+    in_passing = _is_hover(command) or command.get("action") in {"drag", "drop"}
+    return command["do"] not in _AUTOMATIC and not in_passing
+
+
+def _is_hover(command: dict[str, Any]) -> bool:
+    return "on" in command or command.get("action") in {"hover", "leave"}
 
 
 def _state(frame: Frame) -> dict[str, Any]:

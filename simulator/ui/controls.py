@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
-from simulator.ui.html import Content, command, tag
+from simulator.ui.html import Content, command, join, tag
 from simulator.ui.icons import icon
 from simulator.ui.numbers import number
 
@@ -52,6 +52,18 @@ def button(
         title=hint or (label if "bare" in style else None),
         **attributes,
     )
+
+
+def undo_buttons(frame: Frame) -> Markup:
+    """Redo keeps its place, unseen, until there is something to undo."""
+
+    def one(name: str, label: str, **attributes: Any) -> Markup:
+        do, hint = name.lower(), f"{name} {label}".strip()
+        attributes |= {"aria_disabled": None if label else "true", "data_part": do}
+        return button(name, command(do), symbol=do, style="bare quiet", hint=hint, **attributes)
+
+    unused = not (frame.undo_label or frame.redo_label)
+    return join(one("Undo", frame.undo_label), one("Redo", frame.redo_label, data_unused=unused))
 
 
 def segments(

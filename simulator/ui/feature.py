@@ -7,6 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from simulator.session.frame import Frame
+from simulator.session.record.documents import Links
 from simulator.session.session import Session
 from simulator.ui.drawing.picture import USUAL_SIZES, Look, Picture
 from simulator.ui.html import Content
@@ -19,6 +20,7 @@ class Desk:
     session: Session
     redraw: Callable[[str, Look], Picture]  # A plot as it is now, for another look.
     obey: Callable[[dict[str, Any]], None]  # Runs a command as if the page had sent it.
+    links: Links = field(default_factory=Links)
     dialog: str = ""  # The name of the feature whose dialog is open.
     notice: str = ""
     effects: list[dict[str, Any]] = field(default_factory=list)
@@ -35,6 +37,8 @@ class Desk:
 class Part:
     """A method `do_x` takes the page's command `x`. It may raise InputError to refuse it."""
 
+    name = ""
+
     def __init__(self, desk: Desk) -> None:
         self.desk, self.session = desk, desk.session
 
@@ -42,7 +46,6 @@ class Part:
 class Feature(Part):
     """Something that every chapter has. It overrides whichever of these it needs."""
 
-    name = ""
     title = ""  # Of its dialog.
     place = "masthead"  # Or in the heading of the "curve" or the "working".
 

@@ -16,6 +16,7 @@ from simulator.ui.drawing.palette import THEMES
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.features import FEATURES
+from simulator.ui.features.keeper import Keeper
 from simulator.ui.html import EMPTY, join
 from simulator.ui.pointer import Pointer
 from simulator.ui.tools.points import PointTools
@@ -45,7 +46,8 @@ class Screen:
         self._tools = PointTools(self.desk)
         self._chapter_views: dict[str, Chapter] = {}
         self._views_of: object = None
-        self._features = [kind(self.desk) for kind in FEATURES]
+        self.keeper = Keeper(self.desk)
+        self._features = [self.keeper, *(kind(self.desk) for kind in FEATURES)]
 
     @property
     def chapter(self) -> Chapter:
@@ -57,7 +59,10 @@ class Screen:
 
     def obey(self, message: dict[str, Any]) -> None:
         """Run a command such as {"do": "set", "key": ..., "value": ...}. Raises InputError."""
-        arguments = dict(message)
+        with self.session.action():
+            self._obey(dict(message))
+
+    def _obey(self, arguments: dict[str, Any]) -> None:
         name = f"do_{arguments.pop('do')}"
         parts = (self, self.chapter, self._tools, *self._features)
         # A click on a chapter's control can arrive just after the chapter has been left.
@@ -85,7 +90,7 @@ class Screen:
     def do_prune_backprop(self) -> None:
         """Carry the Backprop chapter's network into the Pruning chapter, and make a cut."""
         self.session.open_chapter("pruning")
-        self.obey({"do": "take_backprop"})
+        self._obey({"do": "take_backprop"})
         self.obey({"do": "prune"})
 
     def frame(self) -> Frame:
@@ -136,11 +141,11 @@ class Screen:
 
     @property
     def _chapters(self) -> dict[str, Chapter]:
-        """Made afresh for work that has been loaded, since tabs and zooms belonged to the old."""
-        if self._views_of is not self.session.workspace.identity:
-            self._views_of = self.session.workspace.identity
+        """Made afresh for other work, since what was in hand belonged to the old."""
+        if self._views_of is not self.session.workspace:
+            self._views_of = self.session.workspace
             self._chapter_views = {
-                name: kind(self.desk, self._tools) for name, kind in CHAPTER_VIEWS.items()
+                name: kind(name, self.desk, self._tools) for name, kind in CHAPTER_VIEWS.items()
             }
         return self._chapter_views
 

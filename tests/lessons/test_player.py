@@ -5,7 +5,7 @@ import pytest
 
 from simulator.core.errors import InputError
 from simulator.lessons import catalogue
-from simulator.scenario.document import scenario_text
+from simulator.scenario.document import write_scenario
 from tests.lessons.learner import Learner
 
 
@@ -19,14 +19,13 @@ def learner():
 
 
 def work(learner):
-    return json.loads(scenario_text(learner.session.scenario())) | {"view": None}
+    return write_scenario(learner.session.scenario()) | {"view": None}
 
 
-@pytest.mark.parametrize("way_out", ["exit_lesson", "undo"])
-def test_own_work_comes_back(learner, way_out):
+def test_own_work_comes_back(learner):
     learner.do("open_lesson", name="weights")
     assert work(learner) != learner.own
-    learner.do(way_out)
+    learner.do("exit_lesson")
     assert (learner.visit, work(learner), learner.regions()["banner"]) == (None, learner.own, "")
 
 
@@ -39,12 +38,13 @@ def test_own_work_outlasts_other_lessons_and_the_undo_stack(learner):
     assert work(learner) == learner.own
 
 
-def test_a_kept_experiment_is_one_undo_from_own_work(learner):
+def test_keeping_an_experiment_can_be_undone(learner):
     learner.do("open_lesson", name="xor", step=2)
     experiment = work(learner)
     learner.do("exit_lesson", keep=True)
     assert (learner.visit, work(learner)) == (None, experiment)
     learner.do("undo")
+    learner.do("exit_lesson")
     assert (learner.visit, work(learner)) == (None, learner.own)
 
 

@@ -5,7 +5,6 @@ import tracemalloc
 import zlib
 from base64 import urlsafe_b64encode
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,12 +16,19 @@ from simulator.core.errors import InputError
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.presets import PRESETS
 from simulator.core.training import trained
-from simulator.scenario.document import parse_json, read_scenario, scenario_text, write_scenario
-from simulator.scenario.links import LONGEST_LINK, read_link, write_link
+from simulator.scenario.document import parse_json, read_scenario, write_scenario
+from simulator.scenario.links import LONGEST_LINK
 from simulator.scenario.points import POINT_KEYS
 from simulator.scenario.progress import STATE_KEYS
 from simulator.scenario.reference import refreshed
 from simulator.scenario.view import CHAPTERS
+from simulator.session.record.documents import (
+    file_text,
+    parse_work,
+    read_link,
+    read_work,
+    write_link,
+)
 from simulator.session.session import Session
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -93,16 +99,13 @@ def test_the_next_step_is_the_same_step(chapter, preset, actions, by_link):
         if chapter != "filter" or action in ("step", "cut", "pin"):
             with suppress(InputError):
                 act(ours, action)
-    saved = ours.scenario()
-    text = scenario_text(saved)
-    theirs = Session(read_link(write_link(saved)) if by_link else read_scenario(parse_json(text)))
-    assert write_scenario(theirs.scenario()) == json.loads(text)
+    saved = ours.workspace
+    theirs = Session(read_link(write_link(saved)[0]) if by_link else parse_work(file_text(saved)))
+    assert write_scenario(theirs.scenario()) == write_scenario(ours.scenario())
     for session in (ours, theirs):
         session.step()
         session.timeline.advance(13)
-    # Each timeline samples its curve from its own start.
-    one, other = (replace(session.scenario(), curve=()) for session in (ours, theirs))
-    assert write_scenario(one) == write_scenario(other)
+    assert write_scenario(theirs.scenario()) == write_scenario(ours.scenario())
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)
@@ -113,13 +116,13 @@ def test_the_next_step_is_the_same_step(chapter, preset, actions, by_link):
 def test_a_link_keeps_every_digit_and_letter(rows, name):
     data = {"inputs": [[x] for x, _ in rows], "targets": [[d] for _, d in rows], "classes": 0}
     document = {"data": data | {"input_names": [name]}, "model": {"scaling": True}}
-    points = read_link(write_link(read_scenario({"format": 1} | document))).points
+    points = read_link(write_link(read_work({"format": 1} | document))[0]).points
     assert list(zip(points.inputs[:, 0], points.targets[:, 0], strict=True)) == rows
     assert points.input_names == (name,)
 
 
 @pytest.mark.parametrize(
-    "read", [lambda: read_scenario(parse_json(SAMPLE)), lambda: read_link(LINK)]
+    "read", [lambda: read_scenario(parse_json(SAMPLE)), lambda: read_link(LINK).scenario()]
 )
 def test_format_1_still_opens_and_goes_on_as_it_did(read):
     scenario = read()
@@ -134,7 +137,7 @@ def test_format_1_still_opens_and_goes_on_as_it_did(read):
     ids=["address", "other keys", "wrapped"],
 )
 def test_a_link_is_found_among_other_text(text):
-    assert read_link(text).state.progress.steps == 7
+    assert read_link(text).run.state.progress.steps == 7
 
 
 def test_a_link_cut_anywhere_is_refused():
@@ -148,7 +151,7 @@ def link_of(content, version=1):
 
 
 BAD_DOCUMENTS = {
-    '{"format": 2, "novelty": 1}': "format 2, from a newer",
+    '{"format": 3, "novelty": 1}': "format 3, from a newer",
     '{"format": "1"}': 'needs "format": 1',
     "[1]": "must be a JSON object",
     " ": "is empty",
@@ -180,7 +183,7 @@ def test_a_bad_file_or_link_gets_one_line_with_the_cause(text, cause):
 
 def test_links_of_other_kinds_are_refused():
     for text, cause in {
-        "s=2.anything": "format 2, from a newer",
+        "s=3.anything": "format 3, from a newer",
         "lesson=xor": "holds no scenario",
         "s=1." + "A" * LONGEST_LINK: "more than a link can hold",
         LINK[:300] + LINK[301:]: "damaged",
@@ -226,7 +229,9 @@ def test_any_wrong_value_is_refused_or_gives_a_run_that_can_be_saved_again(wrong
             refused += 1
             continue
         session.step()
-        assert read_link(write_link(session.scenario())).state.progress == session.state.progress
+        assert (
+            read_link(write_link(session.workspace)[0]).run.state.progress == session.state.progress
+        )
     assert refused > 60
 
 

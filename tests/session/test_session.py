@@ -112,7 +112,8 @@ def test_in_batch_the_changes_add_up_while_the_weights_wait():
 def test_undoing_a_point_leaves_the_learning_alone():
     session = Session()
     obey(session, "add", 0.5, 1)
-    obey(session, "leap", 9)
+    for _ in range(9):
+        session.step()
     weights = session.state.weights.tolist()
     session.undo()
     assert (len(session.data), session.state.weights.tolist()) == (20, weights)

@@ -11,8 +11,8 @@ from xml.etree import ElementTree
 import pytest
 
 from simulator.core.errors import InputError
-from simulator.scenario.links import read_link
 from simulator.scenario.view import CHAPTERS
+from simulator.session.record.documents import read_link
 from simulator.ui.drawing.palette import THEMES, css
 from simulator.ui.features.embed import SANDBOX
 from simulator.ui.parts import CHAPTER_PARTS, PARTS, part_label
@@ -99,7 +99,7 @@ def test_every_part_of_a_chapter_has_a_label(chapter):
     screen.obey({"do": "set", "key": "view.chapter", "value": chapter})
     screen.draw(screen.frame())
     names = PART.findall("".join(screen.regions(screen.frame()).values()))
-    assert len({part_label(name) for name in names}) > 10
+    assert len({part_label(name) for name in names if name != "redo"}) > 10  # It goes with Undo.
 
 
 def test_a_part_is_a_listed_name_or_a_setting():

@@ -3,7 +3,7 @@
 import pytest
 
 from simulator.core.training import trained
-from simulator.scenario.document import scenario_text
+from simulator.session.record.documents import file_text
 from tests.ui.pruning_page import Page
 
 
@@ -80,7 +80,7 @@ def test_weights_typed_at_the_start_are_every_racers_start():
 @pytest.mark.parametrize("name", ["rules", "modes", "rates"])
 def test_a_saved_race_keeps_its_labels(name):
     page, other = racing("delta", name), Page()
-    other.press("load", text=scenario_text(page.session.scenario()))
+    other.press("load", text=file_text(page.session.workspace))
     assert labels(other) == labels(page) != []
 
 

@@ -1,4 +1,4 @@
-"""Snapshots, links and pictures, through the page's commands."""
+"""Links and pictures, through the page's commands."""
 
 import csv
 import json
@@ -9,7 +9,6 @@ import pytest
 
 from simulator.scenario.view import CHAPTERS
 from simulator.ui.app import App
-from simulator.ui.features import keeper
 
 
 def turn(app, *commands):
@@ -32,47 +31,7 @@ def load(**document):
 
 @pytest.fixture
 def app():
-    app = App()
-    assert not effects(turn(app, "resume"), "snapshot")
-    return app
-
-
-def test_a_snapshot_holds_the_run_of_every_chapter(app):
-    turn(app, load(data={"preset": "moons", "size": 60}))
-    for chapter in CHAPTERS:
-        reply = turn(app, setting("view.chapter", chapter), "step", "step")
-    [snapshot] = effects(reply, "snapshot")
-    later = App()
-    turn(later, {"do": "resume", "text": snapshot["text"]})
-    for chapter in CHAPTERS:
-        ours, theirs = (turn(a, setting("view.chapter", chapter))["state"] for a in (app, later))
-        assert ours == theirs
-        assert ours["steps"] > 0
-
-
-def test_play_takes_a_snapshot_only_every_few_seconds(app, monkeypatch):
-    now = keeper.monotonic()
-    monkeypatch.setattr(keeper, "monotonic", lambda: now)
-    turn(app, load(training={"rule": "delta"}, view={"speed": "max"}))
-    assert not any(effects(turn(app, "play"), "snapshot") for _ in range(5))
-    now += 4
-    assert [len(effects(turn(app, "play"), "snapshot")) for _ in range(3)] == [1, 0, 0]
-    assert effects(turn(app, "pause"), "snapshot")
-    assert not effects(turn(app, "dismiss"), "snapshot")
-
-
-def test_large_work_waits_for_the_page_to_ask(app):
-    reply = turn(app, load(data={"preset": "double-moon"}))
-    assert (len(effects(reply, "unsaved")), effects(reply, "snapshot")) == (1, [])
-    reply = turn(app, "snapshot")
-    assert (effects(reply, "unsaved"), len(effects(reply, "snapshot"))) == ([], 1)
-
-
-def test_a_damaged_snapshot_is_reported_and_new_work_is_still_kept():
-    app = App()
-    [refusal] = turn(app, {"do": "resume", "text": "{"})["refusals"]
-    assert refusal.startswith("Your earlier work could not be brought back.")
-    assert effects(turn(app, "step"), "snapshot")
+    return App()
 
 
 @pytest.mark.parametrize(

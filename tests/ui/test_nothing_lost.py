@@ -37,10 +37,9 @@ def gone_back():
     return page
 
 
-@pytest.mark.parametrize("way", ["step", "undo"])
-def test_going_back_past_new_points_says_how_to_get_them_back(gone_back, way):
-    assert "before a change to the points. Press Undo" in notice(gone_back)
-    assert len(gone_back.press(way).problem.data) == 23
+def test_going_back_past_new_points_says_how_to_get_them_back(gone_back):
+    assert "before a change to the points. Go forwards" in notice(gone_back)
+    assert len(gone_back.press("step").problem.data) == 23
     assert not notice(gone_back)
 
 
@@ -53,7 +52,8 @@ def test_the_warning_can_be_dismissed(gone_back):
 def test_one_undo_brings_back_points_that_an_edit_dropped(gone_back, edit):
     gone_back.obey(edit)
     assert "dropped your later change to the points" in notice(gone_back)
-    assert [len(gone_back.press("undo").problem.data) for _ in range(4)] == [23, 22, 21, 20]
+    presses = ("undo", "step", "undo", "undo", "undo")
+    assert [len(gone_back.press(name).problem.data) for name in presses] == [20, 23, 22, 21, 20]
 
 
 def test_another_chapter_gets_the_latest_points(gone_back):
@@ -78,7 +78,7 @@ def test_undo_in_another_chapter_says_so_and_keeps_this_ones_run():
     page.set("view.chapter", "delta")
     learned = page.press("step").weights.tolist()
     page.press("undo")
-    assert notice(page) == "Undone in the Perceptron chapter: typed weight."
+    assert notice(page) == "Undone: typed weight. You are now in the Perceptron chapter."
     assert page.set("view.chapter", "delta").weights.tolist() == learned
 
 

@@ -9,8 +9,9 @@ import pytest
 
 from simulator.core.errors import InputError
 from simulator.core.training import trained
-from simulator.scenario.document import scenario_text
+from simulator.scenario.document import write_scenario
 from simulator.scenario.view import CHAPTERS
+from simulator.session.record.documents import file_text
 from simulator.ui.screen import Screen
 
 WIDE = "a,b,c,kind\n1,10,5,x\n2,20,6,y\n3,30,8,x\n"
@@ -130,14 +131,14 @@ def test_an_ambiguous_file_is_asked_about():
 )
 def test_a_failed_import_says_why_and_leaves_the_work(content, cause):
     visit = Visit()
-    before = visit.session.scenario()
+    before = write_scenario(visit.session.scenario())
     assert cause in visit.read(content)
     with pytest.raises(InputError, match=cause):
         visit.do("use_table")
-    assert visit.session.scenario() == before
+    assert write_scenario(visit.session.scenario()) == before
 
 
-@pytest.mark.parametrize(("name", "limit"), [("a.csv", "10 MB"), ("a.JSON", "30 MB")])
+@pytest.mark.parametrize(("name", "limit"), [("a.csv", "10 MB"), ("a.JSON", "100 MB")])
 def test_a_huge_file_is_refused_by_its_size_alone(name, limit):
     with pytest.raises(InputError, match=limit):
         Visit().do("offer_file", name=name, size=10**9)
@@ -148,7 +149,7 @@ def test_an_import_with_very_long_names_can_be_saved_opened_and_undone():
     before = visit.session.data
     visit.use(f"{'x' * 900},b,kind\n1,2,{'a' * 900}\n3,1,{'a' * 900}\n")
     other = Visit()
-    other.read("\ufeff" + scenario_text(visit.session.scenario()), name="renamed.txt")
+    other.read("\ufeff" + file_text(visit.session.workspace), name="renamed.txt")
     assert other.session.data.inputs.tolist() == [[1, 2], [3, 1]]
     visit.do("undo")
     assert visit.session.data is before
@@ -223,11 +224,11 @@ def test_hostile_names_are_never_markup_in_any_view_or_tooltip(chapter):
 def test_one_undo_takes_back_an_import_and_any_change_of_chapter(chapter):
     visit = Visit(chapter)
     visit.do("step")
-    before = scenario_text(visit.session.scenario())
+    before = write_scenario(visit.session.scenario())
     visit.use("x,y\n" + "\n".join(f"{k},{1.5 * k}" for k in range(20)))
     visit.do("undo")
     assert visit.session.view.chapter == chapter
-    assert scenario_text(visit.session.scenario()) == before
+    assert write_scenario(visit.session.scenario()) == before
 
 
 def test_a_data_set_to_fit_leaves_the_perceptron_and_one_undo_returns():

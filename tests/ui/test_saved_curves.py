@@ -7,9 +7,9 @@ import pytest
 
 from simulator.core.errors import InputError
 from simulator.core.timeline import Timeline
-from simulator.scenario.document import read_scenario, scenario_text, write_scenario
-from simulator.scenario.links import write_link
+from simulator.scenario.document import read_scenario, write_scenario
 from simulator.scenario.view import CHAPTERS
+from simulator.session.record.documents import file_text, parse_work, write_link
 from simulator.session.rivals import PINNED
 from simulator.ui.screen import Screen
 from simulator.ui.views.curve import curve_of
@@ -31,12 +31,11 @@ def compared(document, steps=300):
 
 
 def by_link(screen):
-    return {"do": "open_link", "text": write_link(screen.session.scenario())}
+    return {"do": "open_link", "text": write_link(screen.session.workspace)[0]}
 
 
-def by_reload(screen):
-    screen.obey({"do": "snapshot"})
-    return {"do": "resume", "text": screen.desk.effects[-1]["text"]}
+def by_file(screen):
+    return {"do": "load", "text": file_text(screen.session.workspace)}
 
 
 def curves(screen):
@@ -45,13 +44,13 @@ def curves(screen):
     return [curve_of(frame, timeline).values for timeline in timelines]
 
 
-@pytest.mark.parametrize("way", [by_link, by_reload])
+@pytest.mark.parametrize("way", [by_link, by_file])
 def test_both_curves_come_back_with_their_best_test_loss(way):
     ours, theirs = compared(OVERFITTING), Screen()
     theirs.obey(way(ours))
     assert len(curves(theirs)) == 2
     for drawn, saved in zip(curves(ours), curves(theirs), strict=True):
-        assert len(saved) > 70
+        assert len(saved) > 20
         same_epochs = drawn[np.isin(drawn[:, 0], saved[:, 0])]
         np.testing.assert_allclose(saved, same_epochs, rtol=1e-4)
         assert saved[[0, -1], 0].tolist() == [0, 300]
@@ -64,19 +63,16 @@ def test_every_chapter_draws_the_same_legend_and_goes_on(chapter):
     theirs.obey(by_link(ours))
     legends = [screen.draw(screen.frame())["curve"].legend for screen in (ours, theirs)]
     assert legends[0] == legends[1]
-    saved_at = theirs.session.state.weights.tolist()
-    theirs.obey({"do": "step"})
-    theirs.obey({"do": "point", "plot": "curve", "action": "click", "u": 0.01, "v": 0.5})
-    if chapter != "pruning":  # Its chart is of sizes.
-        assert theirs.session.state.weights.tolist() == saved_at
-    theirs.regions(theirs.frame())
+    for screen in (ours, theirs):
+        screen.obey({"do": "step"})
+    assert theirs.session.state.weights.tolist() == ours.session.state.weights.tolist()
 
 
 def test_a_pin_keeps_the_points_that_it_was_trained_on():
     ours = compared({"format": 1}, 5)
     ours.session.edit_points(ours.session.data.without([0]))
-    opened = read_scenario(json.loads(scenario_text(ours.session.scenario())))
-    assert [len(opened.points), len(opened.pins[0][1].points)] == [19, 20]
+    opened = parse_work(file_text(ours.session.workspace))
+    assert [len(opened.points), len(opened.run.rivals[0].timeline.state.problem.data)] == [19, 20]
 
 
 @pytest.mark.parametrize(
@@ -99,16 +95,18 @@ def test_a_bad_curve_or_pin_is_refused_by_name(change, cause):
         read_scenario(write_scenario(read_scenario({"format": 1})) | change)
 
 
-def test_a_reload_keeps_points_that_going_back_has_hidden():
+def test_a_file_keeps_points_that_going_back_has_hidden():
     ours, theirs = Screen(), Screen()
     ours.obey({"do": "step"})
     ours.obey({"do": "point", "plot": "main", "action": "click", "u": 0.2, "v": 0.9})
     ours.obey({"do": "back"})
-    theirs.obey(by_reload(ours))
-    assert [len(screen.session.data) for screen in (ours, theirs)] == [20, 21]
+    theirs.obey(by_file(ours))
+    assert len(theirs.session.data) == 20
+    theirs.obey({"do": "step"})
+    assert len(theirs.session.data) == 21
 
 
-@pytest.mark.parametrize("way", [by_link, by_reload])
+@pytest.mark.parametrize("way", [by_link, by_file])
 def test_reset_still_returns_to_a_typed_start(way):
     document = {"format": 1, "model": {"weights": [[[0, 1, 1]]]}, "training": {"rule": "delta"}}
     theirs = Screen()

@@ -1,6 +1,6 @@
 """Every score, let loose on the same network."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -30,6 +30,21 @@ class Descent:
     def note(self, made: Cut) -> Work[None]:
         self.rows.append(standing(made.after))
         yield 1.0
+
+
+@dataclass
+class Comparison:
+    """Every score on one network, as far as that has been worked out."""
+
+    original: State
+    settings: Pruning
+    descents: list[Descent] = field(default_factory=list)
+    complete: bool = False
+
+    def work_out(self) -> Work[None]:
+        self.descents.clear()
+        yield from compare(self.original, self.settings, self.descents)
+        self.complete = True
 
 
 def standing(state: State) -> tuple[float, float, float]:

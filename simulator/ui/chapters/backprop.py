@@ -24,7 +24,7 @@ from simulator.ui.pointer import Pointer
 from simulator.ui.tools.points import PointTools
 from simulator.ui.views import sentences
 from simulator.ui.views.backprop import words
-from simulator.ui.views.backprop.attention import Attention, with_numbers
+from simulator.ui.views.backprop.attention import Attending, with_numbers
 from simulator.ui.views.backprop.confusion import accuracy
 from simulator.ui.views.backprop.editor import enlarged, link_under, network_editor
 from simulator.ui.views.backprop.health import gradients
@@ -38,9 +38,9 @@ _FIRST_LAYER = 4  # Neurons, where there is no layer to copy.
 
 
 class BackpropChapter(Chapter):
-    def __init__(self, desk: Desk, tools: PointTools) -> None:
-        super().__init__(desk, tools)
-        self._attention = Attention()
+    def __init__(self, name: str, desk: Desk, tools: PointTools) -> None:
+        super().__init__(name, desk, tools)
+        self._attention = Attending(name, desk)
 
     def controls(self, frame: Frame) -> Content:
         return network_controls(frame)

@@ -6,9 +6,11 @@ from dataclasses import replace
 from markupsafe import Markup
 
 from simulator.core.declaration import Setting
+from simulator.core.settings import MOST_LAYERS
 from simulator.core.state import LARGEST_WEIGHT
 from simulator.session.frame import Frame
 from simulator.ui import controls
+from simulator.ui.choice import Choice
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk, Part
 from simulator.ui.html import Content
@@ -32,12 +34,12 @@ _QUICK_REPLAY = 2000  # Steps. Further than this from a checkpoint, scrubbing la
 class Chapter(Part):
     units: tuple[str, ...] = ("phase", "sample", "epoch")  # What it offers to step by.
     offers_log_scale = True
+    tab = Choice("tab", "")  # The chosen one of `tabs`; the first if there is no such tab.
+    _layer = Choice("layer", 0, bounds=(0, MOST_LAYERS), whole=True)
 
-    def __init__(self, desk: Desk, tools: PointTools) -> None:
+    def __init__(self, name: str, desk: Desk, tools: PointTools) -> None:
         super().__init__(desk)
-        self.tools = tools
-        self.tab = ""  # The chosen one of `tabs`; the first if there is no such tab.
-        self._layer = 0
+        self.name, self.tools = name, tools
         self._hover: float | None = None
 
     # Controls, drawn again only after a command

@@ -12,10 +12,9 @@ from simulator.session.frame import Frame
 from simulator.ui import controls
 from simulator.ui.chapters.chapter import Draw
 from simulator.ui.chapters.descent import NEURONS, DescentChapter
-from simulator.ui.feature import Desk
+from simulator.ui.choice import Choice
 from simulator.ui.html import Content, command
 from simulator.ui.numbers import counted
-from simulator.ui.tools.points import PointTools
 from simulator.ui.views.descent.derivation import LINES, derivation
 from simulator.ui.views.descent.least_squares import least_squares_working
 from simulator.ui.views.descent.optimiser_working import last_step_sentence, optimiser_working
@@ -24,9 +23,7 @@ from simulator.ui.views.sentences import OUT_OF_RANGE
 
 
 class DeltaChapter(DescentChapter):
-    def __init__(self, desk: Desk, tools: PointTools) -> None:
-        super().__init__(desk, tools)
-        self._unfolded = 1
+    _unfolded = Choice("derivation", 1, bounds=(1, LINES), whole=True)
 
     def controls(self, frame: Frame) -> Content:
         problem = frame.problem
@@ -122,6 +119,7 @@ class DeltaChapter(DescentChapter):
 
     def do_use_delta_rule(self) -> None:
         if self.session.state.problem.model.hidden:  # Nothing learned can carry over.
+            self.session.remember("the change of rule")
             self.session.reset()
         self.session.set({"training.rule": "delta", "model.output": "linear", "model.hidden": []})
 

@@ -7,6 +7,7 @@ from simulator.core.surfaces import SURFACES
 from simulator.session.frame import Frame
 from simulator.ui import controls
 from simulator.ui.chapters.chapter import Chapter, Draw
+from simulator.ui.choice import Choice
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk
 from simulator.ui.html import Content, command, tag
@@ -24,12 +25,11 @@ class DescentChapter(Chapter):
     """The plane and the surface share the large and the middle card, either way round."""
 
     looks_ahead = False  # Whether the surface shows the optimiser's next step.
+    _swapped, _residuals = Choice("swapped", False), Choice("residuals", True)
 
-    def __init__(self, desk: Desk, tools: PointTools) -> None:
-        super().__init__(desk, tools)
-        self.surface = SurfaceTools(desk)
-        self._swapped = False
-        self._residuals = True
+    def __init__(self, name: str, desk: Desk, tools: PointTools) -> None:
+        super().__init__(name, desk, tools)
+        self.surface = SurfaceTools(name, desk)
 
     @property
     def surface_is_large(self) -> bool:
@@ -63,18 +63,10 @@ class DescentChapter(Chapter):
         if not self.surface_is_large:
             return super().main_head(frame)
         surface = SURFACES.get(frame.problem.training.surface)
-        undo = controls.button(
-            "Undo",
-            command("undo"),
-            symbol="undo",
-            style="bare quiet",
-            disabled=not frame.undo_label,
-            data_part="undo",
-        )
         return [
             tag("h2", surface.label if surface else "Error surface"),
             self.surface_note(frame),
-            tag("div.row.end", undo),
+            tag("div.row.end", controls.undo_buttons(frame)),
         ]
 
     def main(self, frame: Frame, look: Look) -> Picture:

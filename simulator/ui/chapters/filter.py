@@ -18,6 +18,8 @@ from simulator.ui.views.filter import charts, working
 from simulator.ui.views.filter.run import FilterRun
 from simulator.ui.views.filter.signals import signals
 
+_ONE_SYSTEM = "Take away the changes of system. If one has been passed, the run starts again"
+
 
 class FilterChapter(Chapter):
     units = ("phase", "sample")
@@ -49,7 +51,7 @@ class FilterChapter(Chapter):
             controls.choices(frame, "filter.task"),
             tag(
                 "div.row.end",
-                button("Keep one system", restore, symbol="undo", style="bare quiet")
+                button("Keep one system", restore, style="quiet", hint=_ONE_SYSTEM)
                 if frame.value("filter.changes")
                 else None,
                 button(
@@ -59,6 +61,7 @@ class FilterChapter(Chapter):
                 ),
                 data_part="filter.changes",
             ),
+            tag("div.row", controls.undo_buttons(frame)),
         ]
 
     def main(self, frame: Frame, look: Look) -> Picture:

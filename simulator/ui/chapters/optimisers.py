@@ -15,9 +15,7 @@ from simulator.ui.chapters.chapter import Draw
 from simulator.ui.chapters.descent import NEURONS, DescentChapter
 from simulator.ui.drawing.palette import ACCENT
 from simulator.ui.drawing.picture import Dots, Key, Look, Picture
-from simulator.ui.feature import Desk
 from simulator.ui.html import Content, command
-from simulator.ui.tools.points import PointTools
 from simulator.ui.views import sentences
 from simulator.ui.views.descent.optimiser_working import (
     last_step_sentence,
@@ -36,11 +34,6 @@ RACE_STEPS = 40
 class OptimisersChapter(DescentChapter):
     units = ("epoch",)
     looks_ahead = True
-
-    def __init__(self, desk: Desk, tools: PointTools) -> None:
-        super().__init__(desk, tools)
-        self._set_finish = False  # Whether the last race set its own finish.
-        self._was_racing = False
 
     def controls(self, frame: Frame) -> Content:
         training = frame.problem.training
@@ -131,18 +124,13 @@ class OptimisersChapter(DescentChapter):
         scores = (pair for pair in super().totals(frame) if pair[0] not in {"epoch", "updates"})
         return [("steps", brief(progress.steps)), ("cost", brief(progress.cost)), *scores]
 
-    def refresh(self) -> None:
-        """The finish that a race set goes when the race does."""
-        racers = self.session.run.racers
-        racing = self._set_finish and any("training.stop_epochs" in r.raced for r in racers)
-        if not racing and self._stop_is_the_races:
-            self.session.set({"training.stop_epochs": None})
-        self._was_racing = racing
-
     def is_at_rest(self) -> bool:
         progress, training = self.session.state.progress, self.session.state.problem.training
         # A stop that was asked for is still reached, so that a scenario ends on its own numbers.
-        asked = progress.epochs < (training.stop_epochs or 0) and not self._stop_is_the_races
+        asked = (
+            progress.epochs < (training.stop_epochs or 0)
+            and training.stop_epochs != self.session.run.race_stop
+        )
         return not asked and self._has_arrived() and not self._still_moving()
 
     def _has_arrived(self) -> bool:
@@ -160,10 +148,6 @@ class OptimisersChapter(DescentChapter):
             for racer in racers
             if not has_come_to_rest(racer.timeline, at_a_glance=True)
         )
-
-    @property
-    def _stop_is_the_races(self) -> bool:
-        return self._was_racing and self.session.state.problem.training.stop_epochs == RACE_STEPS
 
     def do_play(self) -> None:
         if self.is_at_rest():
@@ -184,12 +168,8 @@ class OptimisersChapter(DescentChapter):
         problem = self.session.state.problem
         if problem.obstacle:
             raise InputError(problem.obstacle)
-        asked = None if self._stop_is_the_races else problem.training.stop_epochs
-        self.session.race(
-            {"training.batch": "all", "training.stop_epochs": asked or RACE_STEPS},
-            against_solvers(problem.training.optimiser),
-        )
-        self._set_finish = not asked
+        rivals = against_solvers(problem.training.optimiser)
+        self.session.race({"training.batch": "all"}, rivals, stop_at=RACE_STEPS)
         self.tab = "Standings" if self.surface_is_large else "Surface"
 
 

@@ -7,6 +7,7 @@ from simulator.core.training import presenting
 from simulator.session.frame import Frame
 from simulator.ui import controls
 from simulator.ui.chapters.chapter import Chapter, Draw
+from simulator.ui.choice import Choice
 from simulator.ui.controls import button
 from simulator.ui.drawing.palette import ACCENT, CLEAR
 from simulator.ui.drawing.picture import Dots, Label, Look, Picture
@@ -26,10 +27,11 @@ _SCALINGS = {"Double": 2.0, "Halve": 0.5, "Negate": -1.0}
 
 
 class PerceptronChapter(Chapter):
-    def __init__(self, desk: Desk, tools: PointTools) -> None:
-        super().__init__(desk, tools)
+    _picking = Choice("picking", False)
+
+    def __init__(self, name: str, desk: Desk, tools: PointTools) -> None:
+        super().__init__(name, desk, tools)
         self._line = LineTool(self.session)
-        self._picking = False
 
     def controls(self, frame: Frame) -> Content:
         pick = button(

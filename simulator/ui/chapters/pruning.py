@@ -7,17 +7,27 @@ from markupsafe import Markup
 
 from simulator.core.analysis.quality import quality
 from simulator.core.errors import InputError
+from simulator.core.pruning.comparison import Comparison
 from simulator.core.pruning.ranking import size
 from simulator.core.state import State
 from simulator.scenario.sections import setting_named
-from simulator.session.cuts import Record, moment, sizes_visited, unpruned
+from simulator.session.cuts import (
+    CutReport,
+    last_report,
+    moment,
+    present_press,
+    present_report,
+    sizes_visited,
+    unpruned,
+)
 from simulator.session.frame import Frame
 from simulator.session.grower import Grower
 from simulator.session.pruner import CUT_SECONDS, Pruner
 from simulator.session.pruning_jobs import PruningJobs
-from simulator.session.scorer import Comparison, Scorer
+from simulator.session.scorer import Scorer
 from simulator.ui import controls
 from simulator.ui.chapters.chapter import Chapter, Draw
+from simulator.ui.choice import Choice
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk
 from simulator.ui.html import Content, command
@@ -37,16 +47,18 @@ _CURVES = {"size": "Size", "epochs": "Epochs"}
 
 class PruningChapter(Chapter):
     units = ("epoch",)
+    _curve = Choice("curve", "size", choices=_CURVES)
+    _on_test, _retrained = Choice("on_test", True), Choice("retrained", False)
+    _selected = Choice("selected", "")  # As `_pick` writes it.
 
-    def __init__(self, desk: Desk, tools: PointTools) -> None:
-        super().__init__(desk, tools)
+    def __init__(self, name: str, desk: Desk, tools: PointTools) -> None:
+        super().__init__(name, desk, tools)
         self.scorer = Scorer(self.session)
         self._jobs = PruningJobs(self.session, self.scorer)
         self._grower = Grower(self.session, self._jobs)
         self._pruner = Pruner(self.session, self.scorer, self._jobs)
-        self._picks: dict[str, tuple[object, int]] = {}  # What is selected, and what is pointed at.
-        self._closing: tuple[Record, Markup, float] | None = None
-        self._curve, self._on_test, self._retrained = "size", True, False
+        self._glanced = ""
+        self._closing: tuple[CutReport, Markup, float] | None = None
 
     # Controls
 
@@ -80,24 +92,24 @@ class PruningChapter(Chapter):
     def curve(self, frame: Frame, look: Look) -> Picture:
         if self._curve != "size":
             return super().curve(frame, look)
-        return charts.size_curve(frame, look, self._pruner.records, self._hover)
+        return charts.size_curve(frame, look, self._hover)
 
     def heading(self, frame: Frame) -> tuple[str, str]:
         return working.heading(self._focus())
 
     def working(self, frame: Frame) -> Markup:
-        last_cut = self._pruner.records.last(frame.timeline)
+        last_cut = last_report(frame.timeline)
         return working.pruning_working(frame, self._focus(), last_cut)
 
     def sentence(self, frame: Frame) -> str:
-        pruner, settings, state = self._pruner, self.scorer.settings, frame.state
+        settings, state = self.scorer.settings, frame.state
         if problem := sentences.trouble(frame) or self.scorer.obstacle:
             return problem
         if frame.playing:
             return "Training. Whatever has been cut stays cut. Pause to score the network again."
-        if pruner.press:
-            return words.press_sentence(pruner.press)
-        if record := pruner.records.of(state):
+        if press := present_press(frame.timeline):
+            return words.press_sentence(press)
+        if record := present_report(frame.timeline):
             return words.cut_sentence(record, state)
         original = unpruned(frame.timeline)
         if original.parameters > state.parameters and not settings.guess:
@@ -167,12 +179,10 @@ class PruningChapter(Chapter):
         self._jobs.score(again=True)
 
     def do_select(self, item: int | None) -> None:
-        self._picks = {} if item is None else {"selected": (self._picking_from(), item)}
+        self._selected, self._glanced = "" if item is None else self._pick(item), ""
 
     def do_glance(self, item: int, on: bool) -> None:
-        self._picks.pop("glanced", None)
-        if on:
-            self._picks["glanced"] = self._picking_from(), item
+        self._glanced = self._pick(item) if on else ""
 
     def do_regrow(self) -> None:
         self._grower.regrow()
@@ -210,7 +220,7 @@ class PruningChapter(Chapter):
         closing = self._closing_up(frame, look, focus.record)
         return network.network_and_ranking(frame, look, focus, closing, scoring=self._jobs.busy)
 
-    def _closing_up(self, frame: Frame, look: Look, record: Record | None) -> Content:
+    def _closing_up(self, frame: Frame, look: Look, record: CutReport | None) -> Content:
         """The newest cut's animation: drawn once, and dropped when it has had time to end."""
         if record is None or record is not self._pruner.newest:
             self._pruner.newest = None
@@ -230,16 +240,17 @@ class PruningChapter(Chapter):
 
     def _focus(self) -> Focus:
         settings, ranking, slow = self.scorer.settings, self.scorer.ranking(), self.scorer.is_slow
-        record, here = self._pruner.records.of(self.session.state), self._picking_from()
-        for source, item in reversed(self._picks.values()):
-            if ranking and source == here and item in ranking.order:
+        record, here = present_report(self.session.timeline), self._pick("")
+        for pick in (self._glanced, self._selected):
+            named = pick.removeprefix(here)
+            if ranking and named.isdecimal() and (item := int(named)) in ranking.order:
                 return Focus(settings, ranking, item, True, record, slow)
         lowest = ranking.lowest if ranking and not settings.guess else None
         return Focus(settings, ranking, lowest, False, record, slow)
 
-    def _picking_from(self) -> object:
+    def _pick(self, item: int | str) -> str:
         """A pick lapses when the network changes, since its number may then be another's."""
-        return moment(self.session.state), self.scorer.settings.remove
+        return f"{moment(self.session.state)} {self.scorer.settings.remove} {item}"
 
     def _backprop(self) -> State | None:
         state = self.session.run_of("backprop")

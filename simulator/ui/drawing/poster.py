@@ -1,4 +1,4 @@
-"""A picture small enough to travel in an address, for an embed to show until Python has loaded."""
+"""Light pictures: for an embed to show until Python has loaded, and for My work."""
 
 import zlib
 from base64 import urlsafe_b64encode
@@ -16,25 +16,36 @@ _MOST_CELLS, _MOST_DOTS = 50, 400
 
 def poster(picture: Picture, look: Look) -> str:
     """SVG, deflated, in base64url. Empty if it would be too long."""
-    drawing = svg(
-        replace(picture, marks=[_lighter(mark) for mark in picture.marks]),
+    drawing = _light_svg(picture, look, _MOST_CELLS, _MOST_DOTS)
+    packed = urlsafe_b64encode(zlib.compress(drawing.encode(), 9)).decode().rstrip("=")
+    return packed if len(packed) <= LONGEST_POSTER else ""
+
+
+def thumbnail(picture: Picture, look: Look) -> str:
+    """SVG for My work, at half the size."""
+    width, height = look.size
+    small = replace(look, size=(width / 2, height / 2))
+    return _light_svg(picture, small, _MOST_CELLS // 2, _MOST_DOTS // 3)
+
+
+def _light_svg(picture: Picture, look: Look, cells: int, dots: int) -> str:
+    return svg(
+        replace(picture, marks=[_lighter(mark, cells, dots) for mark in picture.marks]),
         look,
         xmlns="http://www.w3.org/2000/svg",
         width=round(look.size[0]),
         height=round(look.size[1]),
         style=f"background:{css(look.theme.paper)}",
     )
-    packed = urlsafe_b64encode(zlib.compress(drawing.encode(), 9)).decode().rstrip("=")
-    return packed if len(packed) <= LONGEST_POSTER else ""
 
 
-def _lighter(mark: Mark) -> Mark:
+def _lighter(mark: Mark, cells: int, dots: int) -> Mark:
     if isinstance(mark, Image):
-        rows, columns = (_spread(size, _MOST_CELLS) for size in mark.colours.shape)
+        rows, columns = (_spread(size, cells) for size in mark.colours.shape)
         fewer_shades = mark.colours[np.ix_(rows, columns)] & np.uint32(0xFFFFFFFC)
         return replace(mark, colours=fewer_shades)
-    if isinstance(mark, Dots) and np.size(mark.x) > _MOST_DOTS:
-        kept = _spread(np.size(mark.x), _MOST_DOTS)
+    if isinstance(mark, Dots) and np.size(mark.x) > dots:
+        kept = _spread(np.size(mark.x), dots)
         fields = vars(mark).items()
         return replace(mark, **{name: np.asarray(v)[kept] for name, v in fields if np.ndim(v)})
     return mark

@@ -8,7 +8,6 @@ from simulator.ui.features.data import DataDialog
 from simulator.ui.features.display import Display
 from simulator.ui.features.embed import Embed
 from simulator.ui.features.exports import Exports
-from simulator.ui.features.keeper import Keeper
 from simulator.ui.features.lessons import Lessons
 from simulator.ui.features.points_table import PointsTable
 from simulator.ui.features.predict import Predict
@@ -17,6 +16,6 @@ from simulator.ui.features.table_import import TableImport
 from simulator.ui.features.trials import Trials
 
 FEATURES: tuple[type[Feature], ...] = (
-    *(Commands, DataDialog, TableImport, PointsTable, Keeper, Predict, Compare, Trials),
+    *(Commands, DataDialog, TableImport, PointsTable, Predict, Compare, Trials),
     *(Lessons, Share, Exports, Embed, Display, Cursor),
 )

@@ -5,10 +5,10 @@ import re
 from markupsafe import Markup
 
 from simulator.core.declaration import declared
-from simulator.scenario.document import parse_scenario
 from simulator.scenario.sections import SECTIONS, setting_named
 from simulator.session.frame import Frame
 from simulator.session.news import POINTS_AHEAD
+from simulator.session.record.documents import parse_work
 from simulator.ui.chrome import notice
 from simulator.ui.feature import Desk, Feature
 
@@ -16,16 +16,15 @@ from simulator.ui.feature import Desk, Feature
 class Commands(Feature):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._dismissed: int | None = None  # Points ahead that the student need not hear of again.
+        self._dismissed = False  # Whether the student has heard enough of the points ahead.
 
     def regions(self, frame: Frame) -> dict[str, Markup]:
         """The session's news joins the notice. Points left ahead are told of while they are."""
         desk, ahead = self.desk, self.session.run.points_ahead
         if news := self.session.take_news():
             desk.notice = f"{news} {desk.notice}".strip()
-        if ahead is None:
-            self._dismissed = None
-        warns = ahead != self._dismissed and not (frame.playing or desk.notice)
+        self._dismissed &= ahead
+        warns = ahead and not (self._dismissed or frame.playing or desk.notice)
         return {"notice": notice(POINTS_AHEAD if warns else desk.notice)} if news or warns else {}
 
     def do_step(self) -> None:
@@ -46,14 +45,18 @@ class Commands(Feature):
     def do_undo(self) -> None:
         self.session.undo()
 
+    def do_redo(self) -> None:
+        self.session.redo()
+
     def do_set(self, key: str, value: str) -> None:
         self.session.set({key: setting_named(key).parse(key, value)})
 
     def do_slide(self, key: str, value: str) -> None:
-        self.session.set({key: setting_named(key).stops[int(value)]})
+        self.session.set({key: setting_named(key).stops[int(value)]}, sliding=True)
 
     def do_load(self, text: str) -> None:
-        self.session.load(parse_scenario(text))
+        """From a script or a course page, whose experiment Undo does not take away."""
+        self.session.open(parse_work(text))
         self.desk.dialog = ""
 
     def do_open(self, name: str = "") -> None:

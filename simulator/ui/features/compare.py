@@ -5,7 +5,7 @@ from dataclasses import replace
 from simulator.core.errors import InputError
 from simulator.session.frame import Frame
 from simulator.session.races import races
-from simulator.session.rivals import MOST_RIVALS, PINNED, named
+from simulator.session.rivals import MOST_RIVALS, PINNED, Rival, named
 from simulator.ui import controls
 from simulator.ui.controls import button
 from simulator.ui.drawing.palette import RIVALS
@@ -56,8 +56,10 @@ class Compare(Feature):
             raise InputError("That race does not suit this run.")
         self.session.race(race.own, race.others)
 
+    def do_remove_rival(self, index: int) -> None:
+        self.session.remove_rival(index)
+
     def do_clear_rivals(self) -> None:
-        self.session.remember("clear")
         self.session.clear_rivals()
         self.desk.dialog = ""
 
@@ -67,12 +69,17 @@ def _option(symbol: str, title: str, note: str, do: str) -> Content:
     return tag("button.option", icon(symbol), words, type="button", data_do=do)
 
 
+def _remove(index: int, rival: Rival) -> Content:
+    do = command("remove_rival", index=index)
+    return button(f"Remove {rival.label}", do, symbol="close", style="small bare quiet")
+
+
 def _shown_rivals(frame: Frame) -> Content:
     if not frame.rivals:
         return None
     keys = (
-        tag("span.row", swatch(Key("", colour)), rival.label)
-        for rival, colour in zip(frame.rivals, RIVALS, strict=False)
+        tag("div.row", swatch(Key("", colour)), tag("span", rival.label), _remove(index, rival))
+        for index, (rival, colour) in enumerate(zip(frame.rivals, RIVALS, strict=False))
     )
     return [
         tag("div.rivals", keys),

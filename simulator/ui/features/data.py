@@ -66,12 +66,11 @@ class DataDialog(Feature):
 def bring_points(session: Session, data: Dataset, recipe: Recipe | None, undo: str) -> str:
     """Start on new points, in another chapter if this one cannot learn them. Returns that news."""
     chapter, news = session.view.chapter, ""
-    session.remember(undo)
     if chapter == "filter" or (chapter == "perceptron" and not data.classes):
         chapter = "perceptron" if data.classes else "delta"
         session.open_chapter(chapter)
         news = f"The points are open in the {CHAPTERS[chapter]} chapter, which can learn them."
-    session.replace_points(data, recipe, "")
+    session.replace_points(data, recipe, undo)
     return news
 
 

@@ -6,7 +6,6 @@ from urllib.parse import urlencode
 from markupsafe import Markup
 
 from simulator.core.errors import InputError
-from simulator.scenario.links import write_link
 from simulator.session.frame import Frame
 from simulator.ui import controls
 from simulator.ui.drawing.palette import THEMES
@@ -139,7 +138,7 @@ class Embed(Feature):
         look = replace(look, theme=THEMES.get(self._options["theme"], look.theme))
         picture = poster(self.desk.redraw("main", look), look)
         given = urlencode({key: value for key, value in options.items() if value}, safe=",")
-        link = write_link(self.session.scenario())
+        link, _ = self.desk.links.of(self.session.workspace)
         return f"{self._address}#{given}&{link}" + f"&poster={picture}" * bool(picture)
 
     def _choice(self, name: str) -> str:

@@ -1,90 +1,168 @@
-"""Hands the page snapshots of the work, for a reload or a crash, and opens links."""
+"""Hands the page each change to the work, to store, and opens stored work and links.
 
-from time import monotonic
+The other half is web/page/storage.js. The effects that it hears:
 
-from markupsafe import Markup
+    work     {work, lesson, own}  this work is on screen; in a lesson, `own` is the student's own
+    keep     {work, head, parts, dropped, whole, title, picture, picture_due, lesson}
+             store this. `parts` has only the new ones, unless `whole`. If `picture_due`, the
+             command `keep` would bring a newer picture
+    kept     the command `keep` found nothing new
+    unsaved  there is a change that the command `keep` would hand over
+"""
+
+from collections.abc import Mapping
+from time import perf_counter
 
 from simulator.core.errors import InputError
-from simulator.core.state import State
-from simulator.scenario.document import Scenario, parse_scenario, scenario_text
-from simulator.scenario.links import read_link
-from simulator.session.frame import Frame
+from simulator.core.presets import PRESETS
+from simulator.scenario.view import CHAPTERS
+from simulator.session.record.documents import file_text, read_link, read_stored, stored_head
+from simulator.session.record.parts import Writer
+from simulator.session.workspace import OWN_POINTS, Workspace
+from simulator.ui.drawing.poster import thumbnail
 from simulator.ui.feature import Desk, Feature
+from simulator.ui.numbers import counted
 
-_SMALL = 3000  # Numbers. So few are written at once; for more, the page waits for a lull.
-_MODEST = 30_000  # Each chapter's line repeats the points, and storage holds about 5 MB.
-_BUSY_SECONDS, _BUSY_SECONDS_IF_LARGE = 3, 30  # Between snapshots while training runs.
+_SECONDS_APART = 1.0  # Between saves while training runs,
+_MOST_OF_THE_TIME = 0.05  # or longer, should they take more than this share of it.
 
 
 class Keeper(Feature):
-    """The other half is web/page/storage.js."""
-
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._kept: Scenario | None = None  # None until a page asks for snapshots.
-        self._others: dict[State, str] = {}
+        self._on = False  # Until a page asks.
+        self._announced: object = None
         self._due = 0.0
+        self._begin(self.session.workspace)
 
-    def regions(self, frame: Frame) -> dict[str, Markup]:
-        busy = self.session.playing or self.session.job
-        if not self._kept or self.session.lesson or (busy and monotonic() < self._due):
-            return {}
-        scenario = self.session.workspace.scenario_to_keep()
-        if scenario != self._kept:
-            if busy or _size(scenario) <= _SMALL:
-                self.do_snapshot()
-            else:
-                self.desk.tell_page("unsaved")
-        elif not busy:
-            self._wait(scenario)
-        return {}
+    def _begin(self, workspace: Workspace) -> None:
+        self._workspace, self._writer = workspace, Writer()
+        self._stored: set[int] = set()
+        self._head = ""
+        self._unchanged: object = None
+        self._picture_due = self._was_busy = False
 
-    def do_resume(self, text: str | None = None) -> None:
-        """Go on from a snapshot, if there is one, and take more from here on."""
-        try:
-            if text:
-                first, *others = map(parse_scenario, text.split("\n"))
-                self.session.load(first, "bringing back your work")
-                for other in others:
-                    self.session.workspace.adopt(other)
-        except InputError as error:
-            raise InputError(f"Your earlier work could not be brought back. {error}") from None
-        finally:
-            self._kept = self.session.workspace.scenario_to_keep()
-            self._wait(self._kept)
+    def do_resume(
+        self, work: str = "", head: str = "", parts: Mapping[str, str] | None = None
+    ) -> None:
+        """Go on with stored work, if there is any, and keep all work from here on."""
+        self._on = True
+        if not head:
+            return
+        workspace, place = read_stored(head, parts or {})
+        if not workspace.damage:  # Or its entry must stay as it is.
+            workspace.name, workspace.as_found = work, True
+        own = self.session.lesson.own_work if self.session.lesson else self.session.workspace
+        self.session.open(workspace)
+        self.desk.dialog = ""
+        if place:
+            self.desk.obey({"do": "resume_lesson", "place": place, "own_work": own})
 
     def do_open_link(self, text: str) -> None:
-        self.session.load(read_link(text), "opening the link")
+        workspace = read_link(text)
+        workspace.as_found = True
+        self.session.open(workspace, "" if self.session.workspace.as_found else "opening the link")
         self.desk.dialog = ""
-        self.desk.tell_page("link-opened")
-        self.do_snapshot()
 
-    def do_snapshot(self) -> None:
-        """A line for the open chapter, then one for each other's run, unless it is large."""
-        if self.session.lesson:  # It must not overwrite the student's own work.
+    def do_keep(self) -> None:
+        self.follow()
+        if not self._keep(with_picture=not self._is_busy):
+            self.desk.tell_page("kept")
+
+    def do_save_stored(self, name: str, head: str, parts: Mapping[str, str]) -> None:
+        workspace, _ = read_stored(head, parts)
+        if workspace.damage:
+            raise InputError("This work is partly damaged, so it is saved just as it was stored.")
+        self.desk.tell_page("download", name=name, text=file_text(workspace))
+
+    def expect_change(self) -> None:
+        """Before a student's command: work that is as it was found is kept once one changes it."""
+        if self._on and self._workspace.as_found and self._unchanged is None:
+            self._unchanged = self._mark()
+
+    def follow(self) -> None:
+        """After any command, in case it has opened other work."""
+        workspace = self.session.workspace
+        if not self._on:
+            self._workspace = workspace
             return
-        self._kept = self.session.workspace.scenario_to_keep()
-        self._others = {
-            other.state: self._others.get(other.state) or scenario_text(other)
-            for other in self.session.workspace.other_scenarios()
-            if _size(other) <= _MODEST
+        if workspace.name != self._workspace.name:
+            self._keep(with_picture=True)
+            self._begin(workspace)
+        if workspace is not self._workspace:  # The next step of a lesson.
+            self._workspace, self._unchanged = workspace, None
+        visit = workspace.lesson
+        on_screen = {
+            "work": workspace.name,
+            "lesson": bool(visit),
+            "own": visit and visit.own_work.name,
         }
-        lines = [scenario_text(self._kept), *self._others.values()]
-        self.desk.tell_page("snapshot", text="\n".join(lines))
-        self._wait(self._kept)
+        if on_screen != self._announced:
+            self._announced = on_screen
+            self._stored, self._head = set(), ""
+            self.desk.tell_page("work", **on_screen)
 
-    def do_storage_full(self) -> None:
-        self.desk.notice = (
-            "This work is too large for the browser to keep through a reload. "
-            "Use Share, then Save file, to keep it."
+    def end_turn(self, *, pressed: bool, dragged: bool) -> None:
+        """A press is handed over at once. A drag, and the progress of Play, now and then."""
+        if not self._on:
+            return
+        is_due = perf_counter() >= self._due
+        if pressed or (self._was_busy and not dragged and (is_due or not self._is_busy)):
+            self._keep(with_picture=False)
+        elif dragged:
+            self._notice_change()
+            if not self._workspace.as_found:
+                self.desk.tell_page("unsaved")
+        self._was_busy = self._is_busy
+
+    @property
+    def _is_busy(self) -> bool:
+        return self.session.playing or self.session.job is not None
+
+    def _write(self) -> str:
+        visit = self._workspace.lesson
+        return stored_head(self._writer, self._workspace, visit and visit.place)
+
+    def _mark(self) -> object:
+        return self._write(), self.session.playing and self._workspace is self.session.workspace
+
+    def _notice_change(self) -> None:
+        unchanged, self._unchanged = self._unchanged, None
+        if unchanged is not None and unchanged != self._mark():
+            self._workspace.as_found = False
+
+    def _keep(self, *, with_picture: bool) -> bool:
+        """Whether there was anything to hand over."""
+        began, workspace = perf_counter(), self._workspace
+        self._notice_change()
+        visit = workspace.lesson
+        if workspace.as_found or (visit and visit.doing == "preparing"):
+            return False
+        head, texts, whole = self._write(), self._writer.texts, not self._head
+        if head == self._head and not (with_picture and self._picture_due):
+            return False
+        shown = self.desk.pictures.get("main") if with_picture or whole else None
+        self._picture_due = shown is None or not with_picture
+        self.desk.tell_page(
+            "keep",
+            work=workspace.name,
+            head=head,
+            parts={str(number): texts[number] for number in texts.keys() - self._stored},
+            dropped=[str(number) for number in self._stored - texts.keys()],
+            whole=whole,
+            title=visit.lesson.title if visit else _title(workspace),
+            picture=shown and thumbnail(shown, self.desk.looks["main"]),
+            picture_due=self._picture_due,
+            lesson=bool(visit),
         )
+        self._stored, self._head, now = set(texts), head, perf_counter()
+        self._due = now + max(_SECONDS_APART, 0 if whole else (now - began) / _MOST_OF_THE_TIME)
+        return True
 
-    def _wait(self, scenario: Scenario) -> None:
-        small = _size(scenario) <= _SMALL
-        self._due = monotonic() + (_BUSY_SECONDS if small else _BUSY_SECONDS_IF_LARGE)
 
-
-def _size(scenario: Scenario) -> int:
-    points, state = scenario.points, scenario.state
-    weights = len(state.weights) * (1 + len(state.memory))
-    return points.inputs.size + points.targets.size + weights * (1 + len(scenario.pins))
+def _title(workspace: Workspace) -> str:
+    chapter, recipe = workspace.view.chapter, workspace.recipe
+    if chapter in OWN_POINTS or workspace.run.state.problem.on_surface:
+        return CHAPTERS[chapter]
+    points = PRESETS[recipe.preset].label if recipe else counted(len(workspace.points), "point")
+    return f"{CHAPTERS[chapter]}: {points}"

@@ -5,6 +5,7 @@ clock, and sends `lesson_go_on` as each wait ends.
 """
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup
@@ -17,6 +18,7 @@ from simulator.lessons.conditions import Conditions
 from simulator.lessons.record import Record
 from simulator.lessons.visit import Visit
 from simulator.session.frame import Frame
+from simulator.session.workspace import Workspace
 from simulator.ui.controls import button
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.html import Content, command
@@ -42,6 +44,7 @@ class Lessons(Feature):
         self._earlier: set[str] = set()  # What a lesson's record starts from.
         self._script: tuple[Visit, Iterator[float]] | None = None
         self._leaving = False
+        self._resumed: Visit | None = None  # The address names it too, and must not restart it.
 
     @property
     def _visit(self) -> Visit | None:
@@ -80,12 +83,27 @@ class Lessons(Feature):
         self._ticked |= set(names)
         if resume:
             self._earlier |= set(names)
+            for name, record in self._records.items():
+                self._add_earlier(name, record)
 
     def do_open_lesson(self, name: str, step: int = 1) -> None:
         steps = len(lesson_named(name).steps)
         if not 1 <= step <= steps:
             raise InputError(f"That lesson has steps 1 to {steps}, not {quote(step)}.")
-        self._open(name, step - 1)
+        visit, resumed, self._resumed = self._visit, self._resumed, None
+        if not (visit and visit is resumed and (visit.name, visit.index) == (name, step - 1)):
+            self._open(name, step - 1)
+
+    def do_resume_lesson(self, place: dict[str, Any], own_work: Workspace) -> None:
+        """Stored work is of this step of a lesson, unless the lesson is no longer there."""
+        lesson = catalogue()[0].get(place["name"])
+        if not lesson or place["step"] not in range(1, len(lesson.steps) + 1):
+            return
+        visit = self._resumed = Visit(place["name"], lesson, place["step"] - 1, own_work)
+        visit.watched, visit.met, visit.answer = place["watched"], place["met"], place["answer"]
+        self._begin(visit, iter(()))
+        if visit.met:
+            self._records[visit.name].add(visit.index, watched=visit.watched)
 
     def do_next_step(self) -> None:
         if not (visit := self._visit):
@@ -99,6 +117,7 @@ class Lessons(Feature):
             self._open(visit.name, following.index)
         else:
             self.session.pause()
+            self.session.history.forget()
             self._begin(following, self._prepare(following, following.index))
 
     def do_show_me(self) -> None:
@@ -145,23 +164,23 @@ class Lessons(Feature):
         if not (visit := self._visit):
             return
         if keep:
-            experiment = self.session.remember("leaving the lesson")
-            visit.own_work()
-            self.session.remember("keeping the lesson’s experiment")
-            experiment()
-            self.session.lesson = None
+            experiment = self.session.workspace
+            self.session.open(experiment, "leaving the lesson")
+            experiment.lesson, experiment.as_found = None, False
         else:
-            self.session.remember("leaving the lesson")
-            visit.own_work()
+            self.session.open(visit.own_work, "leaving the lesson")
 
     def _open(self, name: str, index: int, *, shows: bool = False) -> None:
         """From the nearest scenario, through the solutions of any steps between."""
         lesson, before = lesson_named(name), self._visit
         first, scenario = lesson.opening_of(index)
-        if not before:
-            self.desk.obey({"do": "snapshot"})
-        restore = self.session.load(scenario, "lesson step" if before else "starting the lesson")
-        visit = Visit(name, lesson, index, before.own_work if before else restore)
+        left, workspace = self.session.workspace, Workspace.of(scenario)
+        workspace.as_found = True
+        if before and before.name == name:  # A lesson has one entry in My work.
+            workspace.name, workspace.as_found = left.name, left.as_found
+        self._stop()
+        self.session.open(workspace, "Show me" if shows else "")
+        visit = Visit(name, lesson, index, before.own_work if before else left)
         self._begin(
             visit, self._demonstrate(visit, first) if shows else self._prepare(visit, first)
         )
@@ -169,23 +188,22 @@ class Lessons(Feature):
     def _begin(self, visit: Visit, script: Iterator[float]) -> None:
         self._stop()
         self.session.lesson, self._script, self.desk.dialog = visit, (visit, script), ""
-        self._records.setdefault(visit.name, self._earlier_record(visit))
+        record = self._records.setdefault(visit.name, Record(len(visit.lesson.steps)))
+        self._add_earlier(visit.name, record)
         self._report(visit)
         self.do_lesson_go_on()
 
-    def _earlier_record(self, visit: Visit) -> Record:
-        record = Record(len(visit.lesson.steps))
+    def _add_earlier(self, name: str, record: Record) -> None:
         for index in range(record.steps):
-            if self._earlier & {visit.name, f"{visit.name}/{index + 1}"}:
+            if self._earlier & {name, f"{name}/{index + 1}"}:
                 record.add(index, watched=False)
-        return record
 
     def _stop(self) -> None:
         if self._script:
             self._script[0].doing, self._script = "", None
 
     def _prepare(self, visit: Visit, first: int) -> Iterator[float]:
-        visit.doing = "preparing"
+        visit.doing, undos = "preparing", len(self.session.workspace.undos)
         if visit.lesson.steps[first].scenario:
             for plain in _PLAIN_TOOLS:
                 self.desk.obey(plain)
@@ -194,6 +212,7 @@ class Lessons(Feature):
             yield from self._rush(step.setup, None)
             yield from self._rush(step.solution, step.when)
         yield from self._rush(visit.step.setup, None)
+        self.session.history.forget(keep=undos)  # Undo stops at the step as it was set up.
 
     def _demonstrate(self, visit: Visit, first: int) -> Iterator[float]:
         yield from self._prepare(visit, first)

@@ -12,7 +12,7 @@ from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
 from simulator.tables.cells import number_text
 from simulator.tables.editing import numbers_of, with_row
-from simulator.ui.controls import button, dropdown, text_box
+from simulator.ui.controls import button, dropdown, text_box, undo_buttons
 from simulator.ui.drawing.palette import CLASSES, SHAPES
 from simulator.ui.drawing.picture import Key
 from simulator.ui.drawing.svg import swatch
@@ -121,9 +121,8 @@ def _overview(frame: Frame) -> Markup:
     data = frame.data
     tests = int(data.held_out.sum())
     text = f"{counted(len(data), 'point')}: {len(data) - tests:,} training, {tests:,} test"
-    undo = button("Undo", command("undo"), symbol="undo", disabled=not frame.undo_label)
     share = share_menu(round(tests / max(len(data), 1), 2), command("split_points"))
-    return tag("div.fields.overview", tag("p", text, role="status"), share, undo)
+    return tag("div.fields.overview", tag("p", text, role="status"), share, undo_buttons(frame))
 
 
 def _row(data: Dataset, row: int) -> Markup:

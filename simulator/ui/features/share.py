@@ -1,24 +1,20 @@
 """The Share dialog: a link, a saved file, and tables, pictures and code to hand in."""
 
-from simulator.scenario.document import Scenario, file_text, read_scenario
-from simulator.scenario.links import PRACTICAL_LINK, LinkTooLongError, write_link
+from simulator.scenario.links import PRACTICAL_LINK, LinkTooLongError
 from simulator.session.frame import Frame
+from simulator.session.record.documents import file_text
+from simulator.session.workspace import Workspace
 from simulator.ui.controls import button, text_box
-from simulator.ui.feature import Desk, Feature
+from simulator.ui.feature import Feature
 from simulator.ui.features.exports import export_buttons
 from simulator.ui.html import Content, command, tag
 from simulator.ui.views.data_parts import LOCAL_ADDRESS, copy_row, file_button, section
 
-_LINK_HOLDS = "Opens these points, settings, weights and curves, ready for the same next step."
+_LINK_HOLDS = "Opens this chapter’s points, settings and runs, ready for the same next step."
 
 
 class Share(Feature):
     name, title = "share", "Share and save"
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._link = ""
-        self._link_of: Scenario | None = None
 
     def action(self, frame: Frame) -> Content:
         return button("Share", command("share"), symbol="share", data_part="share")
@@ -39,7 +35,7 @@ class Share(Feature):
                 tag("div.fields", files, file_button("Open file…"), afresh),
                 tag(
                     "p.note",
-                    "Holds the same as a link, and suits large data. Open it here or drop it in.",
+                    "Holds everything, in every chapter. Open it here or drop it in.",
                 ),
             ),
             export_buttons(frame, self.desk.pictures),
@@ -50,29 +46,24 @@ class Share(Feature):
         self.desk.dialog = self.name
 
     def do_start_afresh(self) -> None:
-        self.session.load(read_scenario({"format": 1}), "starting afresh")
+        self.session.open(Workspace.opening(), "starting afresh")
         self.desk.dialog = ""
 
     def do_save_file(self) -> None:
         name = f"perceptron-lab-{self.session.view.chapter}.json"
-        self.desk.tell_page("download", name=name, text=file_text(self.session.scenario()))
+        self.desk.tell_page("download", name=name, text=file_text(self.session.workspace))
 
     def _link_controls(self) -> list[Content]:
-        scenario = self.session.scenario()
-        if scenario != self._link_of:
-            self._link_of = scenario
-            try:
-                self._link = write_link(scenario)
-            except LinkTooLongError:
-                self._link = ""
-        if not self._link:
+        try:
+            link, thinning = self.desk.links.of(self.session.workspace)
+        except LinkTooLongError:
             return [tag("p.callout", "These points are too many for a link. Save a file instead.")]
-        box = text_box("Link", readonly=True, data_fragment=self._link)
-        note = tag("p.note", _LINK_HOLDS)
-        if len(self._link) > PRACTICAL_LINK:
+        box = text_box("Link", readonly=True, data_fragment=link)
+        note = tag("p.note", _LINK_HOLDS, " ", thinning.leaves_out)
+        if len(link) > PRACTICAL_LINK:
             note = tag(
                 "p.callout",
-                f"This link has over {len(self._link) // 1000 * 1000:,} characters, and mail or "
+                f"This link has over {len(link) // 1000 * 1000:,} characters, and mail or "
                 "chat may cut it short. Save a file to be safe.",
             )
         embed = button("Embed…", command("open", name="embed"))

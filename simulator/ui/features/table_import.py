@@ -9,10 +9,10 @@ from typing import Any
 from simulator.core.data import Dataset
 from simulator.core.errors import InputError
 from simulator.core.presets import Recipe
-from simulator.scenario.document import check_length, parse_scenario
-from simulator.scenario.links import read_link
+from simulator.scenario.document import check_length
 from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
+from simulator.session.record.documents import parse_work, read_link
 from simulator.tables import AmbiguousTableError, Choice, ReadOptions, Table, propose, read_table
 from simulator.tables.encodings import WESTERN
 from simulator.tables.points import dataset_of
@@ -97,7 +97,7 @@ class TableImport(Feature):
             raise InputError("The browser could not read that. Choose one file, not a folder.")
         content = b64decode(base64)
         if _is_scenario_name(name) or content.removeprefix(BOM_UTF8).lstrip().startswith(b"{"):
-            self.session.load(parse_scenario(content, "file"), "opening the file")
+            self.session.open(parse_work(content, "file"), "opening the file")
             self.desk.dialog = ""
         else:
             self._begin(name, content)
@@ -105,9 +105,9 @@ class TableImport(Feature):
     def do_read_text(self, values: dict[str, str]) -> None:
         text, start = values["text"], values["text"].lstrip()
         if start.startswith("{"):
-            self.session.load(parse_scenario(text, "pasted text"), "the paste")
+            self.session.open(parse_work(text, "pasted text"), "the paste")
         elif start.startswith(("http://", "https://")):
-            self.session.load(read_link(text), "opening the link")
+            self.session.open(read_link(text), "opening the link")
         else:
             self._begin("Pasted table", text)
             return

@@ -26,6 +26,8 @@ from simulator.session.trial_plan import (
     usual_epochs,
     value_text,
 )
+from simulator.session.undo import TRIALS
+from simulator.ui.choice import Choice
 from simulator.ui.controls import button, dropdown, field, segments, text_box
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk, Feature
@@ -40,14 +42,32 @@ _SUGGESTED = {"data.size": "10, 100, 1000", "model.hidden": "2; 4; 8; 4,4"}
 
 class Trials(Feature):
     name, title, place = "trials", "Repeated trials", "curve"
+    _vary = Choice("vary", "", choices=PLAN["vary"].choices)  # Empty until it has been chosen.
+    _runs = Choice("runs", Plan.runs, bounds=PLAN["runs"].bounds, whole=True)
+    _epochs = Choice[int | None]("epochs", None, bounds=PLAN["epochs"].bounds, whole=True)
+    _key, _values, _shown = Choice("setting", ""), Choice("values", ""), Choice("shown", "")
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._plan, self._values, self._shown = Plan(vary=""), "", ""  # Not chosen yet.
-        self._trials: trials.Trials | None = None
-        self._tried: Problem | None = None  # What those trials repeated.
         self._job: Job | None = None
         self._drawn: tuple[object, Picture] = None, Picture()
+
+    @property
+    def _plan(self) -> Plan:
+        return Plan(self._vary, self._runs, self._epochs, self._key)
+
+    @_plan.setter
+    def _plan(self, plan: Plan) -> None:
+        self._vary, self._runs, self._epochs, self._key = (
+            plan.vary,
+            plan.runs,
+            plan.epochs,
+            plan.key,
+        )
+
+    @property
+    def _trials(self) -> trials.Trials | None:
+        return self.session.workspace.trials
 
     def action(self, frame: Frame) -> Content:
         return button(
@@ -87,10 +107,12 @@ class Trials(Feature):
     def do_run_trials(self) -> None:
         plan = self._fitting_plan()
         values = read_values(plan.key, self._values) if plan.key else ()
-        self._trials = trials.Trials(self.session, replace(plan, values=values))
-        self._tried = self.session.state.problem
+        planned = trials.Trials.of(self.session, replace(plan, values=values))
+        if self._trials and self._trials.runs:
+            self.session.history.remember("the new trials", {TRIALS})
+        self.session.workspace.trials = planned
         self.session.pause()
-        self.session.job = self._job = Job("Running trials", _in_stretches(self._trials.work()))
+        self.session.job = self._job = Job("Running trials", _in_stretches(planned.work()))
 
     def do_show_trials(self, value: str) -> None:
         self._shown = value
@@ -152,7 +174,7 @@ class Trials(Feature):
             words = f"Stopped: {words}" if not running and done < results.total else words
         if job and running:
             bar = tag("progress", value=f"{job.done:.3f}", aria_label=job.label)
-        elif results and self._tried is not frame.problem:
+        elif results and results.repeated is not frame.problem:
             words += " The experiment has changed since."
         elif self._fitting_plan().vary == "weights" and _ignores_weight_seed(frame.problem):
             words += " From zero weights in a fixed order, every run is the same: vary the points."

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
     from simulator.ui.app import App
 
-_MOST_PIECES = 40  # Of one long request (web/host/served.js): twice what the largest file takes.
+_MOST_PIECES = 80  # Of one long request (web/host/served.js): more than the largest file takes.
 
 
 class Figure(Bokeh):

@@ -9,7 +9,8 @@ from simulator.core.data import MOST_CLASSES, Dataset
 from simulator.core.errors import InputError
 from simulator.core.streams import Stream
 from simulator.session.frame import Frame
-from simulator.ui.controls import button, segments
+from simulator.ui.choice import Choice
+from simulator.ui.controls import button, segments, undo_buttons
 from simulator.ui.drawing.palette import CLASSES, SHAPES
 from simulator.ui.drawing.picture import Key
 from simulator.ui.drawing.svg import swatch
@@ -29,9 +30,12 @@ _SPRAY_POINTS, _SPRAY_WIDTH = 4, 0.035  # For each move of the pointer; as a sha
 
 
 class PointTools(Part):
+    name = "tools"
+    tool = Choice("tool", "add", choices=_TOOLS)
+    label = Choice("class", 0, bounds=(0, MOST_CLASSES - 1), whole=True)
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.tool, self.label = "add", 0
         self._held: int | None = None
         self._held_class: tuple[int, Vector] | None = None  # And the place that it is held by.
         self._undo = ""  # Only a gesture's first change is offered to Undo.
@@ -68,15 +72,7 @@ class PointTools(Part):
             ),
             tag(
                 "div.row.end",
-                button(
-                    "Undo",
-                    command("undo"),
-                    symbol="undo",
-                    style="bare quiet",
-                    hint=f"Undo {frame.undo_label}".strip(),
-                    disabled=not frame.undo_label,
-                    data_part="undo",
-                ),
+                undo_buttons(frame),
                 button("Data", command("open", name="data"), symbol="data", data_part="data"),
             ),
         ]

@@ -5,9 +5,11 @@ from markupsafe import Markup
 from simulator.core.analysis.bowl import is_linear
 from simulator.core.analysis.relief import Axes, why_no_relief
 from simulator.core.arrays import Vector
+from simulator.core.data import MOST_COLUMNS
 from simulator.core.state import State
 from simulator.session.frame import Frame
 from simulator.ui import controls
+from simulator.ui.choice import Choice
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk, Part
 from simulator.ui.html import Content, command, tag
@@ -19,16 +21,20 @@ from simulator.ui.views.names import neuron_name, weight_names
 
 
 class SurfaceTools(Part):
-    def __init__(self, desk: Desk) -> None:
+    through_best = Choice("through_best", True)
+    _across = Choice("across", 1, bounds=(0, MOST_COLUMNS), whole=True)
+    _up = Choice("up", 2, bounds=(0, MOST_COLUMNS), whole=True)
+    _output = Choice("output", 0, bounds=(0, MOST_COLUMNS), whole=True)
+
+    def __init__(self, name: str, desk: Desk) -> None:
         super().__init__(desk)
-        self._choice = {"across": 1, "up": 2, "output": 0}
-        self.through_best = True
+        self.name = name
         self.framing = Framing()
         self._dragging = False
 
     def axes(self, state: State) -> Axes:
         columns = state.problem.network.shapes[0][1]
-        pair = self._choice["across"], self._choice["up"]
+        pair = self._across, self._up
         if state.problem.on_surface:
             return 1, 2
         if max(pair) >= columns:
@@ -37,7 +43,7 @@ class SurfaceTools(Part):
         return first + pair[0], first + pair[1]
 
     def output(self, state: State) -> int:
-        return min(self._choice["output"], state.problem.network.sizes[-1] - 1)
+        return min(self._output, state.problem.network.sizes[-1] - 1)
 
     def picture(self, frame: Frame, look: Look, *, large: bool, look_ahead: bool) -> Picture:
         if why := why_no_relief(frame.problem):
@@ -84,7 +90,9 @@ class SurfaceTools(Part):
             across, up = index, across if index == up else up
         elif name == "up":
             across, up = up if index == across else across, index
-        self._choice |= {name: max(index, 0), "across": max(across, 0), "up": max(up, 0)}
+        elif name == "output":
+            self._output = index
+        self._across, self._up = max(across, 0), max(up, 0)
 
     def use(self, pointer: Pointer) -> None:
         """A click or a drag moves the start. The whole gesture is one Undo."""

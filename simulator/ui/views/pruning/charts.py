@@ -5,14 +5,13 @@ import math
 import numpy as np
 
 from simulator.core.arrays import Array, Matrix, Vector
-from simulator.core.pruning.comparison import contenders, histograms, standing
+from simulator.core.pruning.comparison import Comparison, contenders, histograms, standing
 from simulator.core.pruning.ranking import obstacle
 from simulator.core.pruning.surgery import connections
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
-from simulator.session.cuts import Record, Records, sizes_visited, unpruned
+from simulator.session.cuts import CutReport, reports_along, sizes_visited, unpruned
 from simulator.session.frame import Frame
-from simulator.session.scorer import Comparison
 from simulator.ui.controls import button, segments
 from simulator.ui.drawing.axes import round_up
 from simulator.ui.drawing.palette import (
@@ -35,21 +34,21 @@ _STRIPE = 9  # Pixels that each line has in turn, where several are equal.
 _HINTS = {1: "Each cut leaves fewer weights and biases.", 2: "Click a dot to go back to it."}
 
 
-def size_curve(frame: Frame, look: Look, records: Records, hover: float | None) -> Picture:
+def size_curve(frame: Frame, look: Look, hover: float | None) -> Picture:
     """This run's way down, which is also its timeline."""
     if not frame.state.train:
         return _note("Accuracy against size", "There are no training points to measure it on.")
     theme, states = look.theme, sizes_visited(frame.timeline)
     own, now = _rows(states), _rows([frame.state])
     column = 2 if frame.state.test else 1
-    mended = _before_retraining(states, records.along(frame.timeline), test=column == 2)
+    mended = _before_retraining(states, reports_along(frame.timeline), test=column == 2)
     rivals = [_rows(sizes_visited(rival.timeline)) for rival in frame.rivals]
     everything = np.concatenate([own, now, *rivals])
     picture = _chart(frame.state, everything[:, 0], np.append(everything[:, 1:], mended[:, 1]))
     picture.gestures = "hover"
     for rows, rival, colour in zip(rivals, frame.rivals, RIVALS, strict=False):
         picture.marks.append(Line(rows[:, 0], rows[:, column], colour, 1.6, dashed=column == 2))
-        name = ", ".join([*_scores_used(rival.timeline, records), rival.label])
+        name = ", ".join([*_scores_used(rival.timeline), rival.label])
         picture.legend.append(Key(name, colour, "dashed" if column == 2 else "line"))
         picture.series.append(Series(name, rows[:, 0], rows[:, column]))
     lines = [(1, "training", theme.ink), (2, "test", NEGATIVE)][:column]
@@ -81,13 +80,13 @@ def size_curve(frame: Frame, look: Look, records: Records, hover: float | None) 
     return picture
 
 
-def _scores_used(timeline: Timeline, records: Records) -> list[str]:
+def _scores_used(timeline: Timeline) -> list[str]:
     """Two runs may differ in nothing else."""
-    cuts = records.along(timeline).values()
+    cuts = reports_along(timeline).values()
     return list(dict.fromkeys(record.settings.method.label for record in cuts))
 
 
-def _before_retraining(states: list[State], cuts: dict[int, Record], *, test: bool) -> Matrix:
+def _before_retraining(states: list[State], cuts: dict[int, CutReport], *, test: bool) -> Matrix:
     """A row (parameters, percentage) for each cut that training followed."""
     rows = []
     for state in states:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from simulator.core.arrays import Array
 from simulator.core.pruning.surgery import survivors
-from simulator.session.cuts import Record
+from simulator.session.cuts import CutReport
 from simulator.session.frame import Frame
 from simulator.session.pruner import CUT_SECONDS
 from simulator.ui.drawing.palette import NEGATIVE, POSITIVE, css, faded
@@ -24,7 +24,7 @@ from simulator.ui.views.pruning.network import ranked_layout
 _MOST_EDGES = 300  # In a larger network only what was cut is drawn.
 
 
-def closing_up(frame: Frame, look: Look, record: Record) -> Markup:
+def closing_up(frame: Frame, look: Look, record: CutReport) -> Markup:
     before, settings = record.before, frame.options["pruning"]
     network = before.problem.network
     old, new = (ranked_layout(each, look, settings) for each in (network, frame.problem.network))

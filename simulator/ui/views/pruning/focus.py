@@ -10,7 +10,7 @@ from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import Cut, cut
 from simulator.core.pruning.surgery import severs
 from simulator.core.state import State
-from simulator.session.cuts import Record
+from simulator.session.cuts import CutReport
 from simulator.session.frame import Frame
 from simulator.ui.drawing.palette import ACCENT, CLEAR
 from simulator.ui.drawing.picture import Image, Key, Look, Picture, Segments
@@ -24,7 +24,7 @@ class Focus:
     ranking: Ranking | None
     item: int | None
     picked: bool  # By the student, rather than for being the lowest.
-    record: Record | None  # The cut that made this network.
+    record: CutReport | None  # The cut that made this network.
     slow: bool  # Whether scoring is a job.
 
     @property

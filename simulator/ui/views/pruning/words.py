@@ -7,7 +7,7 @@ from simulator.core.analysis.quality import quality
 from simulator.core.pruning.ranking import neurons, size
 from simulator.core.pruning.settings import Pruning
 from simulator.core.state import State
-from simulator.session.cuts import Press, Record
+from simulator.session.cuts import CutReport, Press
 from simulator.ui.numbers import counted, number, percent
 from simulator.ui.views.names import link_name, neuron_name
 
@@ -67,7 +67,7 @@ def opening(state: State, settings: Pruning, *, too_easy: bool) -> str:
     return f"Does this trained network need {left}? Press Prune to cut the least useful."
 
 
-def cut_sentence(record: Record, state: State) -> str:
+def cut_sentence(record: CutReport, state: State) -> str:
     settings, (before, bare, *_), last = record.settings, record.stages, record.stages[-1]
     name, more = item_name(record.before, settings, record.item), int(record.lost.sum()) - 1
     if more and not settings.of_neurons:

@@ -10,7 +10,7 @@ from simulator.core.pruning.neuron_scores import NeuronScore
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.surgery import LAST_PATH
 from simulator.core.pruning.weight_scores import WeightScore
-from simulator.session.cuts import Record
+from simulator.session.cuts import CutReport
 from simulator.session.frame import Frame
 from simulator.ui.controls import button
 from simulator.ui.html import Content, command, table, tag
@@ -38,7 +38,7 @@ def heading(focus: Focus) -> tuple[str, str]:
     return f"Why {focus.name}?", place
 
 
-def pruning_working(frame: Frame, focus: Focus, last_cut: Record | None) -> Markup:
+def pruning_working(frame: Frame, focus: Focus, last_cut: CutReport | None) -> Markup:
     return tag("div.pruning", _why(frame, focus), _ledger(frame, focus, last_cut))
 
 
@@ -90,7 +90,7 @@ def _offer(frame: Frame, focus: Focus) -> Content:
     return tag("div.offer", tag("p", None if focus.settings.guess else text), cut, data_part="cut")
 
 
-def _ledger(frame: Frame, focus: Focus, record: Record | None) -> Markup:
+def _ledger(frame: Frame, focus: Focus, record: CutReport | None) -> Markup:
     """Retrain is offered for any pruned network, even one that came in a link without its table."""
     title: Content = "The last cut"
     body = tag("p.note", f"A cut’s cost will appear here. {_REPAIRS[_repair(focus.settings)]}")
@@ -119,7 +119,7 @@ def _loss(value: float) -> str:
     return number(value, 4 if 1e-4 <= value < 100 else 1, fixed=True)
 
 
-def _stages(record: Record, measure: str) -> Markup:
+def _stages(record: CutReport, measure: str) -> Markup:
     stages, suffix = record.stages, "" if measure == "accuracy" else f" {measure}"
     rows = [
         ["loss", *(_loss(stage.loss) for stage in stages)],

@@ -1,0 +1,60 @@
+"""A short run's samples as their ticks alone, for a link. Whoever opens it trains them again."""
+
+import math
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import Any
+
+from simulator.core.optimisers import OPTIMISERS
+from simulator.core.state import State
+from simulator.core.timeline import Timeline
+from simulator.core.training import Trainer
+from simulator.scenario.sections import COUNT
+from simulator.session.record.values import require
+
+_MOST_WORK, _WORK_OF_A_STEP = 20_000_000, 4000  # Multiplications: a fraction of a second.
+_MOST_SAMPLES = 2000
+
+
+def write_replay(timeline: Timeline) -> dict[str, Any] | None:
+    """None if the run is too long."""
+    if not _is_short(timeline.edits, timeline.furthest) or len(timeline.samples) > _MOST_SAMPLES:
+        return None
+    ticks = [sample.progress.tick for sample in timeline.samples]
+    gaps = [later - earlier for earlier, later in pairwise(ticks)]
+    return {"gaps": gaps, "sum": _sum(timeline.samples)}
+
+
+def read_replay(given: dict[str, Any], edits: list[State], end: State) -> list[State]:
+    """If this machine's rounding has led elsewhere, only the states that were stored."""
+    gaps = [COUNT.check("A gap", gap) for gap in given["gaps"]]
+    first = edits[0].progress.tick
+    fits = len(gaps) < _MOST_SAMPLES and first + sum(gaps) <= end.progress.tick
+    require(fits and _is_short(edits, end), "too long to train again")
+    stored = {state.progress.tick: state for state in (*edits, end)}
+    trainer, samples = Trainer(edits[0]), []
+    for tick in accumulate(gaps, initial=first):
+        since = stored[max(known for known in stored if known <= tick)]
+        if since.progress.tick >= trainer.progress.tick:
+            trainer.load(since)
+        while trainer.progress.tick < tick and trainer.can_step:
+            trainer.advance(tick - trainer.progress.tick)
+        samples.append(trainer.state)
+    same = math.isclose(_sum(samples), given["sum"], rel_tol=1e-9)
+    return samples if same else list(stored.values())
+
+
+def _is_short(edits: Sequence[State], end: State) -> bool:
+    work = 0
+    for since, until in pairwise((*edits, end)):
+        problem, size = since.problem, len(since.weights)
+        training = problem.training
+        rows = len(problem.train) if training.order == "random-mistake" else problem.batch_size
+        step = rows * size * (size if OPTIMISERS[training.optimiser].solves else 1)
+        work += (until.progress.tick - since.progress.tick) * (step + _WORK_OF_A_STEP)
+    return work <= _MOST_WORK
+
+
+def _sum(samples: Sequence[State]) -> float:
+    """Of logarithms, so that a runaway's last weights do not hide all the others."""
+    return sum(math.log1p(abs(sample.weights).sum()) for sample in samples)

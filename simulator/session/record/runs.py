@@ -1,0 +1,119 @@
+"""A chapter's run in a record: its timeline, and those of its rivals."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from simulator.core.state import State
+from simulator.core.timeline import Timeline
+from simulator.core.training import Trainer
+from simulator.scenario.points import LONGEST_NAME
+from simulator.scenario.sections import AMOUNT, COUNT, setting_named
+from simulator.session.cuts import CutNote
+from simulator.session.record.parts import Reader, Writer
+from simulator.session.record.replay import read_replay, write_replay
+from simulator.session.record.results import read_note, write_note
+from simulator.session.record.states import read_readings, read_state, write_readings, write_state
+from simulator.session.record.values import require
+from simulator.session.rivals import MOST_RIVALS, Rival
+from simulator.session.run import Run
+from simulator.session.transport import Transport
+
+
+def write_run(writer: Writer, run: Run, *, replayed: bool = False) -> dict[str, Any]:
+    """If `replayed`, samples that are quick to work out again are left to the reader."""
+    written = {
+        "timeline": _write_timeline(writer, run.timeline, replayed=replayed, explained=True),
+        "rivals": [
+            {
+                "label": rival.label,
+                "timeline": _write_timeline(writer, rival.timeline, replayed=replayed),
+                "racing": rival.racing,
+                "raced": sorted(rival.raced),
+                "spared": sorted(rival.spared),
+            }
+            for rival in run.rivals
+        ],
+        "part": run.transport.part,
+        "hand_set_at": run.hand_set_at,
+        "race_stop": run.race_stop,
+        "overtime": run.overtime,
+    }
+    return {key: value for key, value in written.items() if value}
+
+
+def read_run(reader: Reader, given: dict[str, Any], unit: str) -> Run:
+    rivals = given.get("rivals", [])
+    require(len(rivals) <= MOST_RIVALS, "too many runs")
+    run = Run(
+        Transport(_read_timeline(reader, given["timeline"])),
+        tuple(_read_rival(reader, rival) for rival in rivals),
+        COUNT.check("hand_set_at", given.get("hand_set_at", 0)),
+        COUNT.check("race_stop", given.get("race_stop", 0)),
+        AMOUNT.check("overtime", given.get("overtime", 0)),
+    )
+    run.transport.unfold(unit, COUNT.check("part", given.get("part", 0)))
+    return run
+
+
+def _read_rival(reader: Reader, given: dict[str, Any]) -> Rival:
+    label, raced, spared = given["label"], frozenset(given["raced"]), frozenset(given["spared"])
+    require(isinstance(label, str) and len(label) <= LONGEST_NAME, "bad label")
+    for key in raced | spared:
+        setting_named(key)
+    return Rival(
+        label, _read_timeline(reader, given["timeline"]), bool(given["racing"]), raced, spared
+    )
+
+
+def _write_timeline(
+    writer: Writer, timeline: Timeline, *, replayed: bool, explained: bool = False
+) -> dict[str, Any]:
+    def numbers(states: Sequence[State]) -> list[int]:
+        return [writer.part(state, write_state) for state in states]
+
+    written: dict[str, Any] = {"edits": numbers(timeline.edits)}
+    if replayed and (replay := write_replay(timeline)):
+        written["replay"] = replay
+    else:
+        written |= {"samples": numbers(timeline.samples), "near": numbers(timeline.checkpoints)}
+    written["origin_now_end"] = numbers([timeline.origin, timeline.state, timeline.furthest])
+    if explained and (trace := timeline.trace):
+        written["step"] = numbers([trace.before, trace.after])
+    if timeline.before:
+        written["before"] = write_readings(writer, timeline.before)
+    if notes := [note for note in timeline.notes.values() if isinstance(note, CutNote)]:
+        written["cuts"] = [writer.part(note, write_note) for note in notes]
+    return written
+
+
+def _read_timeline(reader: Reader, given: dict[str, Any]) -> Timeline:
+    def states(key: str) -> list[State]:
+        return [reader.part(number, read_state) for number in given.get(key, [])]
+
+    edits, near, (origin, now, end) = states("edits"), states("near"), states("origin_now_end")
+    first = edits[0].progress.tick
+    for in_order in (edits, near):
+        _require_rising(in_order, first, end.progress.tick)
+    samples = read_replay(given["replay"], edits, end) if "replay" in given else states("samples")
+    _require_rising(samples, first, end.progress.tick)
+    require(
+        samples[0].progress.tick == first <= now.progress.tick <= end.progress.tick, "bad ticks"
+    )
+    trace = None
+    if step := states("step"):
+        before, after = step
+        trace = Trainer(before).step()
+        trace = trace and replace(trace, after=after)  # The same, but for a machine's rounding.
+    timeline = Timeline.restored(edits, samples, near, now, end, trace)
+    timeline.origin = origin
+    timeline.before = read_readings(reader, given["before"]) if "before" in given else ()
+    notes = (reader.part(number, read_note) for number in given.get("cuts", []))
+    timeline.notes = {note.after.progress.cuts: note for note in notes}
+    return timeline
+
+
+def _require_rising(states: Sequence[State], first: int, last: int) -> None:
+    ticks = [first - 1, *(state.progress.tick for state in states), last + 1]
+    require(all(one < other for one, other in pairwise(ticks)), "its steps are out of order")

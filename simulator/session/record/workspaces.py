@@ -1,0 +1,106 @@
+"""A whole workspace as a record. A damaged piece of one costs only itself."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from simulator.core.errors import InputError
+from simulator.core.filters import Signals
+from simulator.core.presets import Recipe
+from simulator.scenario.sections import OPTIONS, read_section, write_section
+from simulator.scenario.view import CHAPTERS
+from simulator.session.record.parts import Reader, Writer
+from simulator.session.record.points import read_data, write_data
+from simulator.session.record.results import read_comparison, write_comparison
+from simulator.session.record.runs import read_run, write_run
+from simulator.session.record.trials import read_trials, write_trials
+from simulator.session.record.values import as_text, require
+from simulator.session.workspace import OWN_POINTS, PACE, Workspace
+
+# What a record of the wrong shape raises, wherever it is wrong.
+_FAULTS = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+_LONGEST_CHOICES = 100_000  # Characters.
+
+
+def write_record(writer: Writer, workspace: Workspace, *, replayed: bool = False) -> dict[str, Any]:
+    """All but its parts, which `writer` then holds."""
+    record = {
+        "runs": {
+            name: write_run(writer, run, replayed=replayed) for name, run in workspace.runs.items()
+        },
+        "points": writer.part(workspace.points, write_data),
+        "options": {name: write_section(section) for name, section in workspace.options.items()},
+    }
+    optional = {
+        "recipe": workspace.recipe and write_section(workspace.recipe),
+        "points_chosen": workspace.points_chosen,
+        "paces": workspace.paces,
+        "choices": workspace.choices,
+        "trials": workspace.trials and write_trials(writer, workspace.trials),
+        "comparisons": [write_comparison(writer, each) for each in workspace.comparisons],
+    }
+    writer.drop_unused()
+    return record | {key: value for key, value in optional.items() if value}
+
+
+def read_record(reader: Reader, record: Any) -> Workspace:
+    """Raises InputError if nothing can be read."""
+    try:
+        workspace = _read_settings(reader, record)
+        runs = dict(record["runs"])
+    except _FAULTS as fault:
+        raise InputError(f"This work is damaged{_cause(fault)}.") from None
+    lost: list[str] = []
+    for chapter in (name for name in runs if name in CHAPTERS):
+        with _noting(lost, f"the {CHAPTERS[chapter]} chapter"):
+            run = read_run(reader, runs[chapter], workspace.pace_of(chapter)["unit"])
+            for timeline in (run.timeline, *(rival.timeline for rival in run.rivals)):
+                kinds = {isinstance(edit.problem.data, Signals) for edit in timeline.edits}
+                require(kinds == {chapter in OWN_POINTS}, "another chapter's data")
+            workspace.runs[chapter] = run
+    with _noting(lost, "the trials"):
+        workspace.trials = read_trials(reader, record["trials"]) if "trials" in record else None
+    with _noting(lost, "the comparison of scores"):
+        workspace.comparisons += [read_comparison(reader, c) for c in record.get("comparisons", [])]
+    if workspace.view.chapter not in workspace.runs:
+        if not workspace.runs:
+            raise InputError("This work is damaged: none of its chapters can be read.")
+        workspace.turn_to(next(iter(workspace.runs)))
+    workspace.damage = damage_to(lost)
+    return workspace
+
+
+def damage_to(lost: list[str]) -> str:
+    if not lost:
+        return ""
+    return f"This work is partly damaged: {' and '.join(lost)} could not be read. The rest is open."
+
+
+def _read_settings(reader: Reader, record: Any) -> Workspace:
+    options = {
+        name: section(**read_section(name, record["options"].get(name, {})))
+        for name, section in OPTIONS.items()
+    }
+    recipe = Recipe(**read_section("data", record["recipe"])) if "recipe" in record else None
+    points, choices = reader.part(record["points"], read_data), dict(record.get("choices", {}))
+    require(
+        not isinstance(points, Signals) and len(as_text(choices)) < _LONGEST_CHOICES, "bad view"
+    )
+    paces = {}
+    for chapter, pace in record.get("paces", {}).items():
+        view = replace(options["view"], **read_section("view", pace | {"chapter": chapter}))
+        paces[chapter] = {name: getattr(view, name) for name in PACE}
+    return Workspace(options, recipe, {}, points, bool(record.get("points_chosen")), paces, choices)
+
+
+@contextmanager
+def _noting(lost: list[str], what: str) -> Iterator[None]:
+    try:
+        yield
+    except _FAULTS:
+        lost.append(what)
+
+
+def _cause(fault: Exception) -> str:
+    return f": {str(fault).rstrip('.')}" if isinstance(fault, InputError) else ""

@@ -1,0 +1,64 @@
+"""After any commands: saving loses nothing, and nor do Undo all and Redo all."""
+
+import logging
+import random
+
+import pytest
+
+from simulator.scenario.view import CHAPTERS
+from tests.page import Page, random_commands
+
+# These open other work, which is tested by itself, or take seconds.
+LEFT_OUT = {"list_lessons", "start_afresh", "save_steps", "run_trials", "auto_prune"}
+
+
+def wander(page, chance, turns):
+    for _ in range(turns):
+        commands = [c for c in random_commands(page, chance) if c["do"] not in LEFT_OUT]
+        page.turn(*commands, *[{"do": "step"}] * chance.choice([0, 0, 1, 7]))
+    for plot in ("main", "side", "curve"):
+        page.turn({"do": "point", "plot": plot, "action": "leave", "u": 0, "v": 0})
+    page.turn({"do": "pause"}, {"do": "open"})
+    while page.session.job:
+        page.turn()
+
+
+def differences(one, other):
+    return {name: (one[name], other.get(name)) for name in one if one[name] != other.get(name)}
+
+
+def check(chapter, seed, rounds=3, turns=14):
+    chance, page = random.Random(f"{chapter} {seed}"), Page().open(chapter)
+    for _ in range(rounds):
+        wander(page, chance, turns)
+        shown = page.shown()
+        copies = page.reloaded(), page.through_file()
+        for copy in copies:
+            assert not differences(shown, copy.shown())
+        undone = 0
+        while page.session.history.undo_label:
+            page.turn({"do": "undo"})
+            undone += 1
+        page.turn(*[{"do": "redo"}] * undone)
+        assert not differences(shown, page.shown())
+    # What is not on show is there too: the other chapters, the past and the future.
+    for command in (
+        *({"do": move} for move in ("back", "back", "step", "step", "step")),
+        *(
+            {"do": "set", "key": "view.chapter", "value": name}
+            for name in page.session.workspace.runs
+        ),
+    ):
+        for each in (page, copies[0]):
+            each.turn(command)
+            while each.session.job:
+                each.turn()
+        assert not differences(page.shown(), copies[0].shown()), command
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_a_reload_a_file_and_undo_then_redo_all_show_the_same(chapter, seed, caplog):
+    with caplog.at_level(logging.ERROR):
+        check(chapter, seed)
+    assert not caplog.text

@@ -1,0 +1,236 @@
+"""The page without a browser: it takes turns as web/page/turns.js does, and stores the work."""
+
+import json
+import re
+from dataclasses import fields, is_dataclass
+from functools import lru_cache
+from html import unescape
+from html.parser import HTMLParser
+
+import numpy as np
+
+from simulator.core.errors import InputError
+from simulator.ui.app import App
+from simulator.ui.drawing.axes import across, up
+
+TYPED = ["0", "1", "2", "3", "-1", "0.5", "7", "900", "1e-9", "1e99", "all", "", "x", "3, 2", "max"]
+
+
+class Page:
+    """`stored` stands for the browser's storage: {work: {"head": ..., "parts": ..., ...}}."""
+
+    def __init__(self, scenario=None, *, stored=None, resume=()):
+        self.app, self.stored = App(), {} if stored is None else stored
+        self.html, self.effects, self.work, self.reply = {}, [], None, None
+        self.do("resume")
+        for work in resume:
+            entry = self.stored[work]
+            self.do("resume", work=work, head=entry["head"], parts=entry["parts"])
+        if scenario is not None:
+            self.load(scenario)
+
+    @property
+    def screen(self):
+        return self.app.screen
+
+    @property
+    def session(self):
+        return self.screen.session
+
+    @property
+    def state(self):
+        return self.session.state
+
+    @property
+    def pictures(self):
+        return self.screen.pictures
+
+    # Acting
+
+    def turn(self, *commands):
+        """One turn. Gives why each command was refused, or None."""
+        self.reply = json.loads(self.app.turn(json.dumps(commands)), parse_constant=_no_constant)
+        self.html |= self.reply["regions"]
+        for effect in self.reply["effects"]:
+            self._hear(effect)
+        return self.reply["refusals"]
+
+    def do(self, name, /, *, wait=True, **arguments):
+        """Raises InputError if it is refused. With `wait`, any job or set-up ends first."""
+        [refusal] = self.turn({"do": name} | arguments)
+        if refusal:
+            raise InputError(refusal)
+        while wait and (self.session.job or self._lesson_is_busy):
+            self.turn(*[{"do": "lesson_go_on"}] * self._lesson_is_busy)
+        return self
+
+    def press(self, *names):
+        for name in names:
+            self.do(name)
+        return self
+
+    def set(self, key, value):
+        return self.do("set", key=key, value=str(value))
+
+    def open(self, chapter):
+        return self.set("view.chapter", chapter)
+
+    def load(self, scenario, *, wait=True):
+        return self.do("load", text=json.dumps({"format": 1} | scenario), wait=wait)
+
+    def step(self, times=1):
+        self.turn(*[{"do": "step"}] * times)
+        return self
+
+    def play(self, most_steps=1_000_000):
+        """At full speed, until it stops."""
+        speed = self.session.view.speed
+        self.session.set({"view.speed": "max"})
+        self.turn(*[{"do": "play"}] * (not self.session.playing))
+        while self.session.playing:
+            assert self.state.progress.steps < most_steps, "Play does not stop."
+            self.turn()
+        return self.set("view.speed", speed)
+
+    def point(self, action, x, y, plot="main"):
+        """At a place in the plot's own units."""
+        picture = self.pictures[plot]
+        u, v = float(across(picture, x)), float(up(picture, y))
+        return self.do("point", plot=plot, action=action, u=u, v=v)
+
+    def click(self, x, y, plot="main"):
+        return self.point("click", x, y, plot)
+
+    def download(self, name, /, **arguments):
+        self.effects.clear()
+        self.do(name, **arguments)
+        [text] = (effect["text"] for effect in self.effects if effect["kind"] == "download")
+        return text
+
+    def link(self):
+        self.do("share")
+        link = unescape(re.search(r'data-fragment="([^"]*)"', self.html["dialog-body"])[1])
+        self.do("open")
+        return link
+
+    # The same work in another page
+
+    def reloaded(self):
+        self.do("keep")
+        wanted = self.work["own"], self.work["work"]
+        return Page(stored=self.stored, resume=[work for work in wanted if work in self.stored])
+
+    def through_file(self):
+        return Page().do("load", text=self.download("save_file"))
+
+    def through_link(self):
+        return Page().do("open_link", text="#" + self.link())
+
+    # Reading
+
+    def text(self, region):
+        return " ".join(unescape(re.sub(r"<[^>]*>", " ", self.html[region])).split())
+
+    def legend(self, plot="curve"):
+        return [key.text for key in self.pictures[plot].legend]
+
+    def shown(self):
+        """Every panel's HTML and every picture's marks, less what only says what was just done."""
+        self.turn({"do": "dismiss"})
+        panels = {
+            name: _PASSING.sub("", html) for name, html in self.html.items() if name != "notice"
+        }
+        return panels | {
+            f"{name} marks": _plain(each.marks) for name, each in self.pictures.items()
+        }
+
+    @property
+    def _lesson_is_busy(self):
+        return bool(self.session.lesson and self.session.lesson.doing)
+
+    def _hear(self, effect):
+        self.effects.append(effect)
+        if effect["kind"] == "work":
+            self.work = effect
+        elif effect["kind"] == "keep":
+            parts = {} if effect["whole"] else self.stored[effect["work"]]["parts"]
+            kept = {name: text for name, text in parts.items() if name not in effect["dropped"]}
+            self.stored[effect["work"]] = effect | {"parts": kept | effect["parts"]}
+
+
+_PASSING = re.compile(
+    r'<button[^>]*data-part="(?:undo|redo)"[^>]*>|<svg class="cutting.*?</svg>| data-key="[^"]*"'
+)
+
+
+def _no_constant(name):
+    raise AssertionError(f"{name} is not JSON.")
+
+
+def _plain(value):
+    if is_dataclass(value):
+        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return np.nan_to_num(value).tolist() if isinstance(value, np.ndarray | float) else value
+
+
+class Controls(HTMLParser):
+    """Collects, for each control in some HTML, a function that makes up a use of it."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.uses, self._menu = [], None
+        self.feed(html)
+
+    def handle_starttag(self, name, attributes):
+        given = dict(attributes)
+        if "disabled" in given:
+            return
+        if "data-do" in given:
+            self._offer(given["data-do"], [None])
+        if name == "select":
+            self._menu = given.get("data-send")
+        elif name == "option" and self._menu:
+            self._offer(self._menu, [given["value"]])
+        elif "data-send" in given:
+            stops = range(int(given.get("max", 0)) + 1)
+            kinds = {"radio": [given.get("value")], "checkbox": ["true", "false"]}
+            self._offer(
+                given["data-send"], (kinds | {"range": stops}).get(given.get("type"), TYPED)
+            )
+
+    def _offer(self, command, values):
+        def use(chance):
+            value = chance.choice(values)
+            return json.loads(command) | ({} if value is None else {"value": str(value)})
+
+        self.uses.append(use)
+
+
+def random_commands(page, chance):
+    """A use of whatever is on screen: a gesture on a plot, or one or two controls."""
+    in_dialog = bool(page.reply["dialog"]) and chance.random() < 0.8
+    regions = (html for name, html in page.html.items() if name.startswith("dialog") == in_dialog)
+    usable = [uses for html in regions if (uses := _uses(html))]
+    if chance.random() < 0.2 or not usable:
+        plot = chance.choice(["main", "main", "side", "curve"])
+        moves = chance.choice([["click"], ["grab", "drag", "drop"], ["hover"], ["hover", "leave"]])
+        return [
+            {
+                "do": "point",
+                "plot": plot,
+                "action": move,
+                "u": chance.random(),
+                "v": chance.random(),
+            }
+            for move in moves
+        ]
+    # A second command comes from a screen that the first has made out of date.
+    chosen = chance.choices([*usable, _uses(page.html["transport"])], k=chance.choice([1, 1, 2]))
+    return [chance.choice(uses)(chance) for uses in chosen]
+
+
+@lru_cache(maxsize=256)
+def _uses(html):
+    return Controls(html).uses
