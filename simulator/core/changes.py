@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from simulator.core.activations import HIDDEN, OUTPUT, PROBABILITIES
-from simulator.core.arrays import Mask, Vector
+from simulator.core.arrays import Mask, Matrix, Vector
 from simulator.core.data import Dataset
 from simulator.core.declaration import within_section
 from simulator.core.features import RAW
@@ -124,7 +124,7 @@ def _resized(state: State, problem: Problem) -> tuple[Vector, Mask]:
     weights, kept = problem.starting_weights(), np.ones(network.size, dtype=bool)
     pairs = list(
         zip(
-            state.layers,
+            [*state.layers[:-1], _outputs_for(state, problem)],
             old.network.layers(state.kept),
             network.layers(weights),
             network.layers(kept),
@@ -142,5 +142,13 @@ def _resized(state: State, problem: Problem) -> tuple[Vector, Mask]:
         rows = min(len(was), len(layer))
         layer[:rows] *= 0.1
         layer[:rows, target] = was[:rows, source]
-        layer_kept[:rows, target] = was_kept[:rows, source]
+        layer_kept[:rows, target] = np.resize(was_kept, was.shape)[:rows, source]
     return weights, kept
+
+
+def _outputs_for(state: State, problem: Problem) -> Matrix:
+    """The last layer, going between one unit for two classes and a unit for each class."""
+    last, wanted = state.layers[-1], problem.network.sizes[-1]
+    if not problem.data.classes or (len(last) == 1) == (wanted == 1):
+        return last
+    return (last[1:2] - last[:1]) / 2 if wanted == 1 else np.vstack([-last, last])

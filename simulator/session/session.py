@@ -216,6 +216,8 @@ class Session:
         if undo:
             self.remember(undo)
         self._warn_of_points_ahead()
+        if state.parameters != self.state.parameters:  # The racers would have another network.
+            self.run.add_rivals(())
         self.transport.settle()
         self.timeline.cut(state)
 
@@ -266,6 +268,7 @@ class Session:
     ) -> None:
         """Play from the start with `own` settings, beside a labelled rival for each of `others`.
 
+        A pruned network keeps its cuts, and races from where it is.
         A run with no stop of its own has `stop_at` for as long as the race lasts.
         """
         with self.action(separate=False):
@@ -273,12 +276,12 @@ class Session:
             if any(rival.label == PINNED for rival in self.run.rivals):
                 self._tell(news.PINS_DROPPED)
             self.run.keep_rivals(())
-            start = self.start_again()
+            pruned = self.state.parameters < self.start_again().parameters
+            start = self.state if pruned else self.start_again()
             stop_at = 0 if start.problem.training.stop_epochs else stop_at
-            leader = with_settings(
-                start, own | ({"training.stop_epochs": stop_at} if stop_at else {})
-            )
-            self.restart(leader)
+            finish = {"training.stop_epochs": stop_at} if stop_at else {}
+            leader = with_settings(start, own | finish)
+            (self._edit if pruned else self.restart)(leader)
             self.run.add_rivals(racer(name, leader, start, other) for name, other in others.items())
             self.run.race_stop = stop_at
         self.play()

@@ -94,13 +94,19 @@ def test_keep_one_system_can_be_undone():
     assert (weights(page), page.session.options["filter"].changes) == (learned, (5,))
 
 
-def test_a_race_in_pruning_draws_its_racers_and_undo_has_the_cuts():
+def test_a_race_in_pruning_keeps_the_cuts_and_draws_its_racers():
     page = Page().open("pruning").press("prune", "prune")
     page.do("start_race", name="rates").press("pause").step(2)
-    assert page.pictures["curve"].title == "Learning curve"
-    assert sum("rate µ" in key for key in page.legend()) == 3
-    assert page.press("undo").state.problem.model.hidden == (14,)
-    assert page.pictures["curve"].title == "Accuracy against size"
+    runs = [page.state, *(racer.timeline.state for racer in page.session.run.racers)]
+    assert [(run.problem.model.hidden, run.epoch) for run in runs] == [
+        ((14,), page.state.epoch)
+    ] * 3
+    assert (page.pictures["curve"].title, sum("rate µ" in key for key in page.legend())) == (
+        "Learning curve",
+        3,
+    )
+    assert "14 / 16" in page.text("totals")
+    assert page.press("undo").pictures["curve"].title == "Accuracy against size"
 
 
 def test_a_setting_is_taken_back_from_under_the_learning():

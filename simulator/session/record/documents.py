@@ -1,6 +1,7 @@
 """Work as a file, as a link, and as the browser stores it."""
 
 import json
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -27,7 +28,8 @@ from simulator.session.workspace import Workspace
 _EDITED = (
     "This file's scenario is not the one that was saved, so it has opened without its history."
 )
-_MOST_PACKED = 60  # Characters of JSON to one of a link. Nothing real compresses better.
+_MOST_PACKED = 20  # Characters of JSON to one of a link. Little compresses better.
+_ADDRESS = 200  # Characters left for what comes before the "#".
 
 
 def file_text(workspace: Workspace) -> str:
@@ -71,19 +73,19 @@ def read_work(document: Any) -> Workspace:
 def write_link(workspace: Workspace) -> tuple[str, Thinning]:
     """What follows "#": as much of the open chapter as a short link can hold."""
 
-    def text(thinning: Thinning) -> str:
-        writer = Writer(workspace.recipe)
+    def link(thinning: Thinning, room: float) -> str:
+        writer = Writer(workspace.recipe, room)
         record = write_record(writer, thinned(workspace, thinning), replayed=thinning.replayed)
-        return _with_record({"format": FORMAT}, record, writer)
+        return pack(_with_record({"format": FORMAT}, record, writer))
 
     *fuller, thinnest = THINNINGS
-    shortest = pack(text(thinnest))
-    longest = PRACTICAL_LINK - 200 if len(shortest) <= PRACTICAL_LINK - 200 else 1.2 * len(shortest)
+    shortest, longest = link(thinnest, math.inf), float(PRACTICAL_LINK - _ADDRESS)
+    if len(shortest) > longest:  # It will be long whatever is left out.
+        longest = 1.2 * len(shortest)
     for thinning in fuller:
-        with suppress(LinkTooLongError):
-            content = text(thinning)
-            if len(content) <= _MOST_PACKED * longest and len(link := pack(content)) <= longest:
-                return link, thinning
+        with suppress(LinkTooLongError, OverflowError):
+            if len(text := link(thinning, _MOST_PACKED * longest)) <= longest:
+                return text, thinning
     return shortest, thinnest
 
 
@@ -91,13 +93,16 @@ class Links:
     """Remembers the last link, since a dialog that shows one is drawn many times."""
 
     def __init__(self) -> None:
-        self._writer, self._record = Writer(), ""
+        self._of: object = None
         self._link: tuple[str, Thinning] | None = None
 
     def of(self, workspace: Workspace) -> tuple[str, Thinning]:
-        record = as_text(write_record(self._writer, thinned(workspace, THINNINGS[0])))
-        if record != self._record:
-            self._record, self._link = record, None
+        run = workspace.run
+        timelines = (run.timeline, *(rival.timeline for rival in run.rivals))
+        places = [(each.state, each.furthest, each.notes) for each in timelines]
+        now = places, run.rivals, run.transport.part, workspace.options, dict(workspace.choices)
+        if now != self._of:
+            self._of, self._link = now, None
             with suppress(LinkTooLongError):
                 self._link = write_link(workspace)
         if not self._link:

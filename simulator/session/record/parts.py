@@ -1,5 +1,6 @@
 """What never changes is written once, as a numbered part, however often it is used or saved."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -15,7 +16,8 @@ _MOST_NUMBERS = 200_000_000  # Parts can refer to one another, so a small file c
 class Writer:
     """Lasts from one save to the next, so that a save costs only what has changed."""
 
-    def __init__(self, recipe: Recipe | None = None) -> None:
+    def __init__(self, recipe: Recipe | None = None, room: float = math.inf) -> None:
+        self._room = room  # Characters, past which it raises OverflowError.
         self.recipe = recipe  # If given, points that it makes are not written out.
         self.texts: dict[int, str] = {}
         self.last_points: tuple[Dataset, int] | None = None  # And how many changes led to them.
@@ -33,6 +35,9 @@ class Writer:
         if number not in self.texts:
             user, self._using = self._using, set()
             text = as_text(write(self, thing))
+            self._room -= len(text)
+            if self._room < 0:
+                raise OverflowError
             number, self._next = self._next, self._next + 1
             self._numbers[thing], self.texts[number] = number, text
             self._needs[number], self._using = self._using, user

@@ -100,17 +100,21 @@ class _Thinner:
         ]
         edits.append(now)
         short = Timeline.restored(edits, edits, [], now, now, None)
+        kept = {
+            each.weights.tobytes(): edit
+            for each, edit in zip((*earlier, timeline.state), edits, strict=True)
+        }
         notes = (timeline.notes.get(edit.progress.cuts) for edit in edits)
         short.notes = {
-            note.after.progress.cuts: self._note(note, timeline.state, now)
+            note.after.progress.cuts: self._note(note, kept)
             for note in notes
             if isinstance(note, CutNote)
         }
         return short
 
-    def _note(self, note: CutNote, present: State, now: State) -> CutNote:
+    def _note(self, note: CutNote, kept: dict[bytes, State]) -> CutNote:
         def shown(state: State) -> State:
-            return now if np.array_equal(state.weights, present.weights) else self._for_show(state)
+            return kept.get(state.weights.tobytes()) or self._for_show(state)
 
         report, press = note.report, note.press
         return CutNote(
@@ -141,11 +145,8 @@ class _Thinner:
     def _pinned(self, state: State) -> State:
         """Only its boundary is drawn: three digits will do if no point changes sides."""
         coarse, problem = self._rounded_state(state, "f2"), state.problem
-        same = (
-            np.array_equal(*(s.guesses(rows) for s in (state, coarse)))
-            for rows in (problem.train, problem.test)
-            if len(rows)
-        )
+        sets = (rows for rows in (problem.train, problem.test) if len(rows))
+        same = (np.array_equal(state.guesses(rows), coarse.guesses(rows)) for rows in sets)
         return (
             coarse
             if problem.model.hidden and problem.data.classes and all(same)

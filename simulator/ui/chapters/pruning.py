@@ -47,7 +47,7 @@ _CURVES = {"size": "Size", "epochs": "Epochs"}
 
 class PruningChapter(Chapter):
     units = ("epoch",)
-    _curve = Choice("curve", "size", choices=_CURVES)
+    _chosen_curve = Choice("curve", "", choices=_CURVES)
     _on_test, _retrained = Choice("on_test", True), Choice("retrained", False)
     _selected = Choice("selected", "")  # As `_pick` writes it.
 
@@ -196,7 +196,7 @@ class PruningChapter(Chapter):
         self.session.set({"pruning.remove": "neurons" if state.problem.model.hidden else "weights"})
 
     def do_pick_curve(self, value: str) -> None:
-        self._curve, self._hover = value, None
+        self._chosen_curve, self._hover = value, None
 
     def do_compare_scores(self) -> None:
         self._jobs.submit("Trying every score", self._comparison().work_out(), gives_way=True)
@@ -211,6 +211,11 @@ class PruningChapter(Chapter):
     def do_tab(self, value: str) -> None:
         super().do_tab(value)
         self._pruner.newest = None
+
+    @property
+    def _curve(self) -> str:
+        """Racers are all one size, so they show only against epochs."""
+        return self._chosen_curve or ("epochs" if self.session.run.racers else "size")
 
     def _offers_moons(self, frame: Frame) -> bool:
         return not (frame.timeline.tick or self.session.lesson) and self._grower.on_opening_clouds
