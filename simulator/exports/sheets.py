@@ -76,11 +76,9 @@ def curve_row(state: State | Reading) -> Row:
         "steps": progress.steps,
         "updates": progress.updates,
         "multiplications": round(progress.cost),
-        "hidden_neurons": None,
-        "parameters": None,
+        "hidden_neurons": state.problem and sum(state.problem.model.hidden),
+        "parameters": state.parameters,
     }
-    if isinstance(state, State):
-        row |= {"hidden_neurons": sum(state.problem.model.hidden), "parameters": state.parameters}
     for name, score in (("train", state.train), ("test", state.test)):
         if score:
             row[f"{name}_loss"] = score.loss

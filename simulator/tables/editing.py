@@ -15,11 +15,13 @@ def numbers_of(data: Dataset, row: int) -> list[float]:
 
 def with_row(data: Dataset, row: int, numbers: Sequence[float], label: int, test: bool) -> Dataset:
     """With one row written, which is a new one if `row` is the next. The plane grows to hold it."""
-    rows, width = max(len(data), row + 1), data.inputs.shape[1]
-    longer = data.with_points(np.array([numbers]), label)
-    inputs, targets, held_out = longer.inputs, longer.targets, longer.held_out
-    inputs[row], held_out[row] = inputs[-1], test
-    targets[row] = targets[-1] if data.classes else numbers[width:]
-    edited = replace(longer, inputs=inputs[:rows], targets=targets[:rows], held_out=held_out[:rows])
+    width, others = data.inputs.shape[1], data.without([row] * (row < len(data)))
+    longer = others.with_points(np.array([numbers]), label)
+    longer.held_out[-1] = test
+    if not data.classes:
+        longer.targets[-1] = numbers[width:]
+    order = np.insert(np.arange(len(others)), row, len(others))
+    inputs, targets, held_out = longer.inputs[order], longer.targets[order], longer.held_out[order]
+    edited = replace(longer, inputs=inputs, targets=targets, held_out=held_out)
     (x, y), (left, right, bottom, top) = edited.places[row], data.extent
     return edited if left <= x <= right and bottom <= y <= top else edited.fitted()

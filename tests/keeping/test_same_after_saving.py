@@ -147,9 +147,10 @@ def test_a_thinned_link_shows_less_and_nothing_else(lab_6):
     )
 
 
-def test_a_long_race_has_the_same_standings_in_a_thinned_link():
-    training = {"surface": "rosenbrock", "optimiser": "newton", "stop_epochs": 6000}
+def test_standings_in_a_thinned_link_claim_no_more_than_it_holds():
+    training = {"surface": "rosenbrock", "optimiser": "newton", "stop_epochs": 5200}
     page = Page({"training": training}).press("race_optimisers").play()
     copy = page.through_link()
     assert copy.session.timeline.before
-    assert copy.text("side-overlay") == page.text("side-overlay")
+    assert "Newton 0 5 63" in page.text("side-overlay")
+    assert "Newton 0 ≤ 5,200" in copy.text("side-overlay")

@@ -36,7 +36,7 @@ def perceptron():
     lab = Lab("perceptron", "random-line")
     lab.do("meet_theorem")
     lab.set(training_order="random-mistake", data_size=10)
-    return [Trials(lab.session, Plan("both", 1000)).run().statistics("updates").mean]
+    return [Trials.of(lab.session, Plan("both", 1000)).run().statistics("updates").mean]
 
 
 def delta_rule():

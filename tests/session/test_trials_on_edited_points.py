@@ -26,7 +26,7 @@ def inseparable(**document):
 
 def test_another_test_share_divides_the_edited_points():
     screen = inseparable()
-    trials = Trials(screen.session, SHARES).run()
+    trials = Trials.of(screen.session, SHARES).run()
     assert [group["endings"] for group in trials.summary()] == [{"limit": 3}] * 2
     assert [problem.data.held_out.sum() for problem in trials.problems] == [0, 3]
     assert np.array_equal(trials.problems[1].data.inputs, screen.session.data.inputs)

@@ -110,7 +110,7 @@ class DescentChapter(Chapter):
         self.tab = self.tab if self._swapped else "Surface"
 
     def do_zoom(self, by: int) -> None:
-        self.surface.framing.zoom(by)
+        self.surface.zoom_by(by)
 
     def do_slice(self, name: str, value: str) -> None:
         self.surface.choose(name, int(value))

@@ -26,7 +26,6 @@ from simulator.ui.views.descent.pieces import NO_STEP, brief
 from simulator.ui.views.descent.profile import profile
 from simulator.ui.views.descent.rates import rate_slider
 from simulator.ui.views.descent.standings import standings, verdict
-from simulator.ui.views.descent.window import Framing
 
 RACE_STEPS = 40
 
@@ -162,7 +161,7 @@ class OptimisersChapter(DescentChapter):
             changes["training.rate"] = defaults("optimisers", "training")["rate"]
         self.session.set(changes)
         self.session.clear_rivals()
-        self.surface.framing, self.tab = Framing(), ""
+        self.surface.zoom, self.tab = 0, ""
 
     def do_race_optimisers(self) -> None:
         problem = self.session.state.problem

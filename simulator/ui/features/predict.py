@@ -12,7 +12,9 @@ from simulator.core.prediction.marking import Mark, mark
 from simulator.core.prediction.posing import pose
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
+from simulator.scenario.view import View
 from simulator.session.frame import Frame
+from simulator.ui.choice import Choice
 from simulator.ui.chrome import heading
 from simulator.ui.controls import button
 from simulator.ui.feature import Desk, Feature
@@ -42,18 +44,27 @@ class _Review:
 
 
 class Predict(Feature):
-    """Its four public attributes are all its state. The rest is derived from them and the run."""
+    """Its choices are all its state. The rest is derived from them and the run."""
 
     name, place = "predict", "working"
+    on_in = Choice("chapter", "")  # The one in which it was switched on.
+    answered_to = Choice("decimals", View.digits, bounds=(2, 9), whole=True)  # At the time.
+    shows_working = Choice("working", False)
+    _typed = Choice("answers", "")
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.on_in = ""  # The chapter in which it was switched on.
-        self.answers: tuple[str, ...] = ()  # As typed, for the step that has just been taken.
-        self.answered_to = 0  # The Decimals setting at the time.
-        self.shows_working = False
         self._posed: _Posed | None = None
         self._review: _Review | None = None
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """As typed, for the step that has just been taken."""
+        return tuple(self._typed.split("\n")) if self._typed else ()
+
+    @answers.setter
+    def answers(self, typed: tuple[str, ...]) -> None:
+        self._typed = "\n".join(typed)
 
     @property
     def _on(self) -> bool:

@@ -5,7 +5,7 @@ from markupsafe import Markup
 from simulator.core.analysis.bowl import is_linear
 from simulator.core.analysis.relief import Axes, why_no_relief
 from simulator.core.arrays import Vector
-from simulator.core.data import MOST_COLUMNS
+from simulator.core.data import MOST_COLUMNS, Extent
 from simulator.core.state import State
 from simulator.session.frame import Frame
 from simulator.ui import controls
@@ -16,11 +16,14 @@ from simulator.ui.html import Content, command, tag
 from simulator.ui.pointer import Pointer
 from simulator.ui.views.descent.pieces import message, weight_name
 from simulator.ui.views.descent.surface import TITLE, error_surface, other_weights
-from simulator.ui.views.descent.window import Framing, Window
+from simulator.ui.views.descent.window import Window, framed, zoomed
 from simulator.ui.views.names import neuron_name, weight_names
+
+_MOST_ZOOM = 6
 
 
 class SurfaceTools(Part):
+    zoom = Choice("zoom", 0, bounds=(-_MOST_ZOOM, _MOST_ZOOM), whole=True)
     through_best = Choice("through_best", True)
     _across = Choice("across", 1, bounds=(0, MOST_COLUMNS), whole=True)
     _up = Choice("up", 2, bounds=(0, MOST_COLUMNS), whole=True)
@@ -29,7 +32,7 @@ class SurfaceTools(Part):
     def __init__(self, name: str, desk: Desk) -> None:
         super().__init__(desk)
         self.name = name
-        self.framing = Framing()
+        self._framed: Extent | None = None  # It keeps still under a drag.
         self._dragging = False
 
     def axes(self, state: State) -> Axes:
@@ -50,8 +53,9 @@ class SurfaceTools(Part):
             return message(TITLE, why)
         axes, start = self.axes(frame.state), self._start()
         best = self.through_best and is_linear(frame.problem)
-        extent = self.framing.extent(frame, look, axes, start, hold=self._dragging)
-        window = Window(axes, extent, best)
+        if not (self._dragging and self._framed):
+            self._framed = framed(frame, look, axes, start)
+        window = Window(axes, zoomed(self._framed, self.zoom), best)
         picture = error_surface(frame, look, window, start, look_ahead=look_ahead)
         picture.overlay = self._bar(frame, axes, start, large=large)
         picture.gestures = "drag" if large else ""
@@ -81,6 +85,9 @@ class SurfaceTools(Part):
             if is_linear(problem) and other_weights(problem, self.axes(frame.state))
             else None,
         )
+
+    def zoom_by(self, by: int) -> None:
+        self.zoom = max(min(self.zoom + by, _MOST_ZOOM), -_MOST_ZOOM)
 
     def choose(self, name: str, index: int) -> None:
         """Choosing the other axis's weight swaps the two."""

@@ -18,7 +18,6 @@ from simulator.ui.drawing.picture import (
 from simulator.ui.views.descent.routes import rivals_here, visited
 
 _FOLLOWS = 3  # Times the first view's reach. A path that goes further is let go off the map.
-_MOST_ZOOM = 6
 _NOISE = 1e-15  # A weight this small is zero but for rounding.
 _GROWTH = 1.5  # Of the view, each time that a path comes to its edge.
 _CLEAR = 0.92  # The share of the view that a path may fill before then.
@@ -33,23 +32,12 @@ class Window:
     through_best: bool  # Whether the other weights are held at their best, or as they are now.
 
 
-class Framing:
-    """The view depends only on the run and `level`, except that it keeps still under a drag."""
-
-    def __init__(self, level: int = 0) -> None:
-        self.level = level  # Presses of Zoom in, less those of Zoom out.
-        self._held: Extent | None = None
-
-    def zoom(self, by: int) -> None:
-        self.level = max(min(self.level + by, _MOST_ZOOM), -_MOST_ZOOM)
-
-    def extent(self, frame: Frame, look: Look, axes: Axes, start: Vector, *, hold: bool) -> Extent:
-        problem = frame.problem
-        if problem.on_surface:
-            return _zoomed(SURFACES[problem.training.surface].extent, self.level)
-        if not (hold and self._held):
-            self._held = _view(frame, look, axes, start[list(axes)])
-        return _zoomed(self._held, self.level)
+def framed(frame: Frame, look: Look, axes: Axes, start: Vector) -> Extent:
+    """It depends on the run alone, so that it is the same after a reload."""
+    problem = frame.problem
+    if problem.on_surface:
+        return SURFACES[problem.training.surface].extent
+    return _view(frame, look, axes, start[list(axes)])
 
 
 def best_place(state: State, axes: Axes) -> Vector | None:
@@ -96,7 +84,7 @@ def _first_view(state: State, axes: Axes, shape: Vector) -> tuple[Vector, float]
     return grid * ((low + high) / 2 / grid).round(), reach
 
 
-def _zoomed(extent: Extent, zoom: int) -> Extent:
+def zoomed(extent: Extent, zoom: int) -> Extent:
     left, right, bottom, top = extent
     gain = (2.0**-zoom - 1) / 2
     wider, taller = gain * (right - left), gain * (top - bottom)
