@@ -1,6 +1,7 @@
 """The plane of a table with more than two inputs."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -42,6 +43,8 @@ def test_each_wrong_point_is_crossed_and_the_slice_is_named(chapter):
     picture = screen.draw(screen.frame())["main"]
     assert wrong.any()
     assert crossed(picture) == [INPUTS[wrong, :2].tolist()]
+    on_top = next(mark for mark in picture.marks if isinstance(mark, Dots) and mark.top)
+    assert on_top.shape.tolist() == LABELS[wrong].tolist()  # Some share a spot with another class.
     assert [key.text for key in picture.legend].count("wrong") == 1
     assert "the other 2 inputs at their means" in screen.regions(screen.frame())["main-labels"]
     assert "the other 2 inputs at their means" in saved(screen, "main")
@@ -71,3 +74,14 @@ def test_numbers_to_fit_have_a_slice_but_no_wrong_points():
 
 def test_two_inputs_are_no_slice():
     assert "Slice" not in saved(opened("backprop", INPUTS[:, :2]), "main")
+
+
+def test_test_points_are_crossed_only_while_they_are_shown():
+    screen = opened("backprop")
+    data = replace(screen.session.data, held_out=np.arange(150) % 3 == 0)
+    screen.session.replace_points(data, None, "data")
+    train, test = screen.session.state.train.mistakes, screen.session.state.test.mistakes
+    assert test > 0
+    for shown, count in ((False, train), (True, train + test)):
+        screen.session.set({"view.show_test": shown})
+        assert len(crossed(screen.draw(screen.frame())["main"])[0]) == count

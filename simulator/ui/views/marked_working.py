@@ -12,6 +12,7 @@ from simulator.core.prediction.exercise import Exercise
 from simulator.session.frame import Frame
 from simulator.session.parts import Phase
 from simulator.ui.html import Content, join, tag
+from simulator.ui.numbers import weighted_sum
 from simulator.ui.views.backprop.headings import applied, formula, title
 from simulator.ui.views.backprop.lines import Lines
 from simulator.ui.views.descent.optimiser_working import optimiser_working
@@ -41,8 +42,11 @@ def _network_lines(lines: Lines, exercise: Exercise) -> Iterator[Markup]:
         return line(title(problem, phase), formula(problem, phase), tag("p", numbers))
 
     neurons = [(neuron.layer, neuron.index) for neuron in exercise.neurons]
-    for layer, row in neurons:
-        total = f"{lines.name(layer, row)} = {applied(problem, layer, lines.sum(layer, row))} = "
+    for neuron, (layer, row) in zip(exercise.neurons, neurons, strict=True):
+        weights, inputs = trace.before.layers[layer][row], lines.chain.inputs(layer)
+        terms = weighted_sum(weights[neuron.sources], inputs[neuron.sources], lines.digits)
+        terms += "" if neuron.rest is None else f" + {lines.factor(neuron.rest)}"
+        total = f"{lines.name(layer, row)} = {applied(problem, layer, terms)} = "
         yield phase_line(Phase("forward", layer), total, lines.output(layer, row))
     yield phase_line(Phase("error"), "e = ", lines.error(neurons[-1][1]))
     for layer, row in reversed(neurons):

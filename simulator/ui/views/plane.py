@@ -55,7 +55,8 @@ def plane(frame: Frame, look: Look) -> Picture:
     picture = Picture(data.extent, title="Data plane", axes=axis_names(data))
     picture.marks += regions(field, hard=frame.view.regions == "hard")
     picture.legend += point_keys(data, theme, show_test=frame.view.show_test)
-    explain_slice(picture, frame, theme, point_size(data))
+    dots = points(data, theme, show_test=frame.view.show_test)
+    explain_slice(picture, frame, theme, dots)
     for rival, colour in zip(frame.rivals, RIVALS, strict=False):
         if _same_plane(rival.timeline.state.problem.data, data):
             picture.marks.append(Segments(_boundary_of(rival.timeline.state), colour, 2))
@@ -71,7 +72,7 @@ def plane(frame: Frame, look: Look) -> Picture:
         if len(data):  # Even between steps, so that the legend keeps still.
             dashes = "dashed" if field.is_straight else "line"
             picture.legend.append(Key("before", theme.muted, dashes))
-    picture.marks.append(points(data, theme, show_test=frame.view.show_test))
+    picture.marks.append(dots)
     if frame.row is not None and not frame.rushing:
         x, y = data.places[frame.row]
         size = point_size(data) + 12

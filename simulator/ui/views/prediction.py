@@ -14,6 +14,9 @@ from simulator.ui.numbers import number, vector
 from simulator.ui.views.names import neuron_name, source_names, weight_names
 from simulator.ui.views.working import threshold_rule
 
+_MOST_EXTENDED = 7  # Decimals, up to which an answer may show more than was asked for.
+_ACROSS = 36  # Characters of numbers that fit in a row of the card.
+
 
 def label(exercise: Exercise, question: Question) -> str:
     name, weight = _name(exercise, question.neuron), _weight_name(exercise, question)
@@ -52,14 +55,22 @@ def marked(exercise: Exercise, marks: Sequence[Mark]) -> Markup:
     def row(mark: Mark) -> list[Content]:
         verdict = "first slip" if mark is first else "wrong" if mark.wrong else "right"
         sign = tag("span.wrong", "✗ ", verdict) if mark.wrong else tag("span.right", "✓ ", verdict)
+        finer = min(exercise.digits + 2 * (subtle or mark is first), _MOST_EXTENDED)
+        decimals = max(exercise.digits, finer)
         return [
             label(exercise, mark.question),
             "–" if mark.typed is None else f"{mark.typed:.10g}".replace("-", "−"),
-            number(mark.question.answer.value, exercise.digits + 2 * (subtle or mark is first)),
+            _plain(mark.question.answer.value, decimals),
             None if mark.typed is None else sign,
         ]
 
     return table("marks", ["", "yours", "answer", ""], map(row, marks))
+
+
+def _plain(value: float, decimals: int) -> str:
+    """As it would be typed, with no power of ten."""
+    text = f"{round(value, decimals) or 0:.{decimals}f}".rstrip("0").rstrip(".")
+    return text.replace("-", "−")
 
 
 def _name(exercise: Exercise, neuron: Neuron) -> str:
@@ -112,7 +123,15 @@ def _neuron_table(exercise: Exercise, neuron: Neuron) -> Markup:
         header.append("the rest")
         rows[0].append(tag("span.note", "add up to"))
         rows[1].append(number(neuron.rest, digits))
-    return table("givens", header, rows)
+    return _givens_table("givens", header, rows)
+
+
+def _givens_table(kind: str, header: list[Content], rows: list[list[Content]]) -> Markup:
+    """A column for each weight; or a row for each, where their decimals would not fit across."""
+    widest = max(len(str(cell)) for cell in rows[-1][1:])
+    if (widest + 1) * (len(header) - 1) > _ACROSS:
+        header, *rows = map(list, zip(header, *rows, strict=True))
+    return table(kind, header, rows)
 
 
 def _surface_givens(exercise: Exercise) -> Iterator[Content]:
@@ -146,14 +165,14 @@ def _settings(exercise: Exercise) -> list[str]:
 def _extra_givens(exercise: Exercise) -> Iterator[Content]:
     """What a batch, a penalty or momentum adds to each weight that is asked about."""
     asked = [question for question in exercise.questions if question.givens]
-    rows = [
+    rows: list[list[Content]] = [
         [title, *(number(question.givens.get(name, 0), exercise.digits) for question in asked)]
         for name, title in _extras(exercise).items()
         if any(name in question.givens for question in asked)
     ]
     if rows:
         names = (_weight_name(exercise, question) for question in asked)
-        yield table("givens.extras", ["", *names], rows)
+        yield _givens_table("givens.extras", ["", *names], rows)
     if exercise.left_out:
         yield tag("p.note", "Numbers too small to find by hand are not asked for.")
     elif not exercise.asks("weight"):

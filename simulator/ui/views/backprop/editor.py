@@ -25,7 +25,7 @@ from simulator.ui.views.network.diagram import drawn_network, lit_column, tile_s
 from simulator.ui.views.network.edges import link_at
 from simulator.ui.views.network.layout import Layout, layout_of
 from simulator.ui.views.network.responses import responses, shades, stands_for_class
-from simulator.ui.views.plane import axis_names, field_of, point_size, points
+from simulator.ui.views.plane import axis_names, field_of, points
 from simulator.ui.views.slices import explain_slice
 
 _ONE_ROW = 400  # Pixels. In a narrower frame the layer buttons go under the inputs.
@@ -70,13 +70,14 @@ def enlarged(frame: Frame, look: Look, neuron: Neuron) -> Picture:
     [colours] = shades(field, neuron.column, rows=slice(neuron.row, neuron.row + 1))
     softer = colours & np.uint32(0xFFFFFF00) | (colours & np.uint32(0xFF)) * 2 // 3
     left, right, _, top = data.extent
+    dots = points(data, look.theme, show_test=frame.view.show_test)
     picture = Picture(data.extent, title=f"What {name} responds to", axes=axis_names(data))
     picture.marks += [
         Image(softer, data.extent),
-        points(data, look.theme, show_test=frame.view.show_test),
+        dots,
         Label((left + right) / 2, top, picture.title, "below banner"),
     ]
-    explain_slice(picture, frame, look.theme, point_size(data))
+    explain_slice(picture, frame, look.theme, dots)
     for word, place in (("lowest", values.argmin()), ("highest", values.argmax())):
         own = stands_for_class(field, neuron.column) and word == "highest"
         colour = CLASSES[neuron.row] if own else int(softer.flat[place])

@@ -14,7 +14,7 @@ from simulator.ui.drawing.palette import CLEAR, NEGATIVE, POSITIVE, faded
 from simulator.ui.drawing.picture import Dots, Image, Key, Label, Look, Mark, Picture, Segments
 from simulator.ui.views.plane import field_at, points, regions
 from simulator.ui.views.pruning.words import shape, summary
-from simulator.ui.views.slices import crosses, held_inputs, is_slice
+from simulator.ui.views.slices import crossed, held_inputs, is_slice
 
 
 def side_by_side(frame: Frame, look: Look) -> Picture:
@@ -80,11 +80,12 @@ def _plane(state: State, look: Look, box: Extent) -> list[Mark]:
         inside = (left <= x) & (x <= right) & (bottom <= y) & (y <= top)
         return replace(dots, x=np.where(inside, x, np.nan), y=y)
 
+    dots = points(data, theme, size=4)
+    wrong = crossed(state, theme, dots) if is_slice(data) and data.classes else []
     corners = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
     return [
         *(replace(mark, extent=box) for mark in regions(field) if isinstance(mark, Image)),
         Segments(np.hstack([corners, np.roll(corners, 1, axis=0)]), faded(theme.muted, 0.4), 1),
         Segments(clipped(placed(field.boundary), box), theme.ink, 1.4),
-        in_box(points(data, theme, size=4)),
-        *([in_box(crosses(state, theme, 4))] if is_slice(data) and data.classes else []),
+        *map(in_box, (dots, *wrong)),
     ]
