@@ -1,5 +1,6 @@
 """The error of a linear neuron is a bowl: where its bottom is, and which rates descend it."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -11,7 +12,7 @@ from simulator.core.features import Scale
 from simulator.core.landscape import Landscape, least_squares
 from simulator.core.problem import Problem
 from simulator.core.settings import Model, Training
-from simulator.core.state import State, score
+from simulator.core.state import LARGEST_WEIGHT, State, score
 
 MOST_WORK = 50_000_000  # Points × inputs², beyond which a bowl is not measured unasked.
 _FLAT = 1e-13  # An eigenvalue this small beside the largest is zero but for rounding.
@@ -87,6 +88,11 @@ def is_linear(problem: Problem) -> bool:
 def is_quick(problem: Problem) -> bool:
     inputs, outputs = problem.network.sizes[0] + 1, problem.network.sizes[-1]
     return len(problem.train) * inputs**2 * outputs <= MOST_WORK
+
+
+def has_usable_bottom(state: State) -> bool:
+    """Whether this is a linear layer whose best weights a run could hold. Tiny inputs need more."""
+    return is_linear(state.problem) and math.hypot(*bowl_of(state).bottom) < LARGEST_WEIGHT
 
 
 def bowl_of(state: State) -> Bowl:

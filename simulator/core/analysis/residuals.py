@@ -12,4 +12,5 @@ def residuals(state: State, rows: Indices, output: int) -> tuple[Vector, Vector]
     targets = data.targets[rows, output]
     errors = targets - problem.predict(state.weights, data.inputs[rows])[:, output]
     usual = 1.0 if data.classes else np.ptp(targets) / 2 or 1.0
-    return errors, errors / usual
+    with np.errstate(over="ignore"):  # Tiny targets make any miss a huge share.
+        return errors, np.nan_to_num(errors / usual)

@@ -93,7 +93,7 @@ def _decide(rows: Matrix) -> tuple[Vector | None, Vector]:
     weights = basis @ found
     # A product within rounding error of zero is a tie, and a tie separates nothing.
     if (scaled @ weights > _ROUNDING * (np.abs(scaled) @ np.abs(weights))).all():
-        return weights / scales, mixture
+        return weights * (scales.min() / scales), mixture  # Any length will do.
     return None, mixture
 
 

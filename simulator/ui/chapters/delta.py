@@ -1,13 +1,10 @@
 """The delta rule: a neuron descends the error surface of the student's points."""
 
-import math
-
 import numpy as np
 from markupsafe import Markup
 
-from simulator.core.analysis.bowl import bowl_of, is_linear, rate_limits
+from simulator.core.analysis.bowl import bowl_of, has_usable_bottom, is_linear, rate_limits
 from simulator.core.errors import InputError
-from simulator.core.state import LARGEST_WEIGHT
 from simulator.session.frame import Frame
 from simulator.ui import controls
 from simulator.ui.chapters.chapter import Draw
@@ -112,7 +109,7 @@ class DeltaChapter(DescentChapter):
         state = self.session.state
         if not is_linear(state.problem):
             raise InputError(state.problem.obstacle or "Least squares needs a linear neuron.")
-        if not math.hypot(*bowl_of(state).bottom) < LARGEST_WEIGHT:
+        if not has_usable_bottom(state):
             raise InputError(OUT_OF_RANGE)
         self.session.pause()
         self.session.cut(state.edited(weights=bowl_of(state).bottom), "least squares")

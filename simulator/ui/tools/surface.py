@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from simulator.core.analysis.bowl import is_linear
+from simulator.core.analysis.bowl import has_usable_bottom, is_linear
 from simulator.core.analysis.relief import Axes, why_no_relief
 from simulator.core.arrays import Vector
 from simulator.core.data import MOST_COLUMNS, Extent
@@ -52,7 +52,7 @@ class SurfaceTools(Part):
         if why := why_no_relief(frame.problem):
             return message(TITLE, why)
         axes, start = self.axes(frame.state), self._start()
-        best = self.through_best and is_linear(frame.problem)
+        best = self.through_best and has_usable_bottom(frame.state)
         if not (self._dragging and self._framed):
             self._framed = framed(frame, look, axes, start)
         window = Window(axes, zoomed(self._framed, self.zoom), best)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simulator.core.analysis.bowl import bowl_of, is_linear
+from simulator.core.analysis.bowl import bowl_of, has_usable_bottom
 from simulator.core.analysis.relief import Axes
 from simulator.core.arrays import Matrix, Vector
 from simulator.core.data import Extent
@@ -45,7 +45,7 @@ def best_place(state: State, axes: Axes) -> Vector | None:
     if state.problem.on_surface:
         lowest = SURFACES[state.problem.training.surface].lowest
         return None if lowest is None else np.array(lowest, dtype=float)
-    return bowl_of(state).bottom[list(axes)] if is_linear(state.problem) else None
+    return bowl_of(state).bottom[list(axes)] if has_usable_bottom(state) else None
 
 
 def _view(frame: Frame, look: Look, axes: Axes, start: Vector) -> Extent:
