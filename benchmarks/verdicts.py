@@ -22,7 +22,7 @@ from simulator.ui.screen import Screen
 from simulator.ui.views.descent.rates import rate_slider
 from simulator.ui.views.perceptron.theorem import theorem
 
-RUNS = 2000
+RUNS = 1200
 Item = TypeVar("Item")
 
 
