@@ -136,7 +136,9 @@ class Page:
 
     def shown(self):
         """Every panel's HTML and every picture's marks, less what only says what was just done."""
-        self.turn({"do": "dismiss"})
+        away = ({"do": "point", "plot": p, "action": "leave", "u": 0, "v": 0} for p in _PLOTS)
+        self.turn(*away, {"do": "tab", "value": self.screen.chapter.tab})  # Ends any animation.
+        self.do("dismiss")
         panels = {
             name: _PASSING.sub("", html) for name, html in self.html.items() if name != "notice"
         }
@@ -158,9 +160,8 @@ class Page:
             self.stored[effect["work"]] = effect | {"parts": kept | effect["parts"]}
 
 
-_PASSING = re.compile(
-    r'<button[^>]*data-part="(?:undo|redo)"[^>]*>|<svg class="cutting.*?</svg>| data-key="[^"]*"'
-)
+_PLOTS = ("main", "side", "curve")
+_PASSING = re.compile(r'<button[^>]*data-part="(?:undo|redo)"[^>]*>| data-key="[^"]*"')
 
 
 def _no_constant(name):

@@ -16,11 +16,7 @@ def wander(page, chance, turns):
     for _ in range(turns):
         commands = [c for c in random_commands(page, chance) if c["do"] not in LEFT_OUT]
         page.turn(*commands, *[{"do": "step"}] * chance.choice([0, 0, 1, 7]))
-    for plot in ("main", "side", "curve"):
-        page.turn({"do": "point", "plot": plot, "action": "leave", "u": 0, "v": 0})
     page.turn({"do": "pause"}, {"do": "open"})
-    while page.session.job:
-        page.turn()
 
 
 def differences(one, other):
@@ -51,8 +47,6 @@ def check(chapter, seed, rounds=3, turns=14):
     ):
         for each in (page, copies[0]):
             each.turn(command)
-            while each.session.job:
-                each.turn()
         assert not differences(page.shown(), copies[0].shown()), command
 
 

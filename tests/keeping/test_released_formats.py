@@ -1,7 +1,13 @@
 """What earlier releases wrote opens whole. The expected words are those that they showed."""
 
+import json
+import zlib
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from simulator.core.presets import Recipe
 from tests.page import Page
 
 SAMPLES = Path(__file__).parents[1] / "scenario" / "samples"
@@ -41,3 +47,14 @@ def test_format_1s_link_has_its_curve_and_pin():
 def test_format_1s_pruned_file_goes_back_through_its_sizes():
     page = Page().do("load", text=sample("format-1-pruned.json"))
     assert [page.press("back").state.parameters for _ in range(2)] == [13, 17]
+
+
+def test_the_presets_that_links_name_make_the_points_that_they_always_have():
+    released = json.loads(sample("presets.json"))
+    assert {name: checksum(name) for name in released} == released
+
+
+def checksum(preset):
+    recipes = Recipe.of(preset), replace(Recipe.of(preset), size=33, noise=0.7, seed=5, gap=-2.0)
+    made = (recipe.make() for recipe in recipes)
+    return [zlib.crc32((np.c_[d.inputs, d.targets, d.held_out] + 0.0).tobytes()) for d in made]
