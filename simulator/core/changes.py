@@ -12,6 +12,7 @@ from simulator.core.declaration import within_section
 from simulator.core.features import RAW
 from simulator.core.optimisers import LARGEST_SOLVE, OPTIMISERS
 from simulator.core.problem import Problem
+from simulator.core.rule_table import RULES
 from simulator.core.settings import Model, Training
 from simulator.core.state import State
 from simulator.core.surfaces import SURFACES
@@ -38,7 +39,7 @@ def suited(data: Dataset, model: Model, training: Training) -> Problem:
     """These settings on other data, changed only where they could not work."""
     if data.inputs.shape[1] != len(RAW):
         model = replace(model, features=RAW)
-    if training.rule != "perceptron" and not data.classes:
+    if not RULES[training.rule].corrects_mistakes and not data.classes:
         model, training = replace(model, output="linear"), replace(training, loss="squared")
     elif training.loss == "cross-entropy":
         model = replace(model, output="softmax" if data.classes > 2 else "logistic")

@@ -116,18 +116,17 @@ def comparable(session: Session) -> list[str]:
 def _idle(session: Session) -> set[str]:
     """Settings that would make no difference to this experiment."""
     problem = session.state.problem
-    training, rule = problem.training, problem.training.rule
-    descends = rule in {"delta", "backprop"}
+    training, rule = problem.training, problem.rule
     applies = {
-        "model.hidden model.activation": rule == "backprop",
+        "model.hidden model.activation": rule.trains_hidden,
         "model.features": problem.data.inputs.shape[1] == len(RAW),
-        "training.optimiser training.loss training.l1 training.l2": descends,
+        "training.optimiser training.loss training.l1 training.l2": rule.descends,
         "training.momentum": OPTIMISERS[training.optimiser].uses_momentum,
         "training.damping": OPTIMISERS[training.optimiser].solves,
         "training.anneal_epochs": training.final_rate is not None,
         "training.batch training.reduction training.order training.loss": not problem.on_surface,
         "model.output model.bias model.start model.features model.scaling": not problem.on_surface,
-        "training.tie": rule == "perceptron",
+        "training.tie": rule.corrects_mistakes,
         "training.conditioning": training.surface == "quadratic",
         "data.gap": session.recipe and "gap" in PRESETS[session.recipe.preset].settings,
     }

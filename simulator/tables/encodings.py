@@ -3,6 +3,7 @@
 import math
 import re
 from contextlib import suppress
+from itertools import islice
 
 from simulator.core.errors import InputError
 from simulator.tables.table import AmbiguousTableError, Answer, quoted
@@ -25,10 +26,9 @@ CODE_PAGES = {  # Those in which spreadsheets save CSV.
     "mac_roman": "Mac",
 }
 
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-_BETWEEN_CELLS = re.compile(r'[,;|"\x00-\x1f]')
+_WORD = re.compile(rb'[^,;"\x00-\x20]+')  # No code page uses these bytes within a letter.
 _NOT_WESTERN = re.compile(r"[^\x00-\x7f]{3}|[a-z][¡-¯±-³¶¸-¿][a-zà-ÿ]")  # As in Éí¸ß and p³eæ.
-_SAMPLE_LENGTH = 12
+_WORDS_TRIED, _LONGEST_WORD = 1000, 20
 
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str] | None:
@@ -46,31 +46,35 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str] | None:
     return (str(best), best.encoding) if best is not None else None
 
 
-def spellings(content: bytes) -> tuple[Answer, ...]:
-    """The different ways to read a file that is not Unicode, each with a cell as it spells it."""
-    found: dict[int, Answer] = {}
-    for encoding, name in CODE_PAGES.items():
-        with suppress(UnicodeDecodeError):
-            text = content.decode(encoding)
-            found.setdefault(hash(text), Answer(f"{name}: {_sample(text)}", "encoding", encoding))
-    return tuple(found.values())
-
-
 def doubt_about(content: bytes, western: str | None) -> AmbiguousTableError:
     """Gives the doubt if the Western reading is fit to go on with, and otherwise raises it."""
+    spelt = _spellings(content)
+    answers = (Answer(f"{CODE_PAGES[page]}: {spelt[page]}", "encoding", page) for page in spelt)
     if western is None or _NOT_WESTERN.search(western):
         question = "The file is not in Unicode. Which encoding spells it correctly?"
-        raise AmbiguousTableError(question, *spellings(content))
+        raise AmbiguousTableError(question, *answers)
     return AmbiguousTableError(
-        f"The file is not in Unicode, and was read as Western. Is {quoted(_sample(western))} "
-        "spelt correctly? If not, choose another encoding.",
-        *spellings(content),
+        f"The file is not in Unicode, and was read as Western: {quoted(spelt[WESTERN])}. "
+        "If that is misspelt, choose another encoding.",
+        *answers,
     )
 
 
-def _sample(text: str) -> str:
-    """The first cell that is not ASCII, or the part of it around that letter."""
-    at = found.start() if (found := _NOT_ASCII.search(text)) else 0
-    before = _BETWEEN_CELLS.split(text[max(at - _SAMPLE_LENGTH, 0) : at])[-1]
-    after = _BETWEEN_CELLS.split(text[at : at + _SAMPLE_LENGTH])[0]
-    return "".join(letter if letter.isprintable() else " " for letter in before + after).strip()
+def _spellings(content: bytes) -> dict[str, str]:
+    """For each code page that reads the file differently, enough words to tell it from the rest."""
+    readings: dict[int, str] = {}
+    for page in CODE_PAGES:
+        with suppress(UnicodeDecodeError):
+            readings.setdefault(hash(content.decode(page)), page)
+    samples: dict[str, tuple[str, ...]] = dict.fromkeys(readings.values(), ())
+    words = dict.fromkeys(word for word in _WORD.findall(content) if not word.isascii())
+    for word in islice(words, _WORDS_TRIED):
+        longer = {page: (*sample, _shown(word, page)) for page, sample in samples.items()}
+        if not any(samples.values()) or len(set(longer.values())) > len(set(samples.values())):
+            samples = longer
+    return {page: " ".join(sample) for page, sample in samples.items()}
+
+
+def _shown(word: bytes, page: str) -> str:
+    text = word.decode(page, "replace")[:_LONGEST_WORD]
+    return "".join(letter if letter.isprintable() else " " for letter in text)

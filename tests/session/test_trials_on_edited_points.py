@@ -5,7 +5,7 @@ import pytest
 
 import simulator
 from simulator.cli import main
-from simulator.scenario.document import file_text
+from simulator.session.record.documents import file_text
 from simulator.session.trial_plan import Plan
 from simulator.session.trials import Trials
 from simulator.ui.app import App
@@ -48,7 +48,7 @@ def test_the_page_says_when_fresh_points_leave_the_edits_out(key, value):
 
 
 def test_so_does_the_command_line(tmp_path, capsys):
-    (path := tmp_path / "s.json").write_text(file_text(inseparable().session.scenario()))
+    (path := tmp_path / "s.json").write_text(file_text(inseparable().session.workspace))
     assert main(["trials", str(path), "--vary", "data", "--runs", "1"]) == 0
     assert "without your changes" in capsys.readouterr().err
 

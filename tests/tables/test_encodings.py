@@ -51,6 +51,12 @@ def test_the_right_spelling_is_among_the_answers(word, encoding):
     assert (read.names, read.doubt, read.notes) == (("x", word), None, ())
 
 
+def test_the_words_offered_include_one_that_western_misspells():
+    doubt = doubt_of("výška;váha;třída\n1;2;3\n".encode("cp1250"))
+    assert "tøída" in doubt.question
+    assert any("Central" in each.label and "třída" in each.label for each in doubt.answers)
+
+
 @pytest.mark.parametrize("word", ["płeć", "рост", "身高", "身長"])
 def test_a_reading_that_is_plainly_not_western_is_not_used(word):
     with pytest.raises(AmbiguousTableError, match="Which encoding"):

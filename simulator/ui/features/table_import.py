@@ -164,7 +164,7 @@ class TableImport(Feature):
         moved = bring_points(self.session, data, None, "import")
         news = [f"{counted(chosen.rows_used, 'row')} used, {chosen.rows_skipped:,} skipped.", moved]
         if self.session.state.problem.model.scaling:
-            news.append("“Scale inputs” is now on, so that the usual rates suit these numbers.")
+            news.append("“Scale inputs” is on, so that the usual rates suit these numbers.")
         if draft.sample:
             news.append(view.credit(draft.sample))
         self.desk.dialog, self.desk.notice = "", " ".join(filter(None, news))
