@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from simulator.ui.drawing.palette import ACCENT, POSITIVE, SHAPES
 from simulator.ui.drawing.picture import Arrow, Dots, Line, Look, Picture, Segments
 from simulator.ui.drawing.svg import svg
 from simulator.ui.screen import Screen
+from simulator.ui.views.trials import _dots
 
 
 def opened(chapter, steps=0, **document):
@@ -182,3 +184,11 @@ def test_a_saved_picture_does_not_join_the_strokes_of_a_broken_line():
     line = Line([0, 1, np.nan, 0, 1], [0, 0, np.nan, 1, 1], ACCENT)
     [path] = re.findall(' d="(.*?)"', svg(Picture(marks=[line]), Look((10, 10))))
     assert path == "M0.0 10.0L10.0 10.0M0.0 0.0L10.0 0.0"
+
+
+def test_trials_that_end_at_zero_are_counted_and_not_raised_onto_the_log_scale():
+    trials = SimpleNamespace(plan=SimpleNamespace(key="training.rate"), values=[0.1, 1.0])
+    picture = _dots(trials, [np.array([0, 0, 1e-4]), np.array([1.0])], "loss")
+    assert picture.log_y
+    assert next(mark for mark in picture.marks if isinstance(mark, Dots)).y.tolist() == [0, 0, 1e-4]
+    assert "2 below" in [getattr(mark, "text", "") for mark in picture.marks]

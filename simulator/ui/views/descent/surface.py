@@ -76,7 +76,7 @@ def error_surface(
         *arrows,
         Dots(here[0], here[1], ACCENT, 10, edge=theme.paper, top=True),
     ]
-    downhill = "downhill on this slice" if elsewhere else "downhill, −g"
+    downhill = "downhill" if elsewhere else "downhill, −g"
     picture.legend += [Key("now", ACCENT, "circle"), Key(downhill, ACCENT, "arrow")]
     if look_ahead and ahead.is_quick and not rivals:
         picture.legend.append(Key("next step", MODEL, "arrow"))
