@@ -12,7 +12,7 @@ TOOLS = ROOT / "requirements" / "javascript"
 UNCHECKED = {
     "host": "figures served service-worker static tuning worker",
     "page": "announcer controls copying cursor display downloads embed files lessons look main "
-    "messages morph network parts pointer predict screen shortcuts storage turns",
+    "messages morph network parts pointer predict screen shortcuts turns",
 }
 
 
@@ -47,12 +47,26 @@ def type_faults(unchecked: set[str]) -> list[str]:
     return [fault for fault in faults if fault.partition("(")[0] not in unchecked]
 
 
+def vendor_faults() -> list[str]:
+    package = TOOLS / "node_modules" / "idb"
+    copies = {
+        "web/vendor/idb/index.js": package / "build" / "index.js",
+        "web/vendor/idb/LICENSE": package / "LICENSE",
+        "simulator/site/licences/idb.txt": package / "LICENSE",
+    }
+    return [
+        f"{copy} is not the pinned package's {original.name}."
+        for copy, original in copies.items()
+        if (ROOT / copy).read_text(encoding="utf-8") != original.read_text(encoding="utf-8")
+    ]
+
+
 def main() -> None:
     install()
     unchecked = {f"web/{at}/{name}.js" for at, names in UNCHECKED.items() for name in names.split()}
     paths = (path for path in ROOT.glob("web/**/*.js") if "vendor" not in path.parts[-3:])
     files = {path.relative_to(ROOT).as_posix() for path in paths} - unchecked
-    if faults := lint_faults(files) + type_faults(unchecked):
+    if faults := lint_faults(files) + type_faults(unchecked) + vendor_faults():
         sys.exit("\n".join(faults))
     print(f"No faults in {len(files)} files.")
 

@@ -37,6 +37,9 @@ _LINES = {
     "copy": "M7 7h10v10H7zM13 4V3H3v10h1",
     "away": "M11 3h6v6m0-6-8 8m6 1v5H3V5h5",
     "check": "m4 10.5 4 4 8-9",
+    "folder": "M2.5 4.5h5l2 2h8v9h-15z",
+    "pencil": "m3.5 16.5 1-4 9-9 3 3-9 9zm8-11 3 3",
+    "bin": "M3.5 5.5h13M8 5.5V3h4v2.5m-7 0L6 17h8l1-11.5",
     "chart": "M4 17V10m4 7V4m4 13V8m4 9v-4",
 }
 

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.axe import violations
 from tests.browser.student import Student
+from tests.browser.tabs import Tab
 
 FOCUSED = """() => {
     const at = document.activeElement;
@@ -96,7 +97,7 @@ def test_a_whole_lesson_by_keyboard_alone(page):
     expect(page.get_by_role("button", name="Done: What is a weight?")).to_be_visible()
 
 
-def test_a_link_opens_a_lesson_on_a_phone_and_a_reload_loses_nothing(page, wait_until_ready):
+def test_a_link_opens_a_lesson_on_a_phone_and_a_reload_loses_nothing(page):
     page.set_viewport_size({"width": 390, "height": 844})
     student = Student(page)
     student.click(0.2, 0.8)
@@ -104,9 +105,7 @@ def test_a_link_opens_a_lesson_on_a_phone_and_a_reload_loses_nothing(page, wait_
     page.evaluate("location.hash = 'lesson=least-squares'")
     student.press("Least squares")
     student.press("Next")
-    page.wait_for_function("Object.keys(sessionStorage).length")
-    page.reload()
-    wait_until_ready(page)
+    Tab(page).reload()
     assert student.reads("lesson-text").startswith("This neuron is not linear.")
     expect(page.get_by_role("button", name="Part 1 of 3, done")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 390

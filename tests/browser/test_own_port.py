@@ -5,14 +5,12 @@ import socket
 import sys
 from pathlib import Path
 
-from tests.browser.student import Student
+from tests.browser.tabs import Tab
 
 ROOT = Path(__file__).parents[2]
 
 
-def test_the_site_and_the_server_show_the_same_work(
-    start_server, open_page, wait_until_ready, tmp_path
-):
+def test_the_site_and_the_server_show_the_same_work(start_server, open_page, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
 
@@ -25,23 +23,17 @@ main({list(words)})"""
         options = {"cwd": ROOT, "env": os.environ | {"BROWSER": "true"}}
         return start_server([sys.executable, "-c", code], **options)
 
-    def visit():
-        tab = context.new_page()
-        tab.goto(f"http://127.0.0.1:{port}/")
-        wait_until_ready(tab)
-        return tab
-
+    url = f"http://127.0.0.1:{port}/"
     context = open_page("about:blank", ready=False).context
     with serving("build", "--serve", "--out", str(tmp_path / "site")):
-        page = visit()
-        page.wait_for_function("navigator.serviceWorker.controller")
-        assert Student(page).press("Step", 2)["steps"] == 2
-        page.wait_for_timeout(1000)
-        page.close()
+        tab = Tab.open(context, url)
+        tab.page.wait_for_function("navigator.serviceWorker.controller")
+        assert tab.press("Step", 2)["steps"] == 2
+        tab.close()
     with serving("--no-browser"):
-        page = visit()
-        assert page.workers == []  # Python is on the server.
-        assert Student(page).press("Step")["steps"] == 3
-        page.wait_for_timeout(1000)
-        page.close()
-    assert Student(visit()).state()["steps"] == 3  # With nothing running, the stored site opens.
+        tab = Tab.open(context, url)
+        assert tab.page.workers == []  # Python is on the server.
+        assert tab.press("Step")["steps"] == 3
+        tab.close()
+    # With nothing running, the site's offline copy opens.
+    assert Tab.open(context, url).state()["steps"] == 3

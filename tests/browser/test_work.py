@@ -12,6 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.student import Student
+from tests.browser.tabs import Tab
 
 LINK = (Path(__file__).parents[1] / "scenario" / "samples" / "format-1.link").read_text().strip()
 HOSTILE = "<img src=x onerror=window.hit=1>"
@@ -31,8 +32,8 @@ WATCH_BUSY = """() => {
     new MutationObserver((changes) => busy.push(...changes.map(({oldValue}) => !oldValue)))
         .observe(dialog, {subtree: true, attributeFilter: ["aria-busy"], attributeOldValue: true});
 }"""
-NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(
-    window, name, {get() { throw new DOMException("Refused", "SecurityError"); }});"""
+NO_STORAGE = """for (const name of ["localStorage", "sessionStorage", "indexedDB"])
+    Object.defineProperty(window, name, {get() { throw new DOMException("", "SecurityError"); }})"""
 
 
 def moment(student):
@@ -140,7 +141,7 @@ def test_a_file_and_a_link_give_the_same_next_step(page):
     student.wait_until("state.steps === 3")
     student.press("Step")
     assert moment(student) == expected
-    assert "#" not in page.evaluate("location.href")
+    page.wait_for_function("!location.hash")
 
     page.goto(link[:-40])
     expect(page.locator("#notice")).to_contain_text("cut off or damaged")
@@ -194,20 +195,20 @@ def test_a_link_opens_over_kept_work_and_a_reload_keeps_what_follows(page, wait_
     student.click(0.3, 0.8)
     student.press("Step", 2)
     earlier = moment(student)
+    Tab(page).wait_until_stored()
     page.goto("about:blank")
     page.goto(f"{address}#{LINK}")
     wait_until_ready(page)
-    assert (student.state()["steps"], page.evaluate("location.hash")) == (7, "")
+    assert student.state()["steps"] == 7
     student.press("Undo")
-    assert moment(student) == earlier
+    assert (moment(student), page.evaluate("location.hash")) == (earlier, "")
     student.press("Step")
     later = moment(student)
-    page.reload()
-    wait_until_ready(page)
+    Tab(page).reload()
     assert moment(student) == later != earlier
 
 
-def test_a_reload_keeps_the_curve_and_a_pinned_run(page, wait_until_ready):
+def test_a_reload_keeps_the_curve_and_a_pinned_run(page):
     drawn = """() => Bokeh.documents.at(-1).get_model_by_name("plot-curve").renderers
         .flatMap(({data_source: {data}}) => data.xs ?? []).map((line) => line.length)"""
     student = Student(page)
@@ -216,8 +217,7 @@ def test_a_reload_keeps_the_curve_and_a_pinned_run(page, wait_until_ready):
     student.press("Pin this run")
     student.press("Step", 3)
     before = page.evaluate(drawn), student.reads("curve-legend")
-    page.reload()
-    wait_until_ready(page)
+    Tab(page).reload()
     assert (page.evaluate(drawn), student.reads("curve-legend")) == before
     assert before[0][0] == 6
 
@@ -238,17 +238,17 @@ def test_work_outlives_python_even_without_storage(open_page, site_url, wait_unt
 
 
 def test_a_frame_neither_reads_nor_writes_kept_work(page):
-    student, stored = Student(page), "JSON.stringify([{...localStorage}, {...sessionStorage}])"
-    page.evaluate("localStorage.clear()")  # The page is shared, and may hold a lesson's tick.
+    student = Tab(page)
+    stored = "async (all) => [await all.getAll('heads'), {...localStorage}, {...sessionStorage}]"
     student.click(0.3, 0.8)
-    page.wait_for_function("localStorage.length > 0")
-    kept = page.evaluate(stored)
+    student.wait_until_stored()
+    kept = student.in_database(stored)
     with page.expect_event("framenavigated") as navigation:
         page.evaluate(FRAME)
     frame = navigation.value
     frame.wait_for_function("window.perceptronLab")
     frame.evaluate("perceptronLab.ready.then(() => perceptronLab.send({do: 'step'}))")
     assert frame.evaluate("perceptronLab.state().points") == student.state()["points"] - 1
-    frame.evaluate("dispatchEvent(new Event('pagehide'))")
-    assert page.evaluate(stored) == kept
+    expect(frame.get_by_role("button", name="My work")).to_be_hidden()
+    assert student.in_database(stored) == kept
     page.evaluate("document.querySelector('iframe').remove()")

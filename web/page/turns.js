@@ -39,8 +39,13 @@ export function begin(newExchange, drawReply, first) {
   return Promise.all(sent);
 }
 
+/** The commands that Python has yet to answer. */
+export function unanswered() {
+  return [...inFlight.flat(), ...queue].map(({ command }) => command);
+}
+
 export function halt() {
-  [exchange, wantsMore] = [null, false];
+  [exchange, wantsMore, inFlight] = [null, false, []];
   held.length = 0;
 }
 
@@ -87,7 +92,8 @@ function askForMore() {
 
 function show({ reply, patchPlots, taken }) {
   patchPlots();
-  draw(reply, !queue.length && !hasCommandsInFlight());
+  reply.commands = taken.map(({ command }) => command);
+  draw(reply, unanswered().every((command) => ["look", "keep"].includes(command.do)));
   taken.forEach(({ resolve }, index) => resolve(reply.refusals[index]));
   if (unpainted) return;
   unpainted = true;

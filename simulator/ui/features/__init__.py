@@ -9,6 +9,7 @@ from simulator.ui.features.display import Display
 from simulator.ui.features.embed import Embed
 from simulator.ui.features.exports import Exports
 from simulator.ui.features.lessons import Lessons
+from simulator.ui.features.my_work import MyWork
 from simulator.ui.features.points_table import PointsTable
 from simulator.ui.features.predict import Predict
 from simulator.ui.features.share import Share
@@ -17,5 +18,5 @@ from simulator.ui.features.trials import Trials
 
 FEATURES: tuple[type[Feature], ...] = (
     *(Commands, DataDialog, TableImport, PointsTable, Predict, Compare, Trials),
-    *(Lessons, Share, Exports, Embed, Display, Cursor),
+    *(Lessons, MyWork, Share, Exports, Embed, Display, Cursor),
 )

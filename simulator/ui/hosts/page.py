@@ -26,6 +26,7 @@ def page_variables(connector: str) -> dict[str, str]:
     modules = {f"lab/{path.name}": path for path in sorted(WEB.glob("page/*.js"))}
     modules |= {f"host/{name}": WEB / "host" / name for name in ("figures.js", "tuning.js")}
     modules["host/connect.js"] = WEB / "host" / connector
+    modules["idb"] = WEB / "vendor" / "idb" / "index.js"
     imports = {name: _inline_module(name, _text(path)) for name, path in modules.items()}
     return {
         "body": opening_body(),
