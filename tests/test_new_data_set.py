@@ -21,7 +21,7 @@ USE = """
 import re
 import simulator
 from simulator.session.record.documents import read_link, write_link
-from simulator.scenario.view import CHAPTERS
+from simulator.scenario.chapters import CHAPTERS
 from simulator.session.trial_plan import comparable
 from simulator.ui.screen import Screen
 

@@ -58,7 +58,7 @@ def trains_from_a_scenario():
 
 
 def is_shown_and_saved(chapter):
-    from simulator.scenario.view import CHAPTERS
+    from simulator.scenario.chapters import CHAPTERS
     from simulator.session.record.documents import file_text, parse_work, read_link, write_link
     from simulator.session.session import Session
     from tests.ui.test_surface_chapters import assert_every_tab_reads, shown

@@ -14,12 +14,13 @@ from simulator.core.errors import InputError
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.presets import PRESETS, Recipe
 from simulator.core.problem import Problem
+from simulator.core.rule_table import RULES
 from simulator.core.settings import Model, Training
 from simulator.core.state import Reading, State
 from simulator.core.table_settings import BY_HAND, for_table
 from simulator.scenario.arrays import read_layers, write_layers
+from simulator.scenario.chapters import CHAPTERS, SHARING, home_of
 from simulator.scenario.curve import read_curve
-from simulator.scenario.defaults import DEFAULTS, defaults
 from simulator.scenario.earlier import read_earlier
 from simulator.scenario.pins import pin_documents
 from simulator.scenario.points import POINT_KEYS, read_points, write_points
@@ -99,13 +100,14 @@ def read_scenario(document: Any) -> Scenario:
         given["model"] = implied | given["model"]
     home = _home_chapter(given["data"], given["model"], given["training"])
     chapter = given["view"].setdefault("chapter", home)
-    rule = given["training"].get("rule", DEFAULTS[chapter]["training.rule"])
-    if DEFAULTS[chapter]["training.rule"] != rule.replace("least-squares", "delta"):
+    rule = given["training"].get("rule")
+    if rule and not CHAPTERS[chapter].teaches(RULES[rule]):
         raise InputError(f'view.chapter "{chapter}" does not teach training.rule "{rule}".')
     options = {
-        name: section(**defaults(chapter, name) | given[name]) for name, section in OPTIONS.items()
+        name: section(**CHAPTERS[chapter].section(name) | given[name])
+        for name, section in OPTIONS.items()
     }
-    signals = options["filter"].make() if chapter == "filter" else None
+    signals = None if chapter in SHARING else options[CHAPTERS[chapter].source].make()
     recipe, points, problem = _read_problem(chapter, raw.get("data", {}), given, signals)
     if recipe is None and signals is None and not _is_worked_example(raw, problem):
         problem = for_table(problem, [f"{name}.{key}" for name in given for key in given[name]])
@@ -167,10 +169,7 @@ def _home_chapter(data: dict[str, Any], model: dict[str, Any], training: dict[st
     fits_numbers = "preset" in data and not PRESETS[data["preset"]].classes
     one_layer = "delta" if smooth or optimises or fits_numbers else "perceptron"
     implied = "backprop" if model.get("hidden") else one_layer
-    rule: str = training.get("rule", implied)
-    if rule in {"delta", "least-squares"}:
-        return "optimisers" if optimises else "delta"
-    return rule
+    return home_of(RULES[training.get("rule", implied)], optimises=optimises)
 
 
 def _read_problem(
@@ -183,10 +182,10 @@ def _read_problem(
     elif given["data"]:
         raise InputError(f"data.{next(iter(given['data']))} needs a data.preset.")
     preset = None if has_points else given["data"].get("preset")
-    training = Training(**defaults(chapter, "training", preset) | given["training"])
+    training = Training(**CHAPTERS[chapter].section("training", preset) | given["training"])
     if OPTIMISERS[training.optimiser].solves and "batch" not in given["training"]:
         training = replace(training, batch="all")
-    model = Model(**defaults(chapter, "model", preset) | given["model"])
+    model = Model(**CHAPTERS[chapter].section("model", preset) | given["model"])
     if recipe and not has_points:
         data = recipe.make()
     else:
@@ -195,7 +194,7 @@ def _read_problem(
         return recipe, data, Problem.of(signals, model, training)
     if "output" not in given["model"]:
         model = replace(model, output=_usual_output(data, model, training))
-    if training.rule == "perceptron" and not data.classes and "classes" not in points:
+    if RULES[training.rule].corrects_mistakes and not data.classes and "classes" not in points:
         raise InputError(
             "The perceptron rule needs classes in data.targets: ±1 or 0/1 in one column, or a"
             " column per class with a single 1 in each row."
@@ -214,8 +213,8 @@ def _is_worked_example(raw: dict[str, Any], problem: Problem) -> bool:
 def _usual_output(data: Dataset, model: Model, training: Training) -> str:
     if training.loss == "cross-entropy":
         return "softmax" if data.targets.shape[1] > 1 else "logistic"
-    if training.rule == "perceptron":
+    if RULES[training.rule].corrects_mistakes:
         return "step" if data.low == 0 else "sign"
-    if training.rule == "backprop" and data.classes:
+    if RULES[training.rule].trains_hidden and data.classes:
         return "logistic" if data.low == 0 else model.output
     return "linear"

@@ -4,6 +4,7 @@ from typing import Any
 
 from simulator.core.declaration import quote
 from simulator.core.errors import InputError
+from simulator.scenario.chapters import SHARING
 from simulator.scenario.sections import checked_keys
 
 MOST_PINS = 4
@@ -18,7 +19,7 @@ def pin_documents(document: dict[str, Any], chapter: str) -> list[tuple[str, dic
     if not isinstance(pins, list) or len(pins) > MOST_PINS:
         raise InputError(f"pins must be a list of up to {MOST_PINS} runs.")
     shared = {name: document[name] for name in ("format", *_SHARED) if name in document}
-    if chapter == "filter":  # Elsewhere a pin may have another chapter's rule.
+    if chapter not in SHARING:  # Elsewhere a pin may have another chapter's rule.
         shared["view"] = {"chapter": chapter}
     found = []
     for index, pin in enumerate(pins):

@@ -3,20 +3,17 @@
 from dataclasses import dataclass
 
 from simulator.core.declaration import setting
-
-CHAPTERS = {
-    "perceptron": "Perceptron",
-    "delta": "Delta rule",
-    "optimisers": "Optimisers",
-    "backprop": "Backprop",
-    "pruning": "Pruning",
-    "filter": "Filter",
-}
+from simulator.scenario.chapters import CHAPTERS
 
 
 @dataclass(frozen=True)
 class View:
-    chapter: str = setting("perceptron", "Chapter", "The part of the course.", choices=CHAPTERS)
+    chapter: str = setting(
+        "perceptron",
+        "Chapter",
+        "The part of the course.",
+        choices={name: chapter.label for name, chapter in CHAPTERS.items()},
+    )
     unit: str = setting(
         "sample",
         "Step by",

@@ -8,7 +8,7 @@ from simulator.core.problem import Problem
 from simulator.core.settings import Model, Training
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
-from simulator.scenario.defaults import defaults
+from simulator.scenario.chapters import CHAPTERS
 from simulator.session.session import Session
 
 
@@ -50,6 +50,6 @@ def follow_settings(session: Session) -> None:
 
 def _plain_lms(problem: Problem) -> tuple[Model, Training]:
     """The chapter's own settings, at this problem's rate."""
-    model = Model(**defaults("filter", "model"))
-    training = Training(**defaults("filter", "training"))
+    model = Model(**CHAPTERS["filter"].section("model"))
+    training = Training(**CHAPTERS["filter"].section("training"))
     return model, replace(training, rate=problem.training.rate)

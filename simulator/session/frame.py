@@ -9,6 +9,7 @@ from simulator.core.problem import Problem
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
 from simulator.core.trace import Trace
+from simulator.scenario.chapters import CHAPTERS, Chapter
 from simulator.scenario.view import View
 from simulator.session.parts import Phase, phases
 from simulator.session.rivals import Rival
@@ -42,6 +43,10 @@ class Frame:
     def view(self) -> View:
         view: View = self.options["view"]
         return view
+
+    @property
+    def chapter(self) -> Chapter:
+        return CHAPTERS[self.view.chapter]
 
     @property
     def phase(self) -> Phase | None:

@@ -12,7 +12,6 @@ from simulator.core.presets import Recipe
 from simulator.core.pruning.retraining import grow
 from simulator.core.state import Progress, State
 from simulator.core.work import Work
-from simulator.scenario.defaults import defaults
 from simulator.session.cuts import unpruned
 from simulator.session.pruning_jobs import PruningJobs
 from simulator.session.rivals import differing_keys
@@ -63,7 +62,7 @@ class Grower:
         self._begin(replace(state, progress=Progress(), memory={}))
 
     def _grow(self) -> Work[None]:
-        start, usual = self._session.state, defaults("pruning", "training")["rate"]
+        start, usual = self._session.state, self._session.chapter.section("training")["rate"]
         gentler = round(1 / max(sum(start.problem.model.hidden), 1), 3)
         if start.problem.training.rate == usual > gentler:  # It would saturate a large network.
             start = with_settings(start, {"training.rate": gentler})

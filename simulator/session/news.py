@@ -1,8 +1,8 @@
 """What a student is told when a command did more than they asked."""
 
 from simulator.core.state import State
+from simulator.scenario.chapters import CHAPTERS
 from simulator.scenario.sections import setting_named
-from simulator.scenario.view import CHAPTERS
 from simulator.session.rivals import changed_settings
 
 POINTS_AHEAD = "You have gone back to before a change to the points. Go forwards to get it back."
@@ -20,7 +20,7 @@ def change_of(key: str) -> str:
 
 
 def taken_back_elsewhere(done: str, label: str, chapter: str) -> str:
-    return f"{done}: {label}. You are now in the {CHAPTERS[chapter]} chapter."
+    return f"{done}: {label}. You are now in the {CHAPTERS[chapter].label} chapter."
 
 
 def new_points(before: State, now: State, rivals: int, elsewhere: list[str]) -> str:
@@ -30,7 +30,7 @@ def new_points(before: State, now: State, rivals: int, elsewhere: list[str]) -> 
     if rivals:
         said.append("The pinned and racing runs were cleared; Undo brings them back.")
     if elsewhere:
-        names = " and ".join(CHAPTERS[chapter] for chapter in elsewhere)
+        names = " and ".join(CHAPTERS[chapter].label for chapter in elsewhere)
         said.append(
             f"The chapters share their points, so {names} will start afresh unless you Undo."
         )

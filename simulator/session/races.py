@@ -8,6 +8,7 @@ from simulator.core.changes import with_settings
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
+from simulator.scenario.chapters import Chapter
 from simulator.session.rivals import MOST_RIVALS, Rival, differing_keys
 
 Changes = dict[str, Any]
@@ -25,18 +26,17 @@ class Race:
     others: dict[str, Changes]
 
 
-def races(chapter: str, state: State) -> dict[str, Race]:
+def races(chapter: Chapter, state: State) -> dict[str, Race]:
     """Those that suit this run, by name."""
     problem = state.problem
     training = problem.training
-    if problem.obstacle or training.rule == "least-squares":
+    if problem.obstacle or problem.rule.solves:
         return {}
     solves = OPTIMISERS[training.optimiser].solves
     found = {}
-    if chapter in {"perceptron", "delta"} and problem.data.classes:
+    if "rules" in chapter.races and problem.data.classes:
         found["rules"] = _rules(state)
-    # These two chapters have no control that would switch the mode back.
-    if chapter not in {"filter", "optimisers"} and not (problem.on_surface or solves):
+    if problem.objective.has_points and not solves:
         found["modes"] = Race(
             "Batch against stochastic",
             "One update for each epoch, or one for each point.",
@@ -51,7 +51,7 @@ def races(chapter: str, state: State) -> dict[str, Race]:
             {},
             {f"rate µ {rate:g}": {"training.rate": rate} for rate in rates},
         )
-    if training.rule == "backprop":
+    if problem.rule.trains_hidden:
         others = _optimisers(name for name, each in OPTIMISERS.items() if not each.solves)
         found["optimisers"] = Race(
             f"Descent against {' and '.join(others)}",
@@ -59,7 +59,7 @@ def races(chapter: str, state: State) -> dict[str, Race]:
             {"training.optimiser": "descent"},
             others,
         )
-    return found
+    return {name: race for name, race in found.items() if name in chapter.races}
 
 
 def against_solvers(own: str) -> dict[str, Changes]:
@@ -86,7 +86,7 @@ def _rules(state: State) -> Race:
     problem = state.problem
     title = "Perceptron against delta rule"
     lesson = "One learns only from mistakes; the other from every error, however small."
-    if problem.training.rule != "perceptron":
+    if not problem.rule.corrects_mistakes:
         perceptron = {
             "training.rule": "perceptron",
             "model.output": "sign" if problem.data.low < 0 else "step",

@@ -13,6 +13,7 @@ from simulator.core.errors import InputError
 from simulator.core.presets import Recipe
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
+from simulator.scenario.chapters import CHAPTERS, SHARING, Chapter
 from simulator.scenario.document import Scenario
 from simulator.scenario.sections import setting_named
 from simulator.scenario.view import View
@@ -23,7 +24,7 @@ from simulator.session.races import racer
 from simulator.session.rivals import PINNED, Rival
 from simulator.session.run import Run
 from simulator.session.transport import Transport
-from simulator.session.workspace import OWN_POINTS, SHARING, Workspace
+from simulator.session.workspace import Workspace
 
 _RESTARTS = {"model.seed", "model.start", "training.surface"}
 
@@ -62,6 +63,10 @@ class Session:
     @property
     def view(self) -> View:
         return self.workspace.view
+
+    @property
+    def chapter(self) -> Chapter:
+        return CHAPTERS[self.view.chapter]
 
     @property
     def run(self) -> Run:
@@ -392,9 +397,9 @@ class Session:
         section, _, name = key.partition(".")
         if value == getattr(self.options[section], name):
             return
-        remakes_run = section in OWN_POINTS and section in self.workspace.runs
-        if remakes_run and not self._slides_on(news.change_of(key), sliding=sliding):
-            self.history.remember(news.change_of(key), {section})
+        remade = {each for each in self.workspace.runs if CHAPTERS[each].source == section}
+        if remade and not self._slides_on(news.change_of(key), sliding=sliding):
+            self.history.remember(news.change_of(key), remade)
         self.workspace.set_option(section, replace(self.options[section], **{name: value}))
 
     def _slides_on(self, name: str, *, sliding: bool) -> bool:
@@ -410,5 +415,5 @@ class Session:
         self.replace_points(recipe.make(), recipe, "new points")
 
     def _require_points(self) -> None:
-        if self.view.chapter in OWN_POINTS:
+        if self.view.chapter not in SHARING:
             raise InputError("This chapter learns from signals. Open another to change the points.")

@@ -15,7 +15,7 @@ from simulator.core.settings import Model, Training
 from simulator.core.state import Progress, State
 from simulator.core.table_settings import KEYS, ORDER, RATE, SCALING, for_table
 from simulator.core.timeline import Timeline
-from simulator.scenario.defaults import defaults, scales_preset
+from simulator.scenario.chapters import CHAPTERS
 
 Section = TypeVar("Section")
 
@@ -24,9 +24,9 @@ def rebased(own: Section, chapter: str, old: str | None, new: str | None) -> Sec
     """From one preset's defaults to another's. Settings that the student has moved stay moved."""
     section: Any = type(own)
     name = section.__name__.lower()
-    usual = vars(section(**defaults(chapter, name, old)))
+    usual = vars(section(**CHAPTERS[chapter].section(name, old)))
     moved = {key: value for key, value in vars(own).items() if value != usual[key]}
-    result: Section = section(**defaults(chapter, name, new) | moved)
+    result: Section = section(**CHAPTERS[chapter].section(name, new) | moved)
     return result
 
 
@@ -46,7 +46,7 @@ def on_other_data(
     model, training = _with(old.model, old.training, usual)
     model, training = rebased(model, chapter, was, preset), rebased(training, chapter, was, preset)
     if data.classes and not old.data.classes:
-        model = replace(model, output=defaults(chapter, "model", preset)["output"])
+        model = replace(model, output=CHAPTERS[chapter].section("model", preset)["output"])
     return State.start(_suiting(chapter, data, preset, model, training, given))
 
 
@@ -72,7 +72,9 @@ def own_start(timeline: Timeline) -> Vector | None:
 
 
 def _usual(chapter: str, preset: str | None) -> tuple[Model, Training]:
-    model, training = (defaults(chapter, section, preset) for section in ("model", "training"))
+    model, training = (
+        CHAPTERS[chapter].section(section, preset) for section in ("model", "training")
+    )
     return Model(**model), Training(**training)
 
 
@@ -106,7 +108,7 @@ def _suiting(
     """A preset's settings were measured beforehand. A table's are worked out from its rows."""
     training = replace(training, surface=Training.surface)
     if preset:
-        return suited(data, replace(model, scaling=scales_preset(chapter, data)), training)
+        return suited(data, replace(model, scaling=CHAPTERS[chapter].scales_preset(data)), training)
     if _usual(chapter, None)[1].batch == "all":  # Such a chapter has no order to choose.
         given = [*given, ORDER]
     return for_table(suited(data, model, training), given)

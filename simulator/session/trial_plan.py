@@ -79,8 +79,8 @@ def value_text(value: Any) -> str:
 
 def point_source(session: Session) -> tuple[str, Any]:
     """The section that makes the session's points and its settings, or None if nothing does."""
-    if session.view.chapter == "filter":
-        return "filter", session.options["filter"]
+    if not session.chapter.shares_points:
+        return session.chapter.source, session.options[session.chapter.source]
     recipe = None if session.state.problem.on_surface else session.recipe
     return "data", recipe if recipe and PRESETS[recipe.preset].settings else None
 

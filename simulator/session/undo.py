@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from simulator.core.changes import with_data, with_problem
-from simulator.session.workspace import OWN_POINTS, SHARING, Workspace
+from simulator.scenario.chapters import CHAPTERS, SHARING
+from simulator.session.workspace import Workspace
 
 TRIALS = "trials"
 
@@ -74,8 +75,9 @@ class Change:
                 run = now.runs[chapter] = run.copy()
                 part, run.transport.part = run.transport.part, 0
                 run.transport.unfold(now.pace_of(chapter)["unit"], part)
-            if chapter in OWN_POINTS:
-                now.set_option(chapter, before.options[chapter])
+            if chapter not in SHARING:
+                source = CHAPTERS[chapter].source
+                now.set_option(source, before.options[source])
         if now.recipe != before.recipe:  # Each data set brings a speed that suits it.
             now.set_option("view", replace(now.view, **before.pace_of(now.view.chapter)))
         now.recipe, now.last_points = before.recipe, before.points

@@ -10,10 +10,10 @@ from simulator.core.changes import with_data
 from simulator.core.data import Dataset
 from simulator.core.presets import Recipe
 from simulator.core.pruning.comparison import Comparison
-from simulator.scenario.defaults import defaults
+from simulator.scenario.chapters import CHAPTERS, SHARING
 from simulator.scenario.document import Scenario, read_scenario
 from simulator.scenario.sections import write_section
-from simulator.scenario.view import CHAPTERS, View
+from simulator.scenario.view import View
 from simulator.session import starts
 from simulator.session.cuts import timeline_of
 from simulator.session.rivals import Rival
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from simulator.session.trials import Trials
     from simulator.session.undo import Undo
 
-OWN_POINTS = {"filter"}  # Chapters that do not use the shared points.
-SHARING = frozenset(CHAPTERS) - OWN_POINTS
 PACE = ("unit", "speed", "axis")  # Of the view's settings, each chapter has its own of these.
 MOST_UNDOS, MOST_COMPARISONS = 100, 4
 
@@ -76,7 +74,7 @@ class Workspace:
     @property
     def points(self) -> Dataset:
         """Those that the chapters share: the latest, even if the run has gone back before them."""
-        return self.last_points if self.view.chapter in OWN_POINTS else self.run.latest_points
+        return self.last_points if self.view.chapter not in SHARING else self.run.latest_points
 
     def copy(self) -> "Workspace":
         """As it is now, whatever is done next. It has nothing to undo."""
@@ -89,7 +87,7 @@ class Workspace:
     def scenario(self) -> Scenario:
         """The present moment of the open chapter."""
         run = self.run
-        points = self.points if self.view.chapter in OWN_POINTS else run.state.problem.data
+        points = self.points if self.view.chapter not in SHARING else run.state.problem.data
         start = starts.own_start(run.timeline)
         return Scenario(
             run.state, self.recipe, self.options, points, run.transport.part, start=start
@@ -107,7 +105,7 @@ class Workspace:
         if chapter == self.view.chapter:
             return {name: getattr(self.view, name) for name in PACE}
         usual = {name: getattr(View, name) for name in PACE}
-        return self.paces.get(chapter) or usual | defaults(chapter, "view", self._preset)
+        return self.paces.get(chapter) or usual | CHAPTERS[chapter].section("view", self._preset)
 
     def open_chapter(self, chapter: str) -> None:
         self.last_points = self.points
@@ -131,7 +129,8 @@ class Workspace:
         elif chapter in SHARING:
             self.runs[chapter] = Run.of(starts.opening(chapter, points, self._preset))
         else:
-            own = {chapter: write_section(self.options[chapter]), "view": {"chapter": chapter}}
+            source = CHAPTERS[chapter].source
+            own = {source: write_section(self.options[source]), "view": {"chapter": chapter}}
             self.runs[chapter] = Run.of(read_scenario({"format": 1} | own).state)
 
     def replace_points(self, data: Dataset, recipe: Recipe | None) -> None:
@@ -142,7 +141,7 @@ class Workspace:
         start = starts.on_other_data(chapter, problem, was, data, preset)
         self.set_option("view", starts.rebased(self.view, chapter, was, preset))
         self.recipe, self.points_chosen = recipe, True
-        self.runs = {name: run for name, run in self.runs.items() if name in OWN_POINTS}
+        self.runs = {name: run for name, run in self.runs.items() if name not in SHARING}
         self.runs[chapter] = Run.of(start)
 
     @property

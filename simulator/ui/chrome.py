@@ -5,11 +5,11 @@ from functools import cache
 
 from markupsafe import Markup
 
-from simulator.scenario.view import CHAPTERS
+from simulator.scenario.chapters import CHAPTERS
 from simulator.session.frame import Frame
 from simulator.session.session import Job
 from simulator.ui import controls
-from simulator.ui.chapters.chapter import Chapter
+from simulator.ui.chapters.screen import ChapterScreen
 from simulator.ui.controls import button
 from simulator.ui.feature import Feature
 from simulator.ui.html import EMPTY, command, join, tag
@@ -18,7 +18,7 @@ from simulator.ui.views.terms import meaning_of
 
 
 def controls_regions(
-    frame: Frame, chapter: Chapter, features: Iterable[Feature]
+    frame: Frame, chapter: ChapterScreen, features: Iterable[Feature]
 ) -> dict[str, Markup]:
     """What only a command can change."""
     pace = controls.step_unit(frame, chapter.units) if len(chapter.units) > 1 else None
@@ -31,7 +31,7 @@ def controls_regions(
         controls.switch(frame, "view.show_test") if frame.data.held_out.any() else None,
     )
     return {
-        "chapters": join(_chapter_link(frame, name, label) for name, label in CHAPTERS.items()),
+        "chapters": join(_chapter_link(frame, name, each.label) for name, each in CHAPTERS.items()),
         "actions": _buttons(frame, features, "masthead"),
         "pace": join(pace, controls.slider(frame, "view.speed", caption="Speed · Steps a second")),
         "controls": join(chapter.controls(frame)),

@@ -35,7 +35,7 @@ class Desk:
 
 
 class Part:
-    """A method `do_x` takes the page's command `x`. It may raise InputError to refuse it."""
+    """Its methods marked with `obeys` take the page's commands, and refuse with InputError."""
 
     name = ""
 

@@ -28,7 +28,7 @@ def tag(name: str, /, *contents: Content, **attributes: Any) -> Markup:
 
 
 def command(do: str, /, **arguments: Any) -> str:
-    """A command for a `data-do` or `data-send` attribute. It reaches the method `do_<name>`."""
+    """A command for a `data-do` or `data-send` attribute. See `commands.obeys`."""
     return json.dumps({"do": do} | arguments)
 
 

@@ -6,11 +6,13 @@ from typing import Any
 from markupsafe import Markup
 
 from simulator.core.errors import InputError
+from simulator.scenario.chapters import CHAPTERS
 from simulator.session.frame import Frame
 from simulator.session.session import Session
 from simulator.ui import chrome
-from simulator.ui.chapters import CHAPTER_VIEWS
-from simulator.ui.chapters.chapter import Chapter
+from simulator.ui.chapters import screen_of
+from simulator.ui.chapters.screen import ChapterScreen
+from simulator.ui.commands import Handlers, commands_of, handlers_of, obeys
 from simulator.ui.drawing.furniture import axes_of, captions
 from simulator.ui.drawing.palette import THEMES
 from simulator.ui.drawing.picture import Look, Picture
@@ -44,14 +46,15 @@ class Screen:
         self.looks = self.desk.looks
         self._drawn_for: object = None
         self._tools = PointTools(self.desk)
-        self._chapter_views: dict[str, Chapter] = {}
-        self._views_of: object = None
+        self._chapters: dict[str, tuple[ChapterScreen, Handlers]] = {}
+        self._chapters_of: object = None
         self.keeper = Keeper(self.desk)
         self._features = [self.keeper, *(kind(self.desk) for kind in FEATURES)]
+        self._handlers = handlers_of([self, self._tools, *self._features])
 
     @property
-    def chapter(self) -> Chapter:
-        return self._chapters[self.session.view.chapter]
+    def chapter(self) -> ChapterScreen:
+        return self._open_chapter()[0]
 
     @property
     def pictures(self) -> dict[str, Picture]:
@@ -63,15 +66,15 @@ class Screen:
             self._obey(dict(message))
 
     def _obey(self, arguments: dict[str, Any]) -> None:
-        name = f"do_{arguments.pop('do')}"
-        parts = (self, self.chapter, self._tools, *self._features)
+        name, (_, handlers) = arguments.pop("do"), self._open_chapter()
+        if name in handlers:
+            handlers[name](**arguments)
         # A click on a chapter's control can arrive just after the chapter has been left.
-        if handler := next((getattr(part, name) for part in parts if hasattr(part, name)), None):
-            handler(**arguments)
-        elif not any(hasattr(other, name) for other in self._chapters.values()):
-            raise InputError(f"There is no command {name[3:43]!r}.")
+        elif not any(name in commands_of(screen_of(chapter)) for chapter in CHAPTERS):
+            raise InputError(f"There is no command {name[:40]!r}.")
         self.chapter.refresh()
 
+    @obeys("look")
     def do_look(self, sizes: dict[str, list[float]], theme: str, zoom: float = 1) -> None:
         for name, look in self.looks.items():
             width, height = sizes.get(name, look.size)
@@ -80,13 +83,14 @@ class Screen:
             shrink = min(size[0] / _ROOMY_PLANE, 1) ** 0.5 if name == "main" else 1
             self.looks[name] = Look(size, THEMES[theme], zoom * shrink)
 
+    @obeys("point")
     def do_point(self, plot: str, action: str, u: float, v: float, reach: float = 12) -> None:
         if self._drawn_for != (self.chapter, self.session.data.extent):  # A queued click.
             self.draw(self.frame())
         pointer = Pointer(action, u, v, reach, self.pictures[plot], self.looks[plot])
-        if handler := getattr(self.chapter, f"point_at_{plot}", None):
-            handler(pointer)
+        self.chapter.point_at(plot, pointer)
 
+    @obeys("prune_backprop")
     def do_prune_backprop(self) -> None:
         """Carry the Backprop chapter's network into the Pruning chapter, and make a cut."""
         self.session.open_chapter("pruning")
@@ -139,20 +143,19 @@ class Screen:
                 regions |= feature.regions(frame)
         return regions
 
-    @property
-    def _chapters(self) -> dict[str, Chapter]:
+    def _open_chapter(self) -> tuple[ChapterScreen, Handlers]:
         """Made afresh for other work, since what was in hand belonged to the old."""
-        if self._views_of is not self.session.workspace:
-            self._views_of = self.session.workspace
-            self._chapter_views = {
-                name: kind(name, self.desk, self._tools) for name, kind in CHAPTER_VIEWS.items()
-            }
-        return self._chapter_views
+        name = self.session.view.chapter
+        if self._chapters_of is not self.session.workspace:
+            self._chapters_of, self._chapters = self.session.workspace, {}
+        if name not in self._chapters:
+            chapter = screen_of(name)(name, self.desk, self._tools)
+            self._chapters[name] = chapter, handlers_of([chapter], self._handlers)
+        return self._chapters[name]
 
     def _picture(self, plot: str, frame: Frame, look: Look) -> Picture:
         if plot != "dialog":
-            picture: Picture = getattr(self.chapter, plot)(frame, look)
-            return picture
+            return self.chapter.picture(plot, frame, look)
         dialog = self._dialog()
         return (dialog and dialog.dialog_picture(frame, look)) or Picture()
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from simulator.scenario.view import CHAPTERS
+from simulator.scenario.chapters import CHAPTERS
 from simulator.ui.features import FEATURES
 from tests.browser.axe import violations
 from tests.browser.student import Student

@@ -2,7 +2,7 @@
 
 import pytest
 
-from simulator.scenario.view import CHAPTERS
+from simulator.scenario.chapters import CHAPTERS
 from tests.browser.student import Student
 
 SIZES = [(1366, 768), (1920, 1080), (700, 500), (390, 844)]

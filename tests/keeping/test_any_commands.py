@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from simulator.scenario.view import CHAPTERS
+from simulator.scenario.chapters import CHAPTERS
 from tests.page import Page, random_commands
 
 # These open other work, which is tested by itself, or take seconds.

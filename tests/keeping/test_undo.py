@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from simulator.core.errors import InputError
-from simulator.scenario.view import CHAPTERS
+from simulator.scenario.chapters import CHAPTERS
 from tests.page import Page
 
 XOR = {"data": {"preset": "xor"}, "model": {"hidden": [2]}}

@@ -10,8 +10,8 @@ from simulator.lessons import read_lesson
 from simulator.lessons.actions import ACTIONS
 from simulator.lessons.conditions import read_conditions
 from simulator.lessons.facts import FACTS, fact_named
+from simulator.scenario.chapters import CHAPTERS
 from simulator.scenario.document import read_scenario
-from simulator.scenario.view import CHAPTERS
 from simulator.session.session import Session
 
 ROOT = Path(__file__).parents[2]

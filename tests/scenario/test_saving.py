@@ -16,12 +16,12 @@ from simulator.core.errors import InputError
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.presets import PRESETS
 from simulator.core.training import trained
+from simulator.scenario.chapters import CHAPTERS
 from simulator.scenario.document import parse_json, read_scenario, write_scenario
 from simulator.scenario.links import LONGEST_LINK
 from simulator.scenario.points import POINT_KEYS
 from simulator.scenario.progress import STATE_KEYS
 from simulator.scenario.reference import refreshed
-from simulator.scenario.view import CHAPTERS
 from simulator.session.record.documents import (
     file_text,
     parse_work,

@@ -14,7 +14,7 @@ from simulator.core.data import Dataset
 from simulator.core.features import Scale
 from simulator.core.presets import PRESETS, Recipe
 from simulator.core.training import trained
-from simulator.scenario.defaults import defaults
+from simulator.scenario.chapters import CHAPTERS
 from simulator.scenario.document import read_scenario, write_scenario
 from simulator.session import starts
 from simulator.tables import propose, read_table, to_csv
@@ -151,7 +151,7 @@ def test_what_was_chosen_for_a_table_leaves_with_it():
     visit.do("preset", name="overlapping")
     problem = visit.session.state.problem
     assert (problem.model.scaling, problem.training.order) == (False, "listed")
-    assert problem.training.rate == defaults("delta", "training")["rate"]
+    assert problem.training.rate == CHAPTERS["delta"].section("training")["rate"]
 
 
 @pytest.mark.parametrize("given", [{"scaling": False}, {"order": "listed"}, {"rate": 0.7}])
@@ -179,7 +179,7 @@ def test_a_worked_example_keeps_its_units_and_its_order(given):
 def test_presets_keep_their_own_settings(chapter):
     for name in PRESETS:
         problem = starts.opening(chapter, Recipe.of(name).make(), name).problem
-        usual = {"order": "listed"} | defaults(chapter, "training", name)
+        usual = {"order": "listed"} | CHAPTERS[chapter].section("training", name)
         assert (problem.training.rate, problem.training.order) == (usual["rate"], usual["order"])
         assert problem.model.scaling == (name == "double-moon" and chapter != "perceptron")
 

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import pytest
 
 from simulator.core.errors import InputError
-from simulator.scenario.view import CHAPTERS
+from simulator.scenario.chapters import CHAPTERS
 from simulator.session.record.documents import read_link
 from simulator.ui.drawing.palette import THEMES, css
 from simulator.ui.features.embed import SANDBOX

@@ -8,8 +8,8 @@ import pytest
 from simulator.core.data import Dataset
 from simulator.core.errors import InputError
 from simulator.core.streams import Stream
+from simulator.scenario.chapters import CHAPTERS
 from simulator.scenario.document import read_scenario, write_scenario
-from simulator.scenario.view import CHAPTERS
 from simulator.session.races import races
 from simulator.session.session import Session
 from simulator.ui.drawing.layers import layers

@@ -9,8 +9,8 @@ import pytest
 
 from simulator.core.errors import InputError
 from simulator.core.training import trained
+from simulator.scenario.chapters import CHAPTERS
 from simulator.scenario.document import write_scenario
-from simulator.scenario.view import CHAPTERS
 from simulator.session.record.documents import file_text
 from simulator.ui.screen import Screen
 

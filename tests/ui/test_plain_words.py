@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from simulator.core.data import Dataset
-from simulator.scenario.view import CHAPTERS
+from simulator.scenario.chapters import CHAPTERS
 from simulator.ui.app import App
 from simulator.ui.drawing.picture import Label, Line
 from simulator.ui.screen import Screen

@@ -7,8 +7,8 @@ import pytest
 
 from simulator.core.errors import InputError
 from simulator.core.timeline import Timeline
+from simulator.scenario.chapters import CHAPTERS
 from simulator.scenario.document import read_scenario, write_scenario
-from simulator.scenario.view import CHAPTERS
 from simulator.session.record.documents import file_text, parse_work, write_link
 from simulator.session.rivals import PINNED
 from simulator.ui.screen import Screen

@@ -10,11 +10,12 @@ import numpy as np
 from simulator.core.arrays import Array
 from simulator.core.state import Reading, Score, State
 from simulator.core.timeline import Timeline
+from simulator.scenario.chapters import SHARING
 from simulator.session.cuts import CutNote, earlier_sizes
 from simulator.session.rivals import Rival
 from simulator.session.run import Run
 from simulator.session.transport import Transport
-from simulator.session.workspace import OWN_POINTS, Workspace
+from simulator.session.workspace import Workspace
 
 T = TypeVar("T")
 _DIGITS = 5
@@ -49,7 +50,7 @@ def thinned(workspace: Workspace, thinning: Thinning) -> Workspace:
     choices = {key: v for key, v in workspace.choices.items() if key.startswith(f"{chapter}.")}
     points = workspace.points
     if thinning.samples:
-        run = _Thinner(thinning).run(run, keeps_edits=chapter in OWN_POINTS)
+        run = _Thinner(thinning).run(run, keeps_edits=chapter not in SHARING)
     return Workspace(
         workspace.options,
         workspace.recipe,

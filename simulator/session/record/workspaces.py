@@ -8,15 +8,15 @@ from typing import Any
 from simulator.core.errors import InputError
 from simulator.core.filters import Signals
 from simulator.core.presets import Recipe
+from simulator.scenario.chapters import CHAPTERS, SHARING
 from simulator.scenario.sections import OPTIONS, read_section, write_section
-from simulator.scenario.view import CHAPTERS
 from simulator.session.record.parts import Reader, Writer
 from simulator.session.record.points import read_data, write_data
 from simulator.session.record.results import read_comparison, write_comparison
 from simulator.session.record.runs import read_run, write_run
 from simulator.session.record.trials import read_trials, write_trials
 from simulator.session.record.values import as_text, require
-from simulator.session.workspace import OWN_POINTS, PACE, Workspace
+from simulator.session.workspace import PACE, Workspace
 
 # What a record of the wrong shape raises, wherever it is wrong.
 _FAULTS = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
@@ -53,11 +53,11 @@ def read_record(reader: Reader, record: Any) -> Workspace:
         raise InputError(f"This work is damaged{_cause(fault)}.") from None
     lost: list[str] = []
     for chapter in (name for name in runs if name in CHAPTERS):
-        with _noting(lost, f"the {CHAPTERS[chapter]} chapter"):
+        with _noting(lost, f"the {CHAPTERS[chapter].label} chapter"):
             run = read_run(reader, runs[chapter], workspace.pace_of(chapter)["unit"])
             for timeline in (run.timeline, *(rival.timeline for rival in run.rivals)):
                 kinds = {isinstance(edit.problem.data, Signals) for edit in timeline.edits}
-                require(kinds == {chapter in OWN_POINTS}, "another chapter's data")
+                require(kinds == {chapter not in SHARING}, "another chapter's data")
             workspace.runs[chapter] = run
     with _noting(lost, "the trials"):
         workspace.trials = read_trials(reader, record["trials"]) if "trials" in record else None

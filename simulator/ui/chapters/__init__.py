@@ -1,18 +1,11 @@
-"""A chapter is a choice of controls and views over the one simulator."""
+"""Each chapter's controls and views. Its entry in scenario/chapters.py names its screen."""
 
-from simulator.ui.chapters.backprop import BackpropChapter
-from simulator.ui.chapters.chapter import Chapter
-from simulator.ui.chapters.delta import DeltaChapter
-from simulator.ui.chapters.filter import FilterChapter
-from simulator.ui.chapters.optimisers import OptimisersChapter
-from simulator.ui.chapters.perceptron import PerceptronChapter
-from simulator.ui.chapters.pruning import PruningChapter
+from pkgutil import resolve_name
 
-CHAPTER_VIEWS: dict[str, type[Chapter]] = {
-    "perceptron": PerceptronChapter,
-    "delta": DeltaChapter,
-    "optimisers": OptimisersChapter,
-    "backprop": BackpropChapter,
-    "pruning": PruningChapter,
-    "filter": FilterChapter,
-}
+from simulator.scenario.chapters import CHAPTERS
+from simulator.ui.chapters.screen import ChapterScreen
+
+
+def screen_of(chapter: str) -> type[ChapterScreen]:
+    kind: type[ChapterScreen] = resolve_name(f"{__name__}.{CHAPTERS[chapter].screen}")
+    return kind

@@ -11,11 +11,11 @@ from simulator.core.features import FEATURES
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.settings import MOST_LAYERS, MOST_NEURONS, Training
 from simulator.core.tuning import following, in_small_batches
-from simulator.scenario.defaults import defaults
 from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
 from simulator.session.parts import Phase
-from simulator.ui.chapters.chapter import Chapter, Draw
+from simulator.ui.chapters.screen import ChapterScreen, Draw
+from simulator.ui.commands import obeys
 from simulator.ui.controls import button
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk
@@ -37,7 +37,7 @@ from simulator.ui.views.working import as_trained, where_we_are
 _FIRST_LAYER = 4  # Neurons, where there is no layer to copy.
 
 
-class BackpropChapter(Chapter):
+class BackpropChapter(ChapterScreen):
     def __init__(self, name: str, desk: Desk, tools: PointTools) -> None:
         super().__init__(name, desk, tools)
         self._attention = Attending(name, desk)
@@ -57,7 +57,7 @@ class BackpropChapter(Chapter):
 
     def main(self, frame: Frame, look: Look) -> Picture:
         hovered = self._attention.within(frame).hovered
-        if isinstance(hovered, Neuron) and self.open_tab(frame) == "Network":
+        if isinstance(hovered, Neuron) and self.shows(self._network):
             return enlarged(frame, look, hovered)
         return super().main(frame, look)
 
@@ -96,7 +96,7 @@ class BackpropChapter(Chapter):
 
     def point_at_side(self, pointer: Pointer) -> None:
         frame = self.session.frame()
-        if self.open_tab(frame) != "Network":
+        if not self.shows(self._network):
             return
         link = None if pointer.action == "leave" else link_under(pointer, frame.state)
         if pointer.action == "click":
@@ -104,27 +104,34 @@ class BackpropChapter(Chapter):
         elif not isinstance(self._attention.hovered, Neuron):
             self._attention.hovered = link
 
+    @obeys("tab")
     def do_tab(self, value: str) -> None:
         self._attention.hovered = None
         super().do_tab(value)
 
+    @obeys("pick_neuron")
     def do_pick_neuron(self, column: int, row: int) -> None:
         neuron = Neuron(column, row)
         self._attention.selected = None if neuron == self._attention.selected else neuron
 
+    @obeys("pick_weight")
     def do_pick_weight(self, layer: int, row: int, source: int) -> None:
         self._attention.selected = Link(layer, row, source)
 
+    @obeys("hover_neuron")
     def do_hover_neuron(self, column: int, row: int, on: bool) -> None:
         self._attention.hovered = Neuron(column, row) if on else None
 
+    @obeys("read_phase")
     def do_read_phase(self, name: str = "", layer: int = 0) -> None:
         """Open one phase of the step on show, or with no name go back to the whole step."""
         self._attention.open(Phase(name, layer) if name else None, self.session.frame())
 
+    @obeys("set", instead=True)
     def do_set(self, key: str, value: str) -> None:
         self._set(key, setting_named(key).parse(key, value))
 
+    @obeys("preset", instead=True)
     def do_preset(self, name: str) -> None:
         session = self.session
         session.set({"data.preset": name})
@@ -136,6 +143,7 @@ class BackpropChapter(Chapter):
             session.set(changes)
             self.desk.notice = words.retuned(training, session.state.problem.training, changes)
 
+    @obeys("grow")
     def do_grow(self, by: int, layer: int | None = None) -> None:
         """Add or remove a layer's last neuron, or with no layer the last layer."""
         hidden = list(self.session.state.problem.model.hidden)
@@ -149,12 +157,14 @@ class BackpropChapter(Chapter):
                 raise InputError(f"A hidden layer has from 1 to {MOST_NEURONS} neurons.")
         self._set("model.hidden", tuple(hidden))
 
+    @obeys("toggle_input")
     def do_toggle_input(self, name: str) -> None:
         used = set(self.session.state.problem.model.features) ^ {name}
         if not used:
             raise InputError("The network needs at least one input. Switch another on first.")
         self._set("model.features", tuple(each for each in FEATURES if each in used))
 
+    @obeys("new_start")
     def do_new_start(self) -> None:
         seed = (self.session.state.problem.model.seed + 1) % LARGEST_SEED
         self.session.set({"model.seed": seed, "model.start": "random"})
@@ -164,7 +174,9 @@ class BackpropChapter(Chapter):
 
     def _usual(self) -> Training:
         recipe = self.session.recipe
-        return Training(**defaults("backprop", "training", recipe.preset if recipe else None))
+        return Training(
+            **self.session.chapter.section("training", recipe.preset if recipe else None)
+        )
 
     def _set(self, key: str, value: Any) -> None:
         """With whatever else must change for the network to go on learning."""

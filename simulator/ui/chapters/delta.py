@@ -7,9 +7,10 @@ from simulator.core.analysis.bowl import bowl_of, has_usable_bottom, is_linear, 
 from simulator.core.errors import InputError
 from simulator.session.frame import Frame
 from simulator.ui import controls
-from simulator.ui.chapters.chapter import Draw
 from simulator.ui.chapters.descent import NEURONS, DescentChapter
+from simulator.ui.chapters.screen import Draw
 from simulator.ui.choice import Choice
+from simulator.ui.commands import obeys
 from simulator.ui.html import Content, command
 from simulator.ui.numbers import counted
 from simulator.ui.views.descent.derivation import LINES, derivation
@@ -101,9 +102,11 @@ class DeltaChapter(DescentChapter):
             return last_step_sentence(frame)
         return super().sentence(frame)
 
+    @obeys("unfold")
     def do_unfold(self, lines: int) -> None:
         self._unfolded = min(max(lines, 1), LINES)
 
+    @obeys("least_squares")
     def do_least_squares(self) -> None:
         """A jump with its own place on the timeline, so that Back takes it back."""
         state = self.session.state
@@ -114,6 +117,7 @@ class DeltaChapter(DescentChapter):
         self.session.pause()
         self.session.cut(state.edited(weights=bowl_of(state).bottom), "least squares")
 
+    @obeys("use_delta_rule")
     def do_use_delta_rule(self) -> None:
         if self.session.state.problem.model.hidden:  # Nothing learned can carry over.
             self.session.remember("the change of rule")

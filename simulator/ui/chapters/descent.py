@@ -6,8 +6,9 @@ from simulator.core.declaration import Setting
 from simulator.core.surfaces import SURFACES
 from simulator.session.frame import Frame
 from simulator.ui import controls
-from simulator.ui.chapters.chapter import Chapter, Draw
+from simulator.ui.chapters.screen import ChapterScreen, Draw
 from simulator.ui.choice import Choice
+from simulator.ui.commands import obeys
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk
 from simulator.ui.html import Content, command, tag
@@ -21,7 +22,7 @@ NEURONS = ("linear", "tanh", "logistic")
 _START = Setting(0.0, "", "", bounds=(-(10**9), 10**9))
 
 
-class DescentChapter(Chapter):
+class DescentChapter(ChapterScreen):
     """The plane and the surface share the large and the middle card, either way round."""
 
     looks_ahead = False  # Whether the surface shows the optimiser's next step.
@@ -99,28 +100,35 @@ class DescentChapter(Chapter):
         (self.surface if self.surface_is_large else self.tools).use(pointer)
 
     def point_at_side(self, pointer: Pointer) -> None:
-        tab = self.open_tab(self.session.frame())
-        if tab in {"Surface", "Points"}:
-            (self.surface if tab == "Surface" else self.tools).use(pointer)
+        if self.shows(self._surface):
+            self.surface.use(pointer)
+        elif self.shows(self.plane):
+            self.tools.use(pointer)
         else:
             super().point_at_side(pointer)
 
+    @obeys("swap")
     def do_swap(self) -> None:
         self._swapped = not self._swapped
         self.tab = self.tab if self._swapped else "Surface"
 
+    @obeys("zoom")
     def do_zoom(self, by: int) -> None:
         self.surface.zoom_by(by)
 
+    @obeys("slice")
     def do_slice(self, name: str, value: str) -> None:
         self.surface.choose(name, int(value))
 
+    @obeys("slice_through")
     def do_slice_through(self, value: str) -> None:
         self.surface.through_best = value == "best"
 
+    @obeys("residuals")
     def do_residuals(self, value: str) -> None:
         self._residuals = value == "true"
 
+    @obeys("set_start")
     def do_set_start(self, index: int, value: str) -> None:
         if index in self.surface.axes(self.session.state):
             self.surface.start_from({index: _START.parse("A starting weight", value)})

@@ -8,7 +8,8 @@ from simulator.core.filters import MOST_CHANGES, signal_has_ended
 from simulator.session.filtering import follow_settings, is_plain_lms
 from simulator.session.frame import Frame
 from simulator.ui import controls
-from simulator.ui.chapters.chapter import Chapter, Draw
+from simulator.ui.chapters.screen import ChapterScreen, Draw
+from simulator.ui.commands import obeys
 from simulator.ui.controls import button
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.html import Content, command, tag
@@ -21,7 +22,7 @@ from simulator.ui.views.filter.signals import signals
 _ONE_SYSTEM = "Take away the changes of system. If one has been passed, the run starts again"
 
 
-class FilterChapter(Chapter):
+class FilterChapter(ChapterScreen):
     units = ("phase", "sample")
     offers_log_scale = False  # Its curve always has one.
 
@@ -103,15 +104,18 @@ class FilterChapter(Chapter):
             furthest = self.session.timeline.furthest.progress.tick
             self.session.scrub(min(int(np.searchsorted(places, x, side="right")), furthest))
 
+    @obeys("play", instead=True)
     def do_play(self) -> None:
         if signal_has_ended(self.session.state):
             self.session.reset()
         self.session.play()
 
+    @obeys("step", instead=True)
     def do_step(self) -> None:
         self._refuse_at_the_end()
         self.session.step()
 
+    @obeys("change_system")
     def do_change_system(self) -> None:
         self._refuse_at_the_end()
         run = self._run

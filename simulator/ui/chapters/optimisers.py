@@ -6,13 +6,13 @@ from simulator.core.analysis.optimum import has_bottom
 from simulator.core.analysis.outlook import has_come_to_rest
 from simulator.core.errors import InputError
 from simulator.core.optimisers import OPTIMISERS
-from simulator.scenario.defaults import defaults
 from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
 from simulator.session.races import against_solvers
 from simulator.ui import controls
-from simulator.ui.chapters.chapter import Draw
 from simulator.ui.chapters.descent import NEURONS, DescentChapter
+from simulator.ui.chapters.screen import Draw
+from simulator.ui.commands import obeys
 from simulator.ui.drawing.palette import ACCENT
 from simulator.ui.drawing.picture import Dots, Key, Look, Picture
 from simulator.ui.html import Content, command
@@ -148,21 +148,24 @@ class OptimisersChapter(DescentChapter):
             if not has_come_to_rest(racer.timeline, at_a_glance=True)
         )
 
+    @obeys("play", instead=True)
     def do_play(self) -> None:
         if self.is_at_rest():
             self.desk.notice = NO_STEP
         else:
             self.session.play()
 
+    @obeys("pick_surface")
     def do_pick_surface(self, value: str) -> None:
         """Each surface brings a rate that suits it. Runs on the last one are no rivals here."""
         changes: dict[str, object] = {"training.surface": value}
         if value == "data":
-            changes["training.rate"] = defaults("optimisers", "training")["rate"]
+            changes["training.rate"] = self.session.chapter.section("training")["rate"]
         self.session.set(changes)
         self.session.clear_rivals()
         self.surface.zoom, self.tab = 0, ""
 
+    @obeys("race_optimisers")
     def do_race_optimisers(self) -> None:
         problem = self.session.state.problem
         if problem.obstacle:

@@ -6,8 +6,9 @@ from simulator.core.state import LARGEST_WEIGHT
 from simulator.core.training import presenting
 from simulator.session.frame import Frame
 from simulator.ui import controls
-from simulator.ui.chapters.chapter import Chapter, Draw
+from simulator.ui.chapters.screen import ChapterScreen, Draw
 from simulator.ui.choice import Choice
+from simulator.ui.commands import obeys
 from simulator.ui.controls import button
 from simulator.ui.drawing.palette import ACCENT, CLEAR
 from simulator.ui.drawing.picture import Dots, Label, Look, Picture
@@ -26,7 +27,7 @@ from simulator.ui.views.weights import weights_sheet
 _SCALINGS = {"Double": 2.0, "Halve": 0.5, "Negate": -1.0}
 
 
-class PerceptronChapter(Chapter):
+class PerceptronChapter(ChapterScreen):
     _picking = Choice("picking", False)
 
     def __init__(self, name: str, desk: Desk, tools: PointTools) -> None:
@@ -75,7 +76,7 @@ class PerceptronChapter(Chapter):
         picture, data = super().main(frame, look), frame.data
         evidence.mark_wrong(picture, frame, look.theme)
         evidence.show_why_not(picture, frame, look.theme)
-        if self.open_tab(frame) == "Theorem":
+        if self.shows(theorem):
             evidence.show_margin(picture, frame)
         add_arrows(picture, frame, look, self._line.ruler)
         if (chosen := frame.state.progress.chosen) is not None and not frame.part:
@@ -122,22 +123,26 @@ class PerceptronChapter(Chapter):
         if not self._line.follow(pointer):
             self.tools.use(pointer)
 
+    @obeys("pick_next")
     def do_pick_next(self) -> None:
         self._picking = not self._picking
         self.session.pause()
 
+    @obeys("scale_weights")
     def do_scale_weights(self, by: float) -> None:
         state = self.session.state
         if not abs(by * state.weights).max() < LARGEST_WEIGHT / 1000:
             raise InputError("The weights are as large as they can be.")
         self.session.edit(state.edited(weights=by * state.weights + 0.0), "scaled weights")
 
+    @obeys("use_best")
     def do_use_best(self) -> None:
         state = self.session.state
         self.session.pause()
         if state.best is not None:
             self.session.edit(state.edited(weights=best_so_far(state)[0]), "best weights")
 
+    @obeys("meet_theorem")
     def do_meet_theorem(self) -> None:
         rate = self.session.state.problem.training.rate or 1.0
         steady = {"training.rate": rate, "training.final_rate": None}

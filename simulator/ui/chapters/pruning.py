@@ -26,8 +26,9 @@ from simulator.session.pruner import CUT_SECONDS, Pruner
 from simulator.session.pruning_jobs import PruningJobs
 from simulator.session.scorer import Scorer
 from simulator.ui import controls
-from simulator.ui.chapters.chapter import Chapter, Draw
+from simulator.ui.chapters.screen import ChapterScreen, Draw
 from simulator.ui.choice import Choice
+from simulator.ui.commands import obeys
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk
 from simulator.ui.html import Content, command
@@ -45,7 +46,7 @@ _QUICK_WEIGHTS, _QUICK_ROWS = 150, 1000  # Past either, comparing the scores wai
 _CURVES = {"size": "Size", "epochs": "Epochs"}
 
 
-class PruningChapter(Chapter):
+class PruningChapter(ChapterScreen):
     units = ("epoch",)
     _chosen_curve = Choice("curve", "", choices=_CURVES)
     _on_test, _retrained = Choice("on_test", True), Choice("retrained", False)
@@ -143,7 +144,7 @@ class PruningChapter(Chapter):
                 self.do_compare_scores()
 
     def point_at_side(self, pointer: Pointer) -> None:
-        if pointer.action == "click" and pointer.picture.title == "Network":
+        if pointer.action == "click" and self.shows(self._network):
             self.do_select(network.item_under(pointer, self.session.state, self.scorer.settings))
 
     def point_at_curve(self, pointer: Pointer) -> None:
@@ -155,6 +156,7 @@ class PruningChapter(Chapter):
             state = charts.nearest_size(sizes_visited(self.session.timeline), pointer.place[0])
             self.session.scrub(state.progress.tick)
 
+    @obeys("set", instead=True)
     def do_set(self, key: str, value: str) -> None:
         """An uncut network of another shape is trained afresh, not added to."""
         session, was = self.session, self.session.state.problem.network.sizes
@@ -162,31 +164,40 @@ class PruningChapter(Chapter):
         if session.state.problem.network.sizes != was and not session.timeline.tick:
             session.restart(State.start(session.state.problem))
 
+    @obeys("prune")
     def do_prune(self) -> None:
         self._pruner.prune()
 
+    @obeys("auto_prune")
     def do_auto_prune(self) -> None:
         self._pruner.prune_automatically()
 
+    @obeys("cut_selected")
     def do_cut_selected(self) -> None:
         if (item := self._focus().item) is not None:
             self._pruner.cut(item)
 
+    @obeys("retrain")
     def do_retrain(self) -> None:
         self._pruner.retrain()
 
+    @obeys("score")
     def do_score(self) -> None:
         self._jobs.score(again=True)
 
+    @obeys("select")
     def do_select(self, item: int | None) -> None:
         self._selected, self._glanced = "" if item is None else self._pick(item), ""
 
+    @obeys("glance")
     def do_glance(self, item: int, on: bool) -> None:
         self._glanced = self._pick(item) if on else ""
 
+    @obeys("regrow")
     def do_regrow(self) -> None:
         self._grower.regrow()
 
+    @obeys("take_backprop")
     def do_take_backprop(self) -> None:
         state = self._backprop()
         if state is None:
@@ -195,19 +206,24 @@ class PruningChapter(Chapter):
         self.tab = ""
         self.session.set({"pruning.remove": "neurons" if state.problem.model.hidden else "weights"})
 
+    @obeys("pick_curve")
     def do_pick_curve(self, value: str) -> None:
         self._chosen_curve, self._hover = value, None
 
+    @obeys("compare_scores")
     def do_compare_scores(self) -> None:
         self._jobs.submit("Trying every score", self._comparison().work_out(), gives_way=True)
 
+    @obeys("compare_on")
     def do_compare_on(self, value: str) -> None:
         self._on_test = value == "test"
 
+    @obeys("compare_after")
     def do_compare_after(self, value: str) -> None:
         self._retrained = value == "retrained"
         self._jobs.give_way()
 
+    @obeys("tab")
     def do_tab(self, value: str) -> None:
         super().do_tab(value)
         self._pruner.newest = None

@@ -10,6 +10,7 @@ from simulator.session.frame import Frame
 from simulator.session.news import POINTS_AHEAD
 from simulator.session.record.documents import parse_work
 from simulator.ui.chrome import notice
+from simulator.ui.commands import obeys
 from simulator.ui.feature import Desk, Feature
 
 
@@ -27,42 +28,54 @@ class Commands(Feature):
         warns = ahead and not (self._dismissed or frame.playing or desk.notice)
         return {"notice": notice(POINTS_AHEAD if warns else desk.notice)} if news or warns else {}
 
+    @obeys("step")
     def do_step(self) -> None:
         self.session.step()
 
+    @obeys("back")
     def do_back(self) -> None:
         self.session.back()
 
+    @obeys("play")
     def do_play(self) -> None:
         self.session.play()
 
+    @obeys("pause")
     def do_pause(self) -> None:
         self.session.pause()
 
+    @obeys("reset")
     def do_reset(self) -> None:
         self.session.reset()
 
+    @obeys("undo")
     def do_undo(self) -> None:
         self.session.undo()
 
+    @obeys("redo")
     def do_redo(self) -> None:
         self.session.redo()
 
+    @obeys("set")
     def do_set(self, key: str, value: str) -> None:
         self.session.set({key: setting_named(key).parse(key, value)})
 
+    @obeys("slide")
     def do_slide(self, key: str, value: str) -> None:
         self.session.set({key: setting_named(key).stops[int(value)]}, sliding=True)
 
+    @obeys("load")
     def do_load(self, text: str) -> None:
         """From a script or a course page, whose experiment Undo does not take away."""
         self.session.open(parse_work(text))
         self.desk.dialog = ""
 
+    @obeys("open")
     def do_open(self, name: str = "") -> None:
         """Open a feature's dialog, or with no name close it."""
         self.desk.dialog = name
 
+    @obeys("dismiss")
     def do_dismiss(self) -> None:
         self.desk.notice, self._dismissed = "", self.session.run.points_ahead
 

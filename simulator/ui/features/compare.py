@@ -7,6 +7,7 @@ from simulator.session.frame import Frame
 from simulator.session.races import races
 from simulator.session.rivals import MOST_RIVALS, PINNED, Rival, named
 from simulator.ui import controls
+from simulator.ui.commands import obeys
 from simulator.ui.controls import button
 from simulator.ui.drawing.palette import RIVALS
 from simulator.ui.drawing.picture import Key
@@ -27,7 +28,7 @@ class Compare(Feature):
     def dialog(self, frame: Frame) -> Content:
         starts = [
             _option("race", race.title, race.lesson, command("start_race", name=name))
-            for name, race in races(frame.view.chapter, frame.state).items()
+            for name, race in races(frame.chapter, frame.state).items()
         ]
         keep = f"Keep it on the plots and go back to its start. The last {MOST_RIVALS} stay."
         pin = _option("pin", "Pin this run", keep, command("pin_run"))
@@ -43,22 +44,26 @@ class Compare(Feature):
     def shown(self, frame: Frame) -> Frame:
         return replace(frame, rivals=named(frame.state, frame.rivals)) if frame.rivals else frame
 
+    @obeys("pin_run")
     def do_pin_run(self) -> None:
         self.desk.dialog = ""
         if not self.session.timeline.tick:
             raise InputError("There is no run to pin yet. Press Play or Step first.")
         self.session.pin(PINNED)
 
+    @obeys("start_race")
     def do_start_race(self, name: str) -> None:
-        race = races(self.session.view.chapter, self.session.state).get(name)
+        race = races(self.session.chapter, self.session.state).get(name)
         self.desk.dialog = ""
         if not race:
             raise InputError("That race does not suit this run.")
         self.session.race(race.own, race.others)
 
+    @obeys("remove_rival")
     def do_remove_rival(self, index: int) -> None:
         self.session.remove_rival(index)
 
+    @obeys("clear_rivals")
     def do_clear_rivals(self) -> None:
         self.session.clear_rivals()
         self.desk.dialog = ""

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from simulator.ui.commands import obeys
 from simulator.ui.drawing.axes import across, up
 from simulator.ui.drawing.palette import ACCENT
 from simulator.ui.drawing.picture import Dots
@@ -13,10 +14,12 @@ _REACH = 12  # Pixels, as for a mouse.
 
 
 class Cursor(Feature):
+    @obeys("cursor")
     def do_cursor(self, plot: str, u: float, v: float, action: str = "") -> None:
         """Say what is under the keyboard’s cursor. The `action` "hover" keeps a notice on show."""
         self._report(plot, self._pointer(plot, u, v), moved=False)
 
+    @obeys("cursor_to_point")
     def do_cursor_to_point(self, u: float, v: float, onward: int) -> None:
         """Put the cursor on the plane's next point from left to right, or the one before."""
         pointer, rows = self._pointer("main", u, v), self._rows_on_show()
@@ -29,6 +32,7 @@ class Cursor(Feature):
         found = order[np.argmax((du > 0) | ((du == 0) & (dv > 0)))]  # The first, if none is left.
         self._report("main", pointer.at(float(us[found]), float(vs[found])), moved=True)
 
+    @obeys("cursor_to_now")
     def do_cursor_to_now(self) -> None:
         """Put the cursor on the curve's marker of the present moment."""
         pointer = self._pointer("curve", 0, 0.5)

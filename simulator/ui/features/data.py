@@ -7,14 +7,15 @@ from markupsafe import Markup
 
 from simulator.core.data import Dataset
 from simulator.core.presets import PRESETS, Recipe
+from simulator.scenario.chapters import CHAPTERS
 from simulator.scenario.sections import setting_named
-from simulator.scenario.view import CHAPTERS
 from simulator.session.frame import Frame
 from simulator.session.session import Session
 from simulator.tables import propose, select
 from simulator.tables.points import dataset_of
 from simulator.tables.samples import SAMPLES
 from simulator.ui import controls
+from simulator.ui.commands import obeys
 from simulator.ui.drawing.palette import THEMES
 from simulator.ui.feature import Feature
 from simulator.ui.html import Content, command, tag
@@ -49,14 +50,17 @@ class DataDialog(Feature):
             _settings(frame),
         ]
 
+    @obeys("data_tab")
     def do_data_tab(self, value: str) -> None:
         self.desk.dialog = value
 
+    @obeys("preset")
     def do_preset(self, name: str) -> None:
         recipe = _offered(setting_named("data.preset").check("The data set", name))
         moved = bring_points(self.session, recipe.make(), recipe, "new points")
         self.desk.dialog, self.desk.notice = "", moved
 
+    @obeys("clear_points")
     def do_clear_points(self) -> None:
         data = self.session.data
         self.session.edit_points(data.without(list(range(len(data)))), "clear")
@@ -65,11 +69,13 @@ class DataDialog(Feature):
 
 def bring_points(session: Session, data: Dataset, recipe: Recipe | None, undo: str) -> str:
     """Start on new points, in another chapter if this one cannot learn them. Returns that news."""
-    chapter, news = session.view.chapter, ""
-    if chapter == "filter" or (chapter == "perceptron" and not data.classes):
-        chapter = "perceptron" if data.classes else "delta"
+    news = ""
+    if not session.chapter.can_learn(data):
+        chapter = next(name for name, each in CHAPTERS.items() if each.can_learn(data))
         session.open_chapter(chapter)
-        news = f"The points are open in the {CHAPTERS[chapter]} chapter, which can learn them."
+        news = (
+            f"The points are open in the {CHAPTERS[chapter].label} chapter, which can learn them."
+        )
     session.replace_points(data, recipe, undo)
     return news
 

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from simulator.core.errors import InputError
 from simulator.session.frame import Frame
 from simulator.ui import controls
+from simulator.ui.commands import obeys
 from simulator.ui.drawing.palette import THEMES
 from simulator.ui.drawing.poster import poster
 from simulator.ui.feature import Desk, Feature
@@ -40,15 +41,18 @@ class Embed(Feature):
         self._chosen: dict[str, str] = {}
         self._options = {"tab": "choose", "theme": "light", "wait": "true"}
 
+    @obeys("embed_from")
     def do_embed_from(self, address: str, parts: list[str]) -> None:
         """The page says where it is and what its toolbar holds, once this dialog is open."""
         self.session.pause()
         self._address = address
         self._settings = {name: _CAPTIONS.get(name) or part_label(name) for name in parts}
 
+    @obeys("embed_part")
     def do_embed_part(self, name: str, value: str) -> None:
         self._chosen[name] = value
 
+    @obeys("embed_option")
     def do_embed_option(self, name: str, value: str) -> None:
         self._options[name] = value
 

@@ -14,6 +14,7 @@ from simulator.exports.sheets import curves_csv, first_listed, points_csv, steps
 from simulator.session.frame import Frame
 from simulator.session.session import Job
 from simulator.tables.writing import to_csv
+from simulator.ui.commands import obeys
 from simulator.ui.controls import button
 from simulator.ui.drawing.figure import figure
 from simulator.ui.drawing.picture import Look, Picture
@@ -30,19 +31,23 @@ _REPORT_WIDTH, _CHART = 480, (600, 280)
 
 
 class Exports(Feature):
+    @obeys("save_points")
     def do_save_points(self) -> None:
         self._save("points.csv", points_csv(self.session.data))
 
+    @obeys("save_curves")
     def do_save_curves(self) -> None:
         frame = self.session.frame()
         rivals = [(rival.label, rival.timeline) for rival in frame.rivals]
         write = _filter_curves_csv if isinstance(frame.data, Signals) else curves_csv
         self._save("curves.csv", write([("this run", frame.timeline), *rivals]))
 
+    @obeys("save_lines")
     def do_save_lines(self, plot: str) -> None:
         picture = self.desk.redraw(plot, self.desk.looks[plot])
         self._save(f"{_file_stem(plot, picture)}.csv", _series_csv(picture))
 
+    @obeys("save_steps")
     def do_save_steps(self) -> None:
         timeline = self.session.timeline
         if timeline.tick == timeline.first_tick:
@@ -54,9 +59,11 @@ class Exports(Feature):
         self.session.pause()
         self.session.job = Job("Listing the steps", replay())
 
+    @obeys("save_script")
     def do_save_script(self) -> None:
         self._save("network.py", numpy_script(self.session.state))
 
+    @obeys("save_picture")
     def do_save_picture(self, plot: str, kind: str) -> None:
         """The page makes the PNG, from the SVG."""
         width, height = self.desk.looks[plot].size

@@ -15,10 +15,11 @@ from time import perf_counter
 
 from simulator.core.errors import InputError
 from simulator.core.presets import PRESETS
-from simulator.scenario.view import CHAPTERS
+from simulator.scenario.chapters import CHAPTERS, SHARING
 from simulator.session.record.documents import file_text, read_link, read_stored, stored_head
 from simulator.session.record.parts import Writer
-from simulator.session.workspace import OWN_POINTS, Workspace
+from simulator.session.workspace import Workspace
+from simulator.ui.commands import obeys
 from simulator.ui.drawing.poster import thumbnail
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.numbers import counted
@@ -42,6 +43,7 @@ class Keeper(Feature):
         self._unchanged: object = None
         self._picture_due = self._was_busy = False
 
+    @obeys("resume")
     def do_resume(
         self, work: str = "", head: str = "", parts: Mapping[str, str] | None = None
     ) -> None:
@@ -58,17 +60,20 @@ class Keeper(Feature):
         if place:
             self.desk.obey({"do": "resume_lesson", "place": place, "own_work": own})
 
+    @obeys("open_link")
     def do_open_link(self, text: str) -> None:
         workspace = read_link(text)
         workspace.as_found = True
         self.session.open(workspace, "" if self.session.workspace.as_found else "opening the link")
         self.desk.dialog = ""
 
+    @obeys("keep")
     def do_keep(self) -> None:
         self.follow()
         if not self._keep(with_picture=not self._is_busy):
             self.desk.tell_page("kept")
 
+    @obeys("save_stored")
     def do_save_stored(self, name: str, head: str, parts: Mapping[str, str]) -> None:
         workspace, _ = read_stored(head, parts)
         if workspace.damage:
@@ -162,7 +167,7 @@ class Keeper(Feature):
 
 def _title(workspace: Workspace) -> str:
     chapter, recipe = workspace.view.chapter, workspace.recipe
-    if chapter in OWN_POINTS or workspace.run.state.problem.on_surface:
-        return CHAPTERS[chapter]
+    if chapter not in SHARING or workspace.run.state.problem.on_surface:
+        return CHAPTERS[chapter].label
     points = PRESETS[recipe.preset].label if recipe else counted(len(workspace.points), "point")
-    return f"{CHAPTERS[chapter]}: {points}"
+    return f"{CHAPTERS[chapter].label}: {points}"

@@ -19,6 +19,7 @@ from simulator.lessons.record import Record
 from simulator.lessons.visit import Visit
 from simulator.session.frame import Frame
 from simulator.session.workspace import Workspace
+from simulator.ui.commands import obeys
 from simulator.ui.controls import button
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.html import Content, command
@@ -75,9 +76,11 @@ class Lessons(Feature):
             regions["controls"] = toolbar(frame, visit.step.toolbar)
         return regions
 
+    @obeys("list_lessons")
     def do_list_lessons(self) -> None:
         self.desk.dialog, self.title, self._leaving = self.name, "Lessons", False
 
+    @obeys("lessons_done")
     def do_lessons_done(self, names: list[str], resume: bool = False) -> None:
         """Lessons, as "xor", and goals, as "xor/2", that were done unaided on earlier visits."""
         self._ticked |= set(names)
@@ -86,6 +89,7 @@ class Lessons(Feature):
             for name, record in self._records.items():
                 self._add_earlier(name, record)
 
+    @obeys("open_lesson")
     def do_open_lesson(self, name: str, step: int = 1) -> None:
         steps = len(lesson_named(name).steps)
         if not 1 <= step <= steps:
@@ -94,6 +98,7 @@ class Lessons(Feature):
         if not (visit and visit is resumed and (visit.name, visit.index) == (name, step - 1)):
             self._open(name, step - 1)
 
+    @obeys("resume_lesson")
     def do_resume_lesson(self, place: dict[str, Any], own_work: Workspace) -> None:
         """Stored work is of this step of a lesson, unless the lesson is no longer there."""
         lesson = catalogue()[0].get(place["name"])
@@ -105,6 +110,7 @@ class Lessons(Feature):
         if visit.met:
             self._records[visit.name].add(visit.index, watched=visit.watched)
 
+    @obeys("next_step")
     def do_next_step(self) -> None:
         if not (visit := self._visit):
             return
@@ -120,6 +126,7 @@ class Lessons(Feature):
             self.session.history.forget()
             self._begin(following, self._prepare(following, following.index))
 
+    @obeys("show_me")
     def do_show_me(self) -> None:
         if (visit := self._visit) and visit.doing == "showing":
             self._stop()
@@ -127,6 +134,7 @@ class Lessons(Feature):
         elif visit:
             self._open(visit.name, visit.index, shows=True)
 
+    @obeys("lesson_go_on")
     def do_lesson_go_on(self) -> None:
         visit, script = self._script or (None, iter(()))
         wait = None
@@ -138,6 +146,7 @@ class Lessons(Feature):
             else:
                 self.desk.tell_page("lesson-wait", seconds=wait)
 
+    @obeys("answer")
     def do_answer(self, values: dict[str, str]) -> None:
         visit, typed = self._visit, values.get("answer", "").strip()
         if not visit or not visit.step.when.ask_for_answer or visit.met:
@@ -146,18 +155,21 @@ class Lessons(Feature):
             raise InputError(f"The answer must be a number, not {quote(typed or None)}.")
         visit.answer = answer
 
+    @obeys("add_point")
     def do_add_point(self, x: float, y: float, label: int) -> None:
         data = self.session.data
         if data.inputs.shape[1] > 2 or label > (data.classes or 1):
             raise InputError("That point does not fit these data.")
         self.session.edit_points(data.with_points(np.array([[x, y]]), label), "add")
 
+    @obeys("offer_exit")
     def do_offer_exit(self) -> None:
         if visit := self._visit:
             self._stop()
             self.session.pause()
             self.desk.dialog, self.title, self._leaving = self.name, visit.lesson.title, True
 
+    @obeys("exit_lesson")
     def do_exit_lesson(self, keep: bool = False) -> None:
         """Go back to the student's own work, or `keep` the lesson's experiment in its place."""
         self.desk.dialog = ""

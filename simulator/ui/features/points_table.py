@@ -12,6 +12,7 @@ from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
 from simulator.tables.cells import number_text
 from simulator.tables.editing import numbers_of, with_row
+from simulator.ui.commands import obeys
 from simulator.ui.controls import button, dropdown, text_box, undo_buttons
 from simulator.ui.drawing.palette import CLASSES, SHAPES
 from simulator.ui.drawing.picture import Key
@@ -37,7 +38,7 @@ class PointsTable(Feature):
         self._page = 0
 
     def dialog(self, frame: Frame) -> Content:
-        if frame.view.chapter == "filter":
+        if not frame.chapter.shares_points:
             return [data_tabs(self.name), tag("p", _NOT_HERE)]
         data = frame.data
         page = min(self._page, _pages(data) - 1)
@@ -58,10 +59,12 @@ class PointsTable(Feature):
             _pager(page, _pages(data)),
         ]
 
+    @obeys("turn_page")
     def do_turn_page(self, value: str) -> None:
         pages = Setting(1, "", "", bounds=(1, _pages(self.session.data)), whole=True)
         self._page = pages.parse("The page", value) - 1
 
+    @obeys("edit_point")
     def do_edit_point(self, row: int, column: int | str, value: str) -> None:
         """`column` counts the row's numbers, or is "class" or "set"."""
         data = self._points()
@@ -74,6 +77,7 @@ class PointsTable(Feature):
         test = value == "test" if column == "set" else test
         self._change(with_row(data, row, numbers, label, test), "the edit")
 
+    @obeys("type_point")
     def do_type_point(self, values: dict[str, str]) -> None:
         data = self._points()
         numbers = [_VALUE.parse(name, values[str(k)]) for k, name in enumerate(_number_names(data))]
@@ -82,16 +86,18 @@ class PointsTable(Feature):
         self._page = len(data) // PAGE
         self.desk.tell_page("point-added")
 
+    @obeys("remove_point")
     def do_remove_point(self, row: int) -> None:
         if row < len(data := self._points()):
             self._change(data.without([row]), "erase")
 
+    @obeys("split_points")
     def do_split_points(self, value: str) -> None:
         share = setting_named("data.test_share").parse("Test share", value)
         self._change(Recipe(test_share=share).split(self._points()), "the test share")
 
     def _points(self) -> Dataset:
-        if self.session.view.chapter == "filter":
+        if not self.session.chapter.shares_points:
             raise InputError(_NOT_HERE)
         return self.session.data
 

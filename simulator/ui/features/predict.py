@@ -16,6 +16,7 @@ from simulator.scenario.view import View
 from simulator.session.frame import Frame
 from simulator.ui.choice import Choice
 from simulator.ui.chrome import heading
+from simulator.ui.commands import obeys
 from simulator.ui.controls import button
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.html import Content, command, join, tag
@@ -105,6 +106,7 @@ class Predict(Feature):
             ),
         }
 
+    @obeys("predict")
     def do_predict(self) -> None:
         if self._on:
             self.do_stop_predicting()
@@ -112,16 +114,19 @@ class Predict(Feature):
             self.on_in = self.session.view.chapter
             self.do_next_prediction()
 
+    @obeys("next_prediction")
     def do_next_prediction(self) -> None:
         self.answers, self._review = (), None
         self.session.pause()
         self.session.transport.settle()
         self.desk.tell_page("predict")
 
+    @obeys("prediction_working")
     def do_prediction_working(self) -> None:
         self.shows_working = True
         self.desk.tell_page("predict")
 
+    @obeys("check_prediction")
     def do_check_prediction(self, values: dict[str, str]) -> None:
         posed = self._asking()
         if not posed or not posed.exercise:
@@ -136,6 +141,7 @@ class Predict(Feature):
         self._review = _Review(self.session.state, answers, asked, marks)
         self.desk.tell_page("predict")
 
+    @obeys("stop_predicting")
     def do_stop_predicting(self) -> None:
         self.on_in, self.answers, self._review = "", (), None
 

@@ -4,6 +4,7 @@ from simulator.scenario.links import PRACTICAL_LINK, LinkTooLongError
 from simulator.session.frame import Frame
 from simulator.session.record.documents import file_text
 from simulator.session.workspace import Workspace
+from simulator.ui.commands import obeys
 from simulator.ui.controls import button, text_box
 from simulator.ui.feature import Feature
 from simulator.ui.features.exports import export_buttons
@@ -41,14 +42,17 @@ class Share(Feature):
             export_buttons(frame, self.desk.pictures),
         ]
 
+    @obeys("share")
     def do_share(self) -> None:
         self.session.pause()
         self.desk.dialog = self.name
 
+    @obeys("start_afresh")
     def do_start_afresh(self) -> None:
         self.session.open(Workspace.opening(), "starting afresh")
         self.desk.dialog = ""
 
+    @obeys("save_file")
     def do_save_file(self) -> None:
         name = f"perceptron-lab-{self.session.view.chapter}.json"
         self.desk.tell_page("download", name=name, text=file_text(self.session.workspace))

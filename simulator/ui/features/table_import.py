@@ -19,6 +19,7 @@ from simulator.tables.points import dataset_of
 from simulator.tables.samples import SAMPLES, Sample
 from simulator.tables.selection import Selection, select
 from simulator.tables.text import check_size
+from simulator.ui.commands import obeys
 from simulator.ui.feature import Desk, Feature
 from simulator.ui.features.data import bring_points
 from simulator.ui.html import Content
@@ -81,6 +82,7 @@ class TableImport(Feature):
             return [data_tabs(self.name), view.invitation(self._arriving)]
         return [data_tabs(self.name), self._preview(self._draft)]
 
+    @obeys("offer_file")
     def do_offer_file(self, name: str, size: int) -> None:
         """The page asks this first, so that a file past the limit is never read."""
         if _is_scenario_name(name):
@@ -91,6 +93,7 @@ class TableImport(Feature):
             self.session.pause()
             self.desk.dialog, self._arriving = self.name, name
 
+    @obeys("read_file")
     def do_read_file(self, name: str, base64: str | None) -> None:
         self._arriving = ""
         if base64 is None:
@@ -102,6 +105,7 @@ class TableImport(Feature):
         else:
             self._begin(name, content)
 
+    @obeys("read_text")
     def do_read_text(self, values: dict[str, str]) -> None:
         text, start = values["text"], values["text"].lstrip()
         if start.startswith("{"):
@@ -113,17 +117,21 @@ class TableImport(Feature):
             return
         self.desk.dialog = ""
 
+    @obeys("read_sample")
     def do_read_sample(self, name: str) -> None:
         self._begin(SAMPLES[name].title, SAMPLES[name].text(), SAMPLES[name])
 
+    @obeys("forget_table")
     def do_forget_table(self) -> None:
         self._draft = None
 
+    @obeys("read_as")
     def do_read_as(self, option: str, value: str) -> None:
         if draft := self._draft:
             change: dict[str, Any] = {option: value or None}
             self._draft = draft.read(replace(draft.options, **change))
 
+    @obeys("pick_column")
     def do_pick_column(self, role: str, value: str) -> None:
         """Give a column a role. If it had one already, the two columns change places."""
         draft = self._draft
@@ -141,17 +149,21 @@ class TableImport(Feature):
         task = old.task if new.target == old.target else new.task
         self._choose(inputs=new.inputs, target=new.target, task=task)
 
+    @obeys("use_column")
     def do_use_column(self, column: int, value: str) -> None:
         if self._draft and (choice := self._draft.choice):
             others = tuple(at for at in choice.inputs if at != column)
             self._choose(inputs=(*others, column) if value == "true" else others or choice.inputs)
 
+    @obeys("pick_task")
     def do_pick_task(self, value: str) -> None:
         self._choose(task=value)
 
+    @obeys("import_share")
     def do_import_share(self, value: str) -> None:
         self._test_share = setting_named("data.test_share").parse("Test share", value)
 
+    @obeys("use_table")
     def do_use_table(self) -> None:
         if not (draft := self._draft):
             return

@@ -28,6 +28,7 @@ from simulator.session.trial_plan import (
 )
 from simulator.session.undo import TRIALS
 from simulator.ui.choice import Choice
+from simulator.ui.commands import obeys
 from simulator.ui.controls import button, dropdown, field, segments, text_box
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk, Feature
@@ -90,6 +91,7 @@ class Trials(Feature):
             self._drawn = key, chart(self._trials, shown, look)
         return self._drawn[1]
 
+    @obeys("plan_trials")
     def do_plan_trials(self, key: str, value: str) -> None:
         if key in PLAN:
             change: dict[str, Any] = {key: PLAN[key].parse(self._label(key), value)}
@@ -104,6 +106,7 @@ class Trials(Feature):
         else:
             raise InputError(f"Trials have no {quote(key)}.")
 
+    @obeys("run_trials")
     def do_run_trials(self) -> None:
         plan = self._fitting_plan()
         values = read_values(plan.key, self._values) if plan.key else ()
@@ -114,9 +117,11 @@ class Trials(Feature):
         self.session.pause()
         self.session.job = self._job = Job("Running trials", _in_stretches(planned.work()))
 
+    @obeys("show_trials")
     def do_show_trials(self, value: str) -> None:
         self._shown = value
 
+    @obeys("download_trials")
     def do_download_trials(self) -> None:
         if self._trials:
             text = self._trials.csv()
@@ -130,7 +135,7 @@ class Trials(Feature):
         return replace(
             plan,
             vary=plan.vary if plan.vary in seeds else usual,
-            epochs=None if self.session.view.chapter == "filter" else plan.epochs,
+            epochs=plan.epochs if self.session.chapter.shares_points else None,
             key=plan.key if plan.key in comparable(self.session) else "",
         )
 
@@ -142,7 +147,7 @@ class Trials(Feature):
         absent = set() if point_source(self.session)[1] else {"data", "both"}
         absent |= {"weights"} if self.session.state.problem.on_surface else set()
         labels = dict(PLAN["vary"].choices)
-        if self.session.view.chapter == "filter":  # Its taps always start from zero.
+        if not self.session.chapter.shares_points:  # Its taps always start from zero.
             absent, labels["data"] = {"weights", "both"}, "Signals"
         return {name: label for name, label in labels.items() if name not in absent}
 
@@ -152,7 +157,7 @@ class Trials(Feature):
         yield field("trials.vary", vary.label, row, vary.help, "div")
         if plan.vary != "none":
             yield _box("runs", PLAN["runs"].label, str(plan.runs), PLAN["runs"].help)
-        if frame.view.chapter != "filter":  # Its run is one pass over the signal.
+        if frame.chapter.shares_points:  # Its run is one pass over the signal.
             epochs = str(plan.epochs or usual_epochs(frame.state))
             yield _box("epochs", self._label("epochs"), epochs, PLAN["epochs"].help)
         labels = {key: setting_named(key).label for key in comparable(self.session)}

@@ -10,6 +10,7 @@ from simulator.core.errors import InputError
 from simulator.core.streams import Stream
 from simulator.session.frame import Frame
 from simulator.ui.choice import Choice
+from simulator.ui.commands import obeys
 from simulator.ui.controls import button, segments, undo_buttons
 from simulator.ui.drawing.palette import CLASSES, SHAPES
 from simulator.ui.drawing.picture import Key
@@ -77,10 +78,12 @@ class PointTools(Part):
             ),
         ]
 
+    @obeys("pick_class")
     def do_pick_class(self, value: str) -> None:
         self.label = min(int(value), MOST_CLASSES - 1)
         self.tool = self.tool if self.tool == "spray" else "add"
 
+    @obeys("pick_tool")
     def do_pick_tool(self, value: str) -> None:
         self.tool = value
 

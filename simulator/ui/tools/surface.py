@@ -105,7 +105,7 @@ class SurfaceTools(Part):
         """A click or a drag moves the start. The whole gesture is one Undo."""
         begins = pointer.action in {"click", "grab"}
         if begins:
-            self._dragging = pointer.picture.title == TITLE and pointer.v <= 1
+            self._dragging = pointer.picture.axes is not None and pointer.v <= 1
         if not self._dragging or why_no_relief(self.session.state.problem):
             return
         if begins or pointer.action in {"drag", "drop"}:

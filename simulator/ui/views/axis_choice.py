@@ -8,15 +8,13 @@ from simulator.ui import controls
 from simulator.ui.html import command
 
 _KEY = "view.axis"
-# Where every step is one update, epochs and updates would draw the same curve.
-_STEP_NAMES = {"filter": "Samples", "optimisers": "Steps"}
 
 
 def axis_choice(frame: Frame) -> Markup:
-    steps = _STEP_NAMES.get(frame.view.chapter)
-    if not steps:
+    """Where every step is one update, epochs and updates would draw the same curve."""
+    if not frame.chapter.step:
         return controls.choices(frame, _KEY)
     setting, chosen = setting_named(_KEY), "cost" if frame.view.axis == "cost" else "epochs"
-    options = {"epochs": steps, "cost": setting.choices["cost"]}
+    options = {"epochs": f"{frame.chapter.step.title()}s", "cost": setting.choices["cost"]}
     row = controls.segments(_KEY, setting.label, options, chosen, command("set", key=_KEY))
     return controls.field(_KEY, setting.label, row, setting.help, "div")

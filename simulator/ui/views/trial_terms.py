@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from simulator.core.problem import Problem
 from simulator.core.trials import MEASURES
+from simulator.scenario.chapters import CHAPTERS
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ _SAMPLES = Terms("sample", {"train_loss": "mean e²"}, {"train_loss": 2}, "ran t
 
 
 def terms_of(chapter: str, problems: Sequence[Problem]) -> Terms:
-    if chapter == "filter":
+    if not CHAPTERS[chapter].shares_points:
         return _SAMPLES
     whole_steps = all(problem.steps_per_epoch == 1 for problem in problems)
-    return _STEPS if chapter == "optimisers" and whole_steps else _EPOCHS
+    return _STEPS if CHAPTERS[chapter].step and whole_steps else _EPOCHS

@@ -11,6 +11,7 @@ from simulator.core.state import LARGEST_WEIGHT
 from simulator.session.frame import Frame
 from simulator.ui import controls
 from simulator.ui.choice import Choice
+from simulator.ui.commands import obeys
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Desk, Part
 from simulator.ui.html import Content
@@ -31,7 +32,7 @@ _LABEL_REACH = 28  # Pixels: to the ends of a weight's label.
 _QUICK_REPLAY = 2000  # Steps. Further than this from a checkpoint, scrubbing lands on it.
 
 
-class Chapter(Part):
+class ChapterScreen(Part):
     units: tuple[str, ...] = ("phase", "sample", "epoch")  # What it offers to step by.
     offers_log_scale = True
     tab = Choice("tab", "")  # The chosen one of `tabs`; the first if there is no such tab.
@@ -60,6 +61,9 @@ class Chapter(Part):
         return None
 
     # Views, drawn for every frame
+
+    def picture(self, plot: str, frame: Frame, look: Look) -> Picture:
+        return {"main": self.main, "side": self.side, "curve": self.curve}[plot](frame, look)
 
     def main(self, frame: Frame, look: Look) -> Picture:
         picture = plane(frame, look)
@@ -97,6 +101,11 @@ class Chapter(Part):
         tabs = self.tabs(frame)
         return self.tab if self.tab in tabs else next(iter(tabs))
 
+    def shows(self, view: Draw) -> bool:
+        """Whether the open tab is this one."""
+        frame = self.session.frame()
+        return self.tabs(frame)[self.open_tab(frame)] == view
+
     # Input
 
     def refresh(self) -> None:
@@ -106,12 +115,21 @@ class Chapter(Part):
         """Whether Play should pause, because more steps would change nothing."""
         return False
 
+    def point_at(self, plot: str, pointer: Pointer) -> None:
+        plots = {
+            "main": self.point_at_main,
+            "side": self.point_at_side,
+            "curve": self.point_at_curve,
+        }
+        if plot in plots:
+            plots[plot](pointer)
+
     def point_at_main(self, pointer: Pointer) -> None:
         self.tools.use(pointer)
 
     def point_at_side(self, pointer: Pointer) -> None:
         """A click on a weight in the diagram goes to the box in which it is typed."""
-        if pointer.action != "click" or self.open_tab(self.session.frame()) != "Network":
+        if pointer.action != "click" or not self.shows(diagram):
             return
         state, look = self.session.state, pointer.look
         layout = layout_of(state.problem.network, look.size, look.zoom)
@@ -132,12 +150,15 @@ class Chapter(Part):
         else:
             self.session.scrub(tick)
 
+    @obeys("tab")
     def do_tab(self, value: str) -> None:
         self.tab = value
 
+    @obeys("show_layer")
     def do_show_layer(self, layer: int) -> None:
         self._layer = layer
 
+    @obeys("set_weight")
     def do_set_weight(self, index: int, value: str) -> None:
         state = self.session.state
         if index < len(state.weights):

@@ -1,0 +1,140 @@
+"""The chapters, in the order of the header. An entry says all that the rest needs to know."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from simulator.core.data import Dataset
+from simulator.core.declaration import within_section
+from simulator.core.presets import PRESETS
+from simulator.core.rule_table import RULES, Rule
+
+
+@dataclass(frozen=True)
+class Chapter:
+    label: str
+    defaults: Mapping[str, Any]  # The settings that it starts from, which a scenario's are too.
+    screen: str = "screen:ChapterScreen"  # The class that shows it, within `simulator.ui.chapters`.
+    source: str = "data"  # The section that makes its examples. Any other is not the points.
+    races: tuple[str, ...] = ("modes", "rates", "optimisers")  # Those that it has the controls for.
+    step: str = ""  # What it counts in, if every step is one update: "step" or "sample".
+    compares_optimisers: bool = False  # Whether classic surfaces and Newton's family open here.
+    tunes_presets: bool = False  # Whether a preset brings the network that was measured for it.
+
+    @property
+    def rule(self) -> Rule:
+        return RULES[self.defaults["training.rule"]]
+
+    @property
+    def shares_points(self) -> bool:
+        return self.source == "data"
+
+    def teaches(self, rule: Rule) -> bool:
+        return rule.family == self.rule.family
+
+    def can_learn(self, data: Dataset) -> bool:
+        return self.shares_points and bool(data.classes or not self.rule.corrects_mistakes)
+
+    def section(self, name: str, preset: str | None = None) -> dict[str, Any]:
+        """One section's starting values, on a preset or on other points."""
+        tuned = PRESETS[preset].backprop if preset and self.tunes_presets else {}
+        return within_section(name, {**self.defaults, **tuned})
+
+    def scales_preset(self, data: Dataset) -> bool:
+        """A perceptron learns at any scale, and courses run it on presets as they stand."""
+        if self.rule.corrects_mistakes or not len(data):
+            return False
+        values = [data.inputs] if data.classes else [data.inputs, data.targets]
+        return any(not 0.2 <= abs(block).max() <= 5 for block in values)
+
+
+_NETWORK = {
+    "training.rule": "backprop",
+    "model.output": "tanh",
+    "training.rate": 0.05,
+    "training.order": "shuffled",
+    "view.speed": 3000.0,
+}
+CHAPTERS = {
+    "perceptron": Chapter(
+        "Perceptron",
+        {
+            "training.rule": "perceptron",
+            "model.output": "sign",
+            "model.seed": 1217,  # Starts half wrong, with a mistake on the first point.
+            "training.rate": 0.05,
+        },
+        "perceptron:PerceptronChapter",
+        races=("rules", "modes", "rates"),
+    ),
+    "delta": Chapter(
+        "Delta rule",
+        {
+            "training.rule": "delta",
+            "model.output": "linear",
+            "model.seed": 3,
+            "training.rate": 0.05,
+            "view.speed": 10.0,
+        },
+        "delta:DeltaChapter",
+        races=("rules", "modes", "rates"),
+    ),
+    "optimisers": Chapter(
+        "Optimisers",
+        {
+            "training.rule": "delta",
+            "model.output": "tanh",
+            "model.seed": 3,
+            "training.batch": "all",
+            "training.rate": 0.3,
+            "view.unit": "epoch",
+        },
+        "optimisers:OptimisersChapter",
+        races=("rates",),
+        step="step",
+        compares_optimisers=True,
+    ),
+    "backprop": Chapter(
+        "Backprop",
+        _NETWORK | {"model.hidden": (6,)},
+        "backprop:BackpropChapter",
+        tunes_presets=True,
+    ),
+    "pruning": Chapter(
+        "Pruning",
+        _NETWORK
+        | {
+            "model.hidden": (16,),
+            "training.optimiser": "adam",
+            "training.batch": 20,
+            "training.rate": 0.03,
+            "view.unit": "epoch",
+            "view.speed": 30.0,
+        },
+        "pruning:PruningChapter",
+    ),
+    "filter": Chapter(
+        "Filter",
+        {
+            "training.rule": "delta",
+            "model.output": "linear",
+            "model.bias": "none",
+            "model.start": "zero",
+            "training.rate": 0.02,
+            "training.stop_epochs": 1,
+            "view.speed": 100.0,
+        },
+        "filter:FilterChapter",
+        source="filter",
+        races=("rates",),
+        step="sample",
+    ),
+}
+SHARING = frozenset(name for name, chapter in CHAPTERS.items() if chapter.shares_points)
+
+
+def home_of(rule: Rule, *, optimises: bool = False) -> str:
+    """The first chapter that teaches a rule; if it `optimises`, one that compares optimisers."""
+    teaching = [name for name, chapter in CHAPTERS.items() if chapter.teaches(rule)]
+    comparing = (name for name in teaching if optimises and CHAPTERS[name].compares_optimisers)
+    return next(comparing, teaching[0])
