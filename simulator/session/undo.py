@@ -30,6 +30,7 @@ class Change:
     keeps_learning: bool = False  # Whether it can be taken back from under later training.
     moves_points: bool = False  # If that is all it does, any chapter that shares them can.
     discards: bool = False  # Whether it dropped steps or weights, which only `before` still has.
+    redoes: bool = False  # If so, what was on show comes back too: Undo may have closed it.
 
     def label(self, now: Workspace) -> str:
         drops_steps = self._trained_since(now) and not self.keeps_learning
@@ -38,6 +39,8 @@ class Change:
     def take_back(self, now: Workspace) -> tuple[Workspace, "Change"]:
         left, chapter = now.copy(), now.view.chapter
         scope = self.scope
+        if self.redoes:
+            now.choices = dict(self.before.choices)
         if self.moves_points and chapter in SHARING - scope:
             scope = frozenset({chapter})
             now.run.go_to_end()
@@ -56,7 +59,14 @@ class Change:
         return now, self._opposite(left, now, scope)
 
     def _opposite(self, left: Workspace, now: Workspace, scope: frozenset[str]) -> "Change":
-        return replace(self, before=left, scope=scope, training=dict(now.training), discards=False)
+        return replace(
+            self,
+            before=left,
+            scope=scope,
+            training=dict(now.training),
+            discards=False,
+            redoes=not self.redoes,
+        )
 
     def _trained_since(self, now: Workspace) -> bool:
         return any(now.training.get(name) is not self.training.get(name) for name in self.scope)

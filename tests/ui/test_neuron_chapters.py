@@ -220,7 +220,7 @@ def test_every_view_survives_any_points(page, data):
 def test_every_race_runs_from_one_start_on_the_same_plots(page, chapter):
     page.set(view_chapter=chapter)
     session, start = page.session, page.session.state.weights
-    for name in races(chapter, session.state):
+    for name in races(CHAPTERS[chapter], session.state):
         page.do("start_race", name=name)
         assert session.playing
         page.do("pause")

@@ -49,7 +49,7 @@ class Attending(Part):
     def within(self, frame: Frame) -> Attention:
         """Less whatever the network or the step no longer has."""
         phase = self._open_phase(frame)
-        if not phase and frame.playing:  # For good, or it would cover some much later step.
+        if not phase:  # For good, or it would cover some much later step.
             self._phase = ""
         selected, hovered = (
             thing if thing and thing.is_in(frame.problem.network) else None
