@@ -181,8 +181,7 @@ def _finish(run: Timeline, leader: State, line: float) -> float:
     """The step since which a run has been under the line, on the leader's points and surface."""
     crossed = np.inf
     for state in reversed(replayed(run) if run.state.progress.status != "diverged" else []):
-        ours, theirs = state.problem, leader.problem
-        same = ours.data.same_points(theirs.data) and ours.training.l2 == theirs.training.l2
+        same = leader.problem.on_surface or state.problem.data.same_points(leader.problem.data)
         if not (same and error(state) <= line):
             break
         crossed = state.progress.steps

@@ -152,7 +152,7 @@ def _curvature(frame: Frame, ahead: Outlook, shown: list[int]) -> Markup:
 
 def _step(frame: Frame, ahead: Outlook, shown: list[int]) -> Content:
     if not ahead.step:
-        return tag("p", "No step can be taken: the weights would grow without limit.")
+        return tag("p", "No step can be taken: it would make the weights too large.")
     problem, digits = frame.problem, frame.view.digits
     optimiser = OPTIMISERS[problem.training.optimiser]
     if optimiser.solves:
