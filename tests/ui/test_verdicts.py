@@ -14,6 +14,7 @@ from simulator.core.trials import mistake_bound
 from simulator.ui.views.descent.ground import WATER
 from simulator.ui.views.terms import meaning_of
 from tests.lessons.learner import Learner
+from tests.page import Page
 from tests.ui.test_plain_words import change, words
 from tests.ui.test_surface_chapters import assert_every_tab_reads, opened, shown
 
@@ -86,6 +87,14 @@ def test_a_run_without_its_past_says_less_and_nothing_different():
     rest = Timeline(whole.state)
     rest.advance(20 * 100)
     assert (flat_epochs(whole), flat_epochs(rest)) == (800, 0)
+
+
+def test_a_link_to_a_long_run_does_not_say_that_it_was_changed():
+    page = Page({"format": 1, "view": {"chapter": "delta"}, "training": {"rate": 0.001}})
+    page.session.timeline.advance(20 * 2000)
+    assert "Changed" not in page.through_link().text("sentence")
+    page.do("add_point", x=1.0, y=1.0, label=0)
+    assert page.text("sentence").startswith("Changed.")
 
 
 def finish(screen, *commands):

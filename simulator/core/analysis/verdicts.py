@@ -152,6 +152,11 @@ def last_edit(timeline: Timeline) -> State:
     return edits[bisect_right(edits, timeline.tick, key=lambda edit: edit.progress.tick) - 1]
 
 
+def was_just_edited(timeline: Timeline) -> bool:
+    edit = last_edit(timeline)
+    return edit is not timeline.edits[0] and edit.progress.tick == timeline.tick
+
+
 def _is_on_record(timeline: Timeline) -> bool:
     """Whether the record goes back as far as the last edit, or the start."""
     edit = last_edit(timeline)

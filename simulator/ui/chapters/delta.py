@@ -90,7 +90,7 @@ class DeltaChapter(DescentChapter):
         if limits and regime_now(frame, limits) == 2:
             if state.progress.status == "diverged":
                 return (
-                    f"The weights grew without limit: µ is above {bound_text(limits)}. "
+                    f"The weights diverged: µ is above {bound_text(limits)}. "
                     "Lower the rate, then press Reset."
                 )
             if limits.mode == "batch" and not frame.part and state.progress.status == "running":

@@ -11,6 +11,7 @@ from simulator.core.analysis.verdicts import (
     has_converged,
     has_twin_neurons,
     moved_towards_target,
+    was_just_edited,
 )
 from simulator.core.line import crossing, draws_lines, in_data_units
 from simulator.core.optimisers import OPTIMISERS
@@ -24,6 +25,7 @@ from simulator.ui.numbers import counted, number, percent, power_of_ten, vector
 from simulator.ui.views.working import as_trained
 
 _LIMIT = power_of_ten(round(math.log10(LARGEST_WEIGHT)))
+_CARRIES_ON = "The next step carries on from these weights."
 OUT_OF_RANGE = f"The best weights for these points are beyond {_LIMIT}. Turn on Scale inputs."
 
 
@@ -146,8 +148,10 @@ def step_sentence(frame: Frame) -> str:
     if not trace:
         if has_blown_up(frame.state):
             return "The weights are huge. Press Reset to try these settings from the start."
-        if frame.state.progress.tick:
-            return "Changed. The next step carries on from these weights."
+        if was_just_edited(frame.timeline):
+            return f"Changed. {_CARRIES_ON}"
+        if frame.state.progress.tick:  # As after a link, or a jump along the curve.
+            return settled(frame) or _CARRIES_ON
         return opening("Press Step or Play, or click on the plane to add a point.")
     if frame.phase and frame.part:
         return _phase_sentence(frame, frame.phase)
