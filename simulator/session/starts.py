@@ -50,6 +50,12 @@ def on_other_data(
     return State.start(_suiting(chapter, data, preset, model, training, given))
 
 
+def usual_rate(chapter: str, problem: Problem, is_preset: bool) -> float:
+    """The chapter's own, unless that would be unstable on a table."""
+    usual = replace(problem, training=replace(problem.training, rate=_usual(chapter, None)[1].rate))
+    return (usual if is_preset else for_table(usual, [SCALING, ORDER])).training.rate
+
+
 def again(timeline: Timeline) -> State:
     """The run's starting weights, with the present points and settings."""
     origin, now = timeline.origin, timeline.state

@@ -43,6 +43,11 @@ def test_undo_stops_at_what_was_opened(way):
     assert len(page.press("redo").session.data) == points + 1
 
 
+def test_a_link_opens_over_restored_work_and_undo_brings_that_back():
+    page = Page().click(1, -2).reloaded().do("open_link", text=Page(XOR).link())
+    assert len(page.press("undo").session.data) == 21
+
+
 def test_a_point_added_after_back_goes_and_the_learning_stays():
     page = Page().open("delta").step(4)
     fourth = weights(page)

@@ -9,6 +9,7 @@ from simulator.core.optimisers import OPTIMISERS
 from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
 from simulator.session.races import against_solvers
+from simulator.session.starts import usual_rate
 from simulator.ui import controls
 from simulator.ui.chapters.descent import NEURONS, DescentChapter
 from simulator.ui.chapters.screen import Draw
@@ -158,10 +159,11 @@ class OptimisersChapter(DescentChapter):
     @obeys("pick_surface")
     def do_pick_surface(self, value: str) -> None:
         """Each surface brings a rate that suits it. Runs on the last one are no rivals here."""
-        changes: dict[str, object] = {"training.surface": value}
-        if value == "data":
-            changes["training.rate"] = self.session.chapter.section("training")["rate"]
-        self.session.set(changes)
+        session = self.session
+        session.set({"training.surface": value})
+        if session.state.problem.objective.rate is None:
+            rate = usual_rate(self.name, session.state.problem, session.recipe is not None)
+            session.set({"training.rate": rate})
         self.session.clear_rivals()
         self.surface.zoom, self.tab = 0, ""
 

@@ -32,6 +32,7 @@ class Keeper(Feature):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._on = False  # Until a page asks.
+        self._first = self.session.workspace
         self._announced: object = None
         self._due = 0.0
         self._begin(self.session.workspace)
@@ -64,7 +65,8 @@ class Keeper(Feature):
     def do_open_link(self, text: str) -> None:
         workspace = read_link(text)
         workspace.as_found = True
-        self.session.open(workspace, "" if self.session.workspace.as_found else "opening the link")
+        blank = self.session.workspace is self._first and self._first.as_found
+        self.session.open(workspace, "" if blank else "opening the link")
         self.desk.dialog = ""
 
     @obeys("keep")
