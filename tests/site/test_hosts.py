@@ -33,8 +33,7 @@ def plot():
 def mirrored(plot, *turns):
     """A copy of the plot that has seen nothing of these turns but the last one's patch."""
     copy = Document.from_json(plot.document.to_json())
-    channel = Channel(lambda request: turns[int(request)]() or "done")
-    channel.get_root(plot.document)
+    channel = Channel(lambda request: turns[int(request)]() or "done", plot.document)
     for failing in range(len(turns) - 1):
         with pytest.raises(ZeroDivisionError):
             channel.answer(str(failing))

@@ -1,6 +1,7 @@
 // What both connectors do with BokehJS: load it, show a document's figures, patch them.
 
 import { tuneBokeh, tunePlot } from "host/tuning.js";
+import { plotViews } from "lab/bokeh-private.js";
 
 const utf8 = new TextDecoder();
 let shown = null;
@@ -31,7 +32,7 @@ export async function showFigures(doc) {
   const nowhere = document.createElement("div");
   const elements = doc.roots().map((root) => document.getElementById(root.name) ?? nowhere);
   await Bokeh.embed.add_document_standalone(doc, nowhere, elements);
-  Bokeh.index.roots.filter((view) => view.canvas_view).forEach(tunePlot);
+  plotViews().forEach(tunePlot);
 }
 
 /** Pairs each request with its answer. `send` passes a request to Python. */

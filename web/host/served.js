@@ -1,5 +1,6 @@
 // The connector for a Panel server: turns travel over Bokeh's websocket.
 import { Turns, hostSettings, loadBokeh, showFigures } from "host/figures.js";
+import { pullSession, sendMessage } from "lab/bokeh-private.js";
 
 // The server soon forgets a session that nobody has joined, and later refuses its token.
 const TOKEN_LIFE_MS = 10_000;
@@ -20,14 +21,11 @@ export async function connect({ progress, died }) {
   const [token] = await Promise.all([sessionToken(retrying), loadBokeh("static/js/bokeh.min.js")]);
 
   progress(0.6, "Connecting to the server");
-  const url = Bokeh.require("embed/server")._get_ws_url(undefined, location.href);
-  session = await Bokeh.require("client/connection")
-    .pull_session(url, token)
-    .catch(() => Promise.reject(new Error(REFUSED)));
+  const url = `${location.origin.replace("http", "ws")}${location.pathname.replace(/\/+$/, "")}/ws`;
+  session = await pullSession(url, token).catch(() => Promise.reject(new Error(REFUSED)));
 
   const doc = session.document;
-  const { MessageSentEvent } = Bokeh.require("document/events");
-  const post = (kind, text) => doc._trigger_on_change(new MessageSentEvent(doc, kind, text));
+  const post = (kind, text) => sendMessage(doc, kind, text);
   const turns = new Turns(doc, (request) => {
     while (request.length > LONGEST_PIECE) {
       const piece = request.slice(0, LONGEST_PIECE).replace(/[\ud800-\udbff]$/, ""); // Half an emoji.

@@ -6,42 +6,29 @@ import logging
 import struct
 from collections import deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from bokeh.core.property.validation import validate
 from bokeh.document.events import MessageSentEvent
-from bokeh.models import Spacer
-from panel.pane.plot import Bokeh
 from panel.viewable import Viewable
 
 from simulator.ui.hosts.patches import Patch
+from simulator.ui.hosts.private import Figure
 
 if TYPE_CHECKING:
     from bokeh.document import Document
-    from bokeh.model import Model
 
     from simulator.ui.app import App
 
 _MOST_PIECES = 80  # Of one long request (web/host/served.js): more than the largest file takes.
 
 
-class Figure(Bokeh):
-    """A Bokeh pane whose plot is itself the root, with no layout or style sheet around it."""
-
-    _updates = True
-
-    def _get_model(
-        self, doc: Document, root: Model | None = None, parent: Any = None, comm: Any = None
-    ) -> Model:
-        return super()._get_model(doc, root or self.object, parent, comm)
-
-
-class Channel(Viewable):
+class Channel:
     """Carries each request from the page to the app, and its reply and patch back."""
 
-    def __init__(self, turn: Callable[[str], str]) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
-        self._turn = turn
+    def __init__(self, turn: Callable[[str], str], document: Document) -> None:
+        self._turn, self._document, self._patch = turn, document, Patch(document)
+        self._pieces: deque[str] = deque(maxlen=_MOST_PIECES)
 
     def answer(self, request: str) -> bytes:
         """Take one turn. Gives the reply and the patch, as web/host/figures.js reads them."""
@@ -50,32 +37,22 @@ class Channel(Viewable):
             reply = self._turn(request)
         return framed([reply.encode(), *self._patch.take()])
 
-    def _get_model(
-        self, doc: Document, root: Model | None = None, parent: Any = None, comm: Any = None
-    ) -> Model:
-        def send(kind: str, data: object) -> None:
-            doc.callbacks.trigger_on_change(MessageSentEvent(doc, kind, data))
+    def listen(self) -> None:
+        """Answer the requests that come over a server's websocket."""
+        self._document.on_message("piece", self._pieces.append)
+        self._document.on_message("turn", self._receive)
 
-        def receive(last_piece: str) -> None:
-            request = "".join([*pieces, last_piece])
-            pieces.clear()
-            try:
-                send("answer", self.answer(request))
-            except Exception as error:
-                logging.getLogger(__name__).exception("A turn failed")
-                send("failure", repr(error))  # Or the page would wait for ever.
+    def _receive(self, last_piece: str) -> None:
+        request = "".join([*self._pieces, last_piece])
+        self._pieces.clear()
+        try:
+            self._send("answer", self.answer(request))
+        except Exception as error:
+            logging.getLogger(__name__).exception("A turn failed")
+            self._send("failure", repr(error))  # Or the page would wait for ever.
 
-        self._patch = Patch(doc)
-        pieces: deque[str] = deque(maxlen=_MOST_PIECES)
-        doc.on_message("piece", pieces.append)
-        doc.on_message("turn", receive)
-        # The page reports a lost connection in its own words, and reconnects when asked to.
-        doc.config.update(
-            reconnect_session=False, notify_connection_status=False, notifications=None
-        )
-        model = Spacer(visible=False)
-        self._models[(root or model).id] = (model, parent)
-        return model
+    def _send(self, kind: str, data: object) -> None:
+        self._document.callbacks.trigger_on_change(MessageSentEvent(self._document, kind, data))
 
 
 def framed(parts: list[bytes]) -> bytes:
@@ -83,11 +60,14 @@ def framed(parts: list[bytes]) -> bytes:
     return b"".join([struct.pack(f"<{len(parts) + 1}I", len(parts), *map(len, parts)), *parts])
 
 
-def roots(app: App) -> tuple[Channel, dict[str, Viewable]]:
+def roots(app: App, document: Document) -> tuple[Channel, dict[str, Viewable]]:
     """The app's channel, and every root by the id of the element that shows it."""
-    channel = Channel(app.turn)
-    figures = {
+    # The page reports a lost connection in its own words, and reconnects when asked to.
+    document.config.update(
+        reconnect_session=False, notify_connection_status=False, notifications=None
+    )
+    figures: dict[str, Viewable] = {
         f"plot-{name}": Figure(figure)  # type: ignore[no-untyped-call]
         for name, figure in app.figures.items()
     }
-    return channel, {**figures, "channel": channel}
+    return Channel(app.turn, document), figures

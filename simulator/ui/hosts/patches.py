@@ -1,8 +1,7 @@
 """Turns one turn's changes to a Bokeh document into one patch.
 
-Bokeh would send a message for each changed property. This is the only module that reads its
-queue of held events, and it writes BokehJS's wire format for arrays itself, because the general
-serialiser's bookkeeping costs more than a frame's arithmetic.
+Bokeh would send a message for each changed property. This module writes BokehJS's wire format
+for arrays itself, because the general serialiser would make a frame a quarter slower.
 """
 
 from __future__ import annotations
@@ -17,6 +16,8 @@ import numpy as np
 from bokeh.core.serialization import Buffer, Serializer
 from bokeh.document import Document
 from bokeh.document.events import ColumnDataChangedEvent, DocumentPatchedEvent
+
+from simulator.ui.hosts.private import take_held_events
 
 # The array types that BokehJS reads as they lie in memory.
 _TYPED_ARRAYS = {
@@ -40,7 +41,7 @@ class Patch:
         try:
             yield
         finally:
-            held, callbacks._held_events = callbacks._held_events, []
+            held = take_held_events(self._document)
             self._events += [event for event in held if isinstance(event, DocumentPatchedEvent)]
             callbacks.unhold()
 

@@ -9,9 +9,9 @@ import webbrowser
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import Any
 
 import panel as pn
+from bokeh.document import Document
 from bokeh.server.server import Server
 from panel.io.server import get_server
 from tornado.netutil import bind_sockets
@@ -19,6 +19,7 @@ from tornado.netutil import bind_sockets
 from simulator.ui.app import App
 from simulator.ui.hosts.components import roots
 from simulator.ui.hosts.page import page_template, page_variables
+from simulator.ui.hosts.private import send_without_delay
 
 LOOPBACK = "127.0.0.1"
 
@@ -33,12 +34,13 @@ class RunningServer:
 
 def create_page() -> pn.Template:
     """A new app inside the page."""
-    _, components = roots(App())
+    document = pn.state.curdoc or Document()
+    channel, components = roots(App(), document)
+    channel.listen()
+    document.on_message("turn", lambda _: send_without_delay(document))
     page = pn.Template(page_template(), items=components)
     for name, value in page_variables("served.js").items():
         page.add_variable(name, value)
-    if pn.state.curdoc:
-        pn.state.curdoc.callbacks.on_message("turn", _send_without_delay)
     return page
 
 
@@ -78,13 +80,6 @@ def serve(port: int = 0, show: bool = True, threaded: bool = False) -> RunningSe
         while thread.is_alive():
             thread.join(0.5)  # On Windows, a wait without a limit ignores Ctrl+C.
     return None
-
-
-def _send_without_delay(_request: str) -> None:
-    # Bokeh writes a message in parts, and Nagle's algorithm would hold each answer for 40 ms.
-    context: Any = pn.state.curdoc and pn.state.curdoc.session_context
-    for connection in context.session._subscribed_connections:
-        connection._socket.set_nodelay(True)
 
 
 def _listen(port: int) -> Server:

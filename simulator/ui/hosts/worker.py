@@ -16,9 +16,9 @@ class Host:
 
     def __init__(self) -> None:
         np.seterr(over="ignore")  # Far out, an activation's exponential may overflow harmlessly.
-        channel, components = roots(App())
-        self.answer = channel.answer
         self.document = Document()
+        channel, components = roots(App(), self.document)
+        self.answer = channel.answer
         with self.document.models.freeze():
             for name, component in components.items():
                 model = component.get_root(self.document)

@@ -1,0 +1,43 @@
+"""Every use of a private name of Bokeh or Panel, which is why their versions are pinned.
+
+tests/site/test_private_names.py fails if one changes; docs/performance.md says what each is worth.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from panel.pane.plot import Bokeh
+
+if TYPE_CHECKING:
+    from bokeh.document import Document
+    from bokeh.document.events import DocumentChangedEvent
+    from bokeh.model import Model
+
+
+class Figure(Bokeh):
+    """A Bokeh pane whose plot is itself the root, with no layout or style sheet around it.
+
+    Panel's layout would fetch its style sheets from another host.
+    """
+
+    _updates = True
+
+    def _get_model(
+        self, doc: Document, root: Model | None = None, parent: Any = None, comm: Any = None
+    ) -> Model:
+        return super()._get_model(doc, root or self.object, parent, comm)
+
+
+def take_held_events(document: Document) -> list[DocumentChangedEvent]:
+    """The changes since `hold`. Bokeh forgets them, so that a server will not send each as well."""
+    callbacks = document.callbacks
+    held, callbacks._held_events = callbacks._held_events, []
+    return held
+
+
+def send_without_delay(document: Document) -> None:
+    """Bokeh writes a message in parts, and Nagle's algorithm would hold each answer for 40 ms."""
+    context: Any = document.session_context
+    for connection in context.session._subscribed_connections:
+        connection._socket.set_nodelay(True)
