@@ -15,6 +15,7 @@ from simulator.core.declaration import quote
 from simulator.core.errors import InputError
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import check_keep, shrink
+from simulator.core.rule_table import RULES
 from simulator.core.state import State
 from simulator.core.trace import Trace
 from simulator.core.training import steps_to_epoch
@@ -27,8 +28,6 @@ from simulator.session.record.documents import file_text, write_link
 from simulator.session.session import Session
 from simulator.session.trial_plan import Plan
 from simulator.session.trials import Trials
-
-_LINEAR_RULES = {"delta", "least-squares"}
 
 
 class Experiment:
@@ -56,7 +55,9 @@ class Experiment:
         """`set(rate=0.3)` or `set({"data.noise": 0.2})`. Learning is kept where it can be."""
         changes = settings_of({**(settings or {}), **more})
         rule, new = self.get("rule"), changes.get("training.rule", self.get("rule"))
-        if new != rule and not {rule, str(new)} <= _LINEAR_RULES:
+        if new != rule and (
+            str(new) not in RULES or RULES[str(new)].family != self._state.problem.rule.family
+        ):
             raise InputError(f"For the rule {quote(new)}, load or make a new experiment.")
         if any(key.startswith("filter.") for key in changes):
             raise InputError("A filter's signals are set in the scenario that you load.")

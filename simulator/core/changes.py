@@ -5,17 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from simulator.core.activations import HIDDEN, OUTPUT, PROBABILITIES
+from simulator.core.activations import HIDDEN, OUTPUT
 from simulator.core.arrays import Mask, Matrix, Vector
+from simulator.core.compatibility import Setup, following
 from simulator.core.data import Dataset
-from simulator.core.declaration import within_section
-from simulator.core.features import RAW
-from simulator.core.optimisers import LARGEST_SOLVE, OPTIMISERS
+from simulator.core.optimisers import LARGEST_SOLVE
 from simulator.core.problem import Problem
-from simulator.core.rule_table import RULES
 from simulator.core.settings import Model, Training
 from simulator.core.state import State
-from simulator.core.surfaces import SURFACES
 
 
 def coded_for(model: Model, data: Dataset, low: float | None = None) -> Dataset:
@@ -37,28 +34,17 @@ def with_data(state: State, data: Dataset) -> State:
 
 def suited(data: Dataset, model: Model, training: Training) -> Problem:
     """These settings on other data, changed only where they could not work."""
-    if data.inputs.shape[1] != len(RAW):
-        model = replace(model, features=RAW)
-    if not RULES[training.rule].corrects_mistakes and not data.classes:
-        model, training = replace(model, output="linear"), replace(training, loss="squared")
-    elif training.loss == "cross-entropy":
-        model = replace(model, output="softmax" if data.classes > 2 else "logistic")
-    data, optimiser = coded_for(model, data, -1.0), OPTIMISERS[training.optimiser]
-    plain = Problem.of(data, model, replace(training, optimiser="descent"))
-    too_large = optimiser.solves and plain.network.size > LARGEST_SOLVE
-    if too_large or (optimiser.needs_squares and training.loss != "squared"):
-        training = replace(training, optimiser="adam" if model.hidden else "descent")
-    return replace(plain, training=training)
+    setup = Setup(coded_for(model, data, -1.0), model, training)
+    setup = setup.changed(following(setup, {}, new_data=True))
+    return Problem.of(coded_for(setup.model, data, -1.0), setup.model, setup.training)
 
 
 def with_settings(state: State, changes: dict[str, Any]) -> State:
     """With settings such as `training.rate` changed, and any that must follow them."""
     old = state.problem
-    changes = _consequences(old, changes) | changes
-    model, training = (
-        replace(old.model, **within_section("model", changes)),
-        replace(old.training, **within_section("training", changes)),
-    )
+    setup = Setup(old.data, old.model, old.training)
+    setup = setup.changed(following(setup, changes))
+    model, training = setup.model, setup.training
     data = coded_for(model, old.data) if model.output != old.model.output else old.data
     if model.scaling != old.model.scaling or (model.scaling and model.output != old.model.output):
         rescaled = Problem.of(data, model, training)
@@ -68,34 +54,8 @@ def with_settings(state: State, changes: dict[str, Any]) -> State:
 
 def too_large_to_solve(problem: Problem, model: Model) -> bool:
     """Whether the problem's optimiser would refuse this other model for its size."""
-    if not OPTIMISERS[problem.training.optimiser].solves:
-        return False
-    plain = replace(problem.training, optimiser="descent")
-    return replace(problem, model=model, training=plain).network.size > LARGEST_SOLVE
-
-
-def _consequences(problem: Problem, changes: dict[str, Any]) -> dict[str, Any]:
-    """What else must change so that a choice is not refused for the sake of an earlier one."""
-    also: dict[str, Any] = {}
-    if changes.get("training.loss") == "cross-entropy":
-        also["model.output"] = "softmax" if problem.data.classes > 2 else "logistic"
-    if changes.get("model.output", "logistic") not in PROBABILITIES:
-        also["training.loss"] = "squared"
-    optimiser = OPTIMISERS.get(changes.get("training.optimiser", ""))
-    if optimiser and optimiser.solves:
-        also["training.batch"] = "all"
-    if optimiser and optimiser.needs_squares:
-        also["training.loss"] = "squared"
-    if changes.get("training.order") == "random-mistake":
-        also["training.batch"] = 1
-    if changes.get("training.batch", 1) != 1 and problem.training.order == "random-mistake":
-        also["training.order"] = "listed"
-    if changes.get("training.rule") == "least-squares":
-        also |= {"training.optimiser": "descent", "training.l1": 0.0, "training.l2": 0.0}
-        also |= {"model.output": "linear", "training.loss": "squared"}
-    if surface := SURFACES.get(changes.get("training.surface", "")):
-        also["training.rate"] = surface.rate
-    return also
+    setup = Setup(problem.data, model, problem.training)
+    return setup.optimiser.solves and setup.weights > LARGEST_SOLVE
 
 
 def with_problem(state: State, problem: Problem) -> State:

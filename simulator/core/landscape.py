@@ -21,7 +21,7 @@ class Landscape:
         """`inputs` and `targets` have a column per example."""
         self._problem, self._free, self._inputs, self._targets = problem, free, inputs, targets
         self._examples = inputs.shape[1]
-        self._share = 1 / self._examples if problem.training.reduction == "mean" else 1.0
+        self._share = problem.training.share(self._examples)
 
     @classmethod
     def of(cls, problem: Problem, free: Mask) -> "Landscape":

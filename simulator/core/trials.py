@@ -10,6 +10,7 @@ from simulator.core.analysis.separability import max_margin
 from simulator.core.arrays import Matrix, Vector
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.problem import Problem
+from simulator.core.rule_table import RULES
 from simulator.core.state import State
 from simulator.core.training import Trainer
 
@@ -55,7 +56,7 @@ class Statistics:
 def trial(start: State, epochs: int) -> Generator[float, None, Outcome]:
     """Train for at most `epochs`, pausing every few milliseconds to give the fraction done."""
     problem, trainer = start.problem, Trainer(start)
-    keeps_curve = problem.training.rule not in {"perceptron", "least-squares"}
+    keeps_curve = problem.rule.descends
     marks = _curve_epochs(epochs) if keeps_curve else [epochs]
     chunk, curve = _steps_between_pauses(problem), []
     for epoch in marks:
@@ -76,7 +77,7 @@ def mistake_bound(start: State) -> float | None:
     """(R/γ)², where the convergence theorem holds: two classes, per sample, from zero."""
     problem, training = start.problem, start.problem.training
     applies = (
-        training.rule == "perceptron"
+        RULES[training.rule].corrects_mistakes
         and problem.network.sizes[-1] == 1
         and problem.batch_size == 1
         and training.rate > 0
@@ -99,7 +100,7 @@ def band(curves: Sequence[Matrix]) -> Matrix:
 def _measures(start: State, end: State) -> dict[str, float]:
     found = {"updates": end.progress.updates, "bound": mistake_bound(start), "epochs": end.epoch}
     for name, score in (("train", end.train), ("test", end.test)):
-        if score and start.problem.training.rule != "perceptron":  # It lowers no loss.
+        if score and not start.problem.rule.corrects_mistakes:  # It lowers no loss.
             found[f"{name}_loss"] = score.loss
         found[f"{name}_accuracy"] = score.accuracy if score else None
     return {name: value for name, value in found.items() if value is not None}
@@ -112,6 +113,6 @@ def _curve_epochs(epochs: int) -> list[float]:
 
 def _steps_between_pauses(problem: Problem) -> int:
     training, size = problem.training, problem.network.size
-    rows = len(problem.train) if training.rule == "perceptron" else problem.batch_size
+    rows = len(problem.train) if RULES[training.rule].corrects_mistakes else problem.batch_size
     work = rows * size * (size if OPTIMISERS[training.optimiser].solves else 1)
     return max(_MULTIPLICATIONS_A_PAUSE // (work + _OVERHEAD_OF_A_STEP), 1)

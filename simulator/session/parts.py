@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from simulator.core.optimisers import OPTIMISERS
+from simulator.core.rule_table import RULES
 from simulator.core.state import State
 
 
@@ -15,7 +16,7 @@ class Phase:
 def phases(state: State) -> list[Phase]:
     problem = state.problem
     layers = range(len(problem.network.shapes))
-    backwards = reversed(layers) if problem.training.rule == "backprop" else ()
+    backwards = reversed(layers) if problem.rule.trains_hidden else ()
     return [
         Phase("input"),
         *(Phase("forward", layer) for layer in layers),
@@ -29,7 +30,7 @@ def phases(state: State) -> list[Phase]:
 def adds_up(state: State) -> bool:
     """Whether an update is built from its samples' changes, so that they can be shown in turn."""
     training = state.problem.training
-    return not (OPTIMISERS[training.optimiser].solves or training.rule == "least-squares")
+    return not (OPTIMISERS[training.optimiser].solves or RULES[training.rule].solves)
 
 
 def parts_in_next_step(state: State, unit: str) -> int:

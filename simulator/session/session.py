@@ -11,6 +11,7 @@ from simulator.core.data import Dataset
 from simulator.core.declaration import within_section
 from simulator.core.errors import InputError
 from simulator.core.presets import Recipe
+from simulator.core.rule_table import RULES
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
 from simulator.scenario.chapters import CHAPTERS, SHARING, Chapter
@@ -374,6 +375,9 @@ class Session:
         self.pause()
 
     def _change_run(self, changes: dict[str, Any], *, sliding: bool) -> None:
+        rule = changes.get("training.rule")
+        if rule and not self.chapter.teaches(RULES[rule]):
+            raise InputError(f'The {self.chapter.label} chapter does not teach the rule "{rule}".')
         if not _RESTARTS.isdisjoint(changes):
             start = State.start(with_settings(self.start_again(), changes).problem)
             self.remember("restart")

@@ -127,7 +127,7 @@ def _idle(session: Session) -> set[str]:
         "training.batch training.reduction training.order training.loss": not problem.on_surface,
         "model.output model.bias model.start model.features model.scaling": not problem.on_surface,
         "training.tie": rule.corrects_mistakes,
-        "training.conditioning": training.surface == "quadratic",
+        "training.conditioning": problem.objective.uses_conditioning,
         "data.gap": session.recipe and "gap" in PRESETS[session.recipe.preset].settings,
     }
     return {key for keys, matters in applies.items() if not matters for key in keys.split()}

@@ -124,16 +124,16 @@ def hessian(state: State) -> Matrix:
 
 def share(problem: Problem, points: int) -> float:
     """What one of so many points counts for in E."""
-    return 1 / points if problem.training.reduction == "mean" else 1.0
+    return problem.training.share(points)
 
 
 def rate_limits(state: State) -> RateLimits | None:
     """For steepest descent on a quadratic error. Elsewhere no fixed limit holds."""
     problem = state.problem
     training = problem.training
-    if training.optimiser != "descent" or training.rule == "least-squares":
+    if training.optimiser != "descent" or problem.rule.solves:
         return None
-    if training.surface == "quadratic":
+    if problem.objective.uses_conditioning:
         values = _eigenvalues(Landscape.of(problem, state.free).hessian(state.weights)[1:, 1:])
         return RateLimits(values, values[-1], "batch")
     if not (is_linear(problem) and is_quick(problem) and bowl_of(state).gram.any()):

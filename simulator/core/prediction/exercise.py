@@ -78,7 +78,7 @@ class Exercise:
     @property
     def steps_by_rate(self) -> bool:
         """Whether the student can find Δw as −µg, with any momentum added."""
-        solves = self.optimiser.solves or self.problem.training.rule == "least-squares"
+        solves = self.problem.solves
         return self.optimiser.by_hand and not solves
 
     def asks(self, kind: str) -> bool:

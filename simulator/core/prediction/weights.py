@@ -14,6 +14,7 @@ from simulator.core.prediction.exercise import (
     Question,
 )
 from simulator.core.prediction.figures import Figure, Paper, total
+from simulator.core.rule_table import RULES
 
 _ON_SURFACE = Neuron(0, 0, [1, 2])  # A classic surface has two weights and no bias.
 _TERMS = 4  # The most that are rounded in working out a surface's gradient.
@@ -93,7 +94,7 @@ def _ask_new_weight(exercise: Exercise, gradient: Question) -> None:
     slips |= {slip: base - trace.rate * wrong for slip, wrong in gradient.slips.items()}
     slips |= {"no-rate": base - g.value, "no-momentum": new - carried.value}
     slips["change-only"] = new - old
-    if training.rule == "perceptron" and not trace.errors.any():
+    if RULES[training.rule].corrects_mistakes and not trace.errors.any():
         pull = trace.rate * trace.targets[neuron.index, -1] * trace.inputs[0][source, -1]
         slips |= {"no-mistake": old + pull, "no-mistake-twice": old + 2 * pull}
     answer = Figure(new, total(paper.write(old), step, carried).slack)

@@ -25,7 +25,7 @@ class DeltaChapter(DescentChapter):
 
     def controls(self, frame: Frame) -> Content:
         problem = frame.problem
-        if problem.training.rule != "delta":
+        if not problem.rule.suits_surfaces:
             last = controls.button("Use the delta rule", command("use_delta_rule"))
         elif problem.model.output == "linear" and not problem.on_surface:
             last = controls.button(

@@ -136,7 +136,7 @@ class DescentChapter(ChapterScreen):
     def plane(self, frame: Frame, look: Look) -> Picture:
         picture = super().main(frame, look)
         crowded = len(frame.rivals) > 2  # Their lines then take the sticks' colours and legend.
-        if self._residuals and not crowded and frame.problem.training.rule != "perceptron":
+        if self._residuals and not crowded and not frame.problem.rule.corrects_mistakes:
             add_residuals(picture, frame.state, self.surface.output(frame.state))
         return picture
 

@@ -65,7 +65,7 @@ class OptimisersChapter(DescentChapter):
         return [training, neuron, self.surface.settings(frame)]
 
     def surface_note(self, frame: Frame) -> Content:
-        if frame.problem.training.surface == "quadratic":
+        if frame.problem.objective.uses_conditioning:
             return controls.slider(frame, "training.conditioning")
         return super().surface_note(frame)
 
@@ -89,12 +89,12 @@ class OptimisersChapter(DescentChapter):
         return {"Profile": profile, "Standings": standings}
 
     def heading(self, frame: Frame) -> tuple[str, str]:
-        if frame.problem.training.rule != "delta":
+        if not frame.problem.rule.suits_surfaces:
             return super().heading(frame)
         return "The next step", OPTIMISERS[frame.problem.training.optimiser].label
 
     def working(self, frame: Frame) -> Markup:
-        if frame.problem.training.rule != "delta":
+        if not frame.problem.rule.suits_surfaces:
             return super().working(frame)
         if not len(frame.problem.train):
             return optimiser_rule(frame)
@@ -135,7 +135,7 @@ class OptimisersChapter(DescentChapter):
 
     def _has_arrived(self) -> bool:
         session, problem = self.session, self.session.state.problem
-        if problem.training.rule != "delta" or problem.obstacle or not session.timeline.can_step:
+        if not problem.rule.suits_surfaces or problem.obstacle or not session.timeline.can_step:
             return False
         rushing = session.playing and session.transport.rushing
         return has_come_to_rest(session.timeline, at_a_glance=rushing)
@@ -179,7 +179,7 @@ class OptimisersChapter(DescentChapter):
 
 def _descends(frame: Frame) -> bool:
     """Whether there is a gradient to follow, in a single layer."""
-    return frame.problem.training.rule == "delta" and len(frame.problem.train) > 0
+    return frame.problem.rule.suits_surfaces and len(frame.problem.train) > 0
 
 
 def _counts_steps(frame: Frame) -> bool:

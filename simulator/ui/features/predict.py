@@ -197,7 +197,7 @@ class Predict(Feature):
         if signal_has_ended(state):
             return "The signal has ended, so there is no update to predict. Press Reset."
         score = state.train
-        perfect = state.problem.training.rule == "perceptron" and score and not score.mistakes
+        perfect = state.problem.rule.corrects_mistakes and score and not score.mistakes
         if perfect or state.progress.status == "converged":
             return "Training is done, so there is no update to predict. Add a point, or Reset."
         if posed.too_small:

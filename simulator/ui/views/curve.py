@@ -48,7 +48,7 @@ class Curve:
 def _counts_mistakes(frame: Frame) -> bool:
     """A perceptron lowers no loss, so its curve, and any drawn beside it, counts mistakes."""
     runs = [frame.state, *(rival.timeline.state for rival in frame.rivals)]
-    return any(run.problem.training.rule == "perceptron" for run in runs)
+    return any(run.problem.rule.corrects_mistakes for run in runs)
 
 
 def curve_of(frame: Frame, timeline: Timeline) -> Curve:

@@ -15,6 +15,7 @@ from simulator.core.analysis.verdicts import (
 )
 from simulator.core.line import crossing, draws_lines, in_data_units
 from simulator.core.optimisers import OPTIMISERS
+from simulator.core.rule_table import RULES
 from simulator.core.settings import Training
 from simulator.core.state import LARGEST_WEIGHT, Score, State
 from simulator.core.trace import Trace
@@ -94,7 +95,7 @@ def ending(frame: Frame, unit: str = "epoch") -> str | None:
     progress, training = frame.state.progress, frame.problem.training
     if frame.part or progress.status == "running":
         return None
-    if training.rule == "least-squares":
+    if RULES[training.rule].solves:
         return "Converged in one step: no other weights have a smaller squared error."
     if progress.status == "converged":
         updates = counted(progress.updates, "update")
@@ -178,7 +179,7 @@ def totals(frame: Frame) -> list[tuple[str, str]]:
     """Names and values for the line of running totals."""
     state = frame.state
     shown = [("epoch", f"{state.progress.epochs:,}"), ("updates", f"{state.progress.updates:,}")]
-    if state.train and frame.problem.training.rule != "perceptron":
+    if state.train and not frame.problem.rule.corrects_mistakes:
         shown.append(("loss", number(state.train.loss, 4, fixed=True)))
     for name, score in (("training", state.train), ("test", state.test)):
         if score and score.mistakes is not None:
@@ -197,7 +198,7 @@ def _sample_sentence(frame: Frame, trace: Trace) -> str:
     if error.any() and not trace.change.any():
         why = "this point moves no weight that may learn" if trace.rate else "the rate is 0"
         return f"There is an error, but {why}, so nothing changes."
-    if frame.problem.training.rule == "perceptron":
+    if frame.problem.rule.corrects_mistakes:
         return _perceptron_sentence(trace)
     if len(error) > 1:
         return (

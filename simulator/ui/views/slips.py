@@ -68,7 +68,7 @@ def _reason(exercise: Exercise, slip: str) -> str:
         return f"{REASONS[slip]} {rule}"
     if slip == "half" and signed and not several:
         return f"{REASONS[slip]} With ±1 targets a mistake makes e = ±2, so w moves by 2µx."
-    if slip == "double" and problem.training.rule == "perceptron":
+    if slip == "double" and problem.rule.corrects_mistakes:
         moves = "2µx, and e = ±2 already holds that 2" if signed and not several else "µx"
         return f"You have a factor 2 too many. Here a mistake moves w by {moves}."
     return REASONS[slip]

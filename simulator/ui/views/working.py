@@ -10,6 +10,7 @@ from simulator.core.arrays import Vector
 from simulator.core.filters import Signals
 from simulator.core.optimisers import OPTIMISERS
 from simulator.core.problem import Problem
+from simulator.core.rule_table import RULES
 from simulator.core.trace import Trace
 from simulator.session.frame import Frame
 from simulator.session.parts import Phase
@@ -138,7 +139,7 @@ def _rules(frame: Frame) -> dict[str, tuple[str, str]]:
     change = "µ sgn(e) x" if one_wins else f"µ e{slope} x"
     if problem.batch_size > 1:
         change = f"{training.reduction} of {change}"
-    if training.rule == "least-squares":
+    if RULES[training.rule].solves:
         change = "X⁺d − w"
     optimiser = OPTIMISERS[training.optimiser]
     return {
@@ -191,7 +192,7 @@ def _numbers(frame: Frame, trace: Trace) -> dict[str, Content]:
 def _change(frame: Frame, trace: Trace) -> Content:
     problem, k, digits = frame.problem, frame.sample, frame.view.digits
     training, x, deltas = problem.training, trace.inputs[0][:, k], trace.deltas[0][:, k]
-    if training.rule == "least-squares":
+    if RULES[training.rule].solves:
         return tag("p", f"All {len(trace.rows):,} points at once, by singular value decomposition.")
     if training.optimiser != "descent":
         return tag("p", "g = ", result(vector(-trace.downhill, digits)))

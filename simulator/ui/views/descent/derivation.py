@@ -5,6 +5,7 @@ from markupsafe import Markup
 from simulator.core.analysis.chain import Chain, gradient_of, squared_error
 from simulator.core.analysis.outlook import outlook
 from simulator.core.analysis.relief import why_no_relief
+from simulator.core.rule_table import RULES
 from simulator.core.trace import Trace
 from simulator.session.frame import Frame
 from simulator.ui.controls import button
@@ -20,7 +21,7 @@ _TERMS = 2  # Of a sum, written out before the dots.
 
 def derivation(frame: Frame, unfolded: int, output: int) -> Picture:
     training = as_trained(frame).problem.training
-    plain = training.optimiser == "descent" and training.rule == "delta"
+    plain = training.optimiser == "descent" and RULES[training.rule].suits_surfaces
     if not plain or frame.problem.on_surface or training.l1 or training.l2:
         return message("Derivation", "This derivation is of the delta rule, with no penalty.")
     if why := why_no_relief(frame.problem):
