@@ -103,7 +103,7 @@ def test_five_embeds_wait_and_one_runs_without_disturbing_its_host(
     with host.context.expect_page() as opened:
         lab.get_by_role("link", name="Open in a new tab").click()
     expect(opened.value.locator("#masthead")).to_be_visible()
-    assert opened.value.url.partition("#")[2].startswith("s=1.")
+    assert opened.value.url.partition("#")[2].startswith("s=2.")
     opened.value.close()
 
     lab.get_by_label("Data plane", exact=True).hover()

@@ -243,6 +243,17 @@ def test_full_storage_is_said_and_keeps_the_older_copy(tab, new_tab):
     assert tab.moment() == later
 
 
+def test_the_browsers_own_quota_is_reported(new_tab, served_url):
+    quota = {"origin": served_url.rpartition("/")[0], "quotaSize": 100_000}
+    tools = new_tab.context.new_cdp_session(new_tab.context.pages[0])
+    tools.send("Storage.overrideQuotaForOrigin", quota)
+    tab = new_tab()
+    tab.load({"data": {"preset": "moons", "size": 20_000}})
+    tab.click(0.3, 0.8)
+    expect(tab.page.get_by_text("storage is full")).to_be_visible()
+    assert tab.is_guarded()
+
+
 def test_refused_storage_is_said(new_tab):
     new_tab.context.add_init_script("""Object.defineProperty(window, "indexedDB",
         {get() { throw new DOMException("Refused", "SecurityError"); }})""")
@@ -285,7 +296,6 @@ def test_storage_of_format_1_opens_whole_and_goes_only_once_it_is_an_entry(new_t
         throw new DOMException("", "QuotaExceededError"); }""")
     kept = "Object.values(localStorage).concat(Object.values(sessionStorage))"
     for copies in (2, 0):
-        tab.page.evaluate("sessionStorage.removeItem(`perceptron-lab:tab:${location.pathname}`)")
         tab.reload()
         assert tab.page.evaluate(kept).count(FORMAT_1) == copies
         state = tab.state()

@@ -127,7 +127,7 @@ def test_a_file_and_a_link_give_the_same_next_step(page):
     student.press("Close")
     student.press("Step")
     expected = moment(student)
-    assert json.loads(saved)["format"] == 1
+    assert json.loads(saved)["format"] == 2
 
     student.press("Share")
     student.press("Start afresh")
@@ -146,7 +146,7 @@ def test_a_file_and_a_link_give_the_same_next_step(page):
     page.goto(link[:-40])
     expect(page.locator("#notice")).to_contain_text("cut off or damaged")
     page.evaluate("history.replaceState(null, '', location.pathname)")
-    page.evaluate(TRANSFER, ["drop", "new.json", '{"format": 2}'])
+    page.evaluate(TRANSFER, ["drop", "new.json", '{"format": 3}'])
     expect(page.locator("#notice")).to_contain_text("from a newer Perceptron Lab")
     assert moment(student) == expected
 

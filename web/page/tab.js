@@ -40,7 +40,7 @@ export async function recall() {
   const note = attempt(() => JSON.parse(sessionStorage.getItem(NOTE) ?? "null"));
   if (note) {
     const [own, lesson] = await Promise.all([firstOf(note.own), firstOf(note.lesson)]);
-    return { own: own ?? (note.own?.length ? null : (ofThisTab ?? ofAnyTab)), lesson };
+    return { own: own ?? ofThisTab ?? ofAnyTab, lesson };
   }
   const latest = (await list().catch(() => [])).find((entry) => !entry.lesson);
   return { own: ofThisTab ?? (latest ? await firstOf([latest.id]) : ofAnyTab), lesson: null };
