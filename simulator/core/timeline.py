@@ -34,6 +34,7 @@ class Timeline:
         self.samples = [state]  # Evenly spaced: the learning curve, and checkpoints too.
         self.state = self.furthest = state
         self.notes: Mapping[int, object] = {}  # Whatever is known of a cut, by `progress.cuts`.
+        self.hand_set: frozenset[int] = frozenset()  # Ticks at which weights were set by hand.
         self._trace: Trace | None = None
         self._recent: deque[State] = deque(maxlen=_RECENT)
         # Checkpoints between the samples, so that going back in a long run replays little.
@@ -130,6 +131,7 @@ class Timeline:
         self._recent = deque((s for s in self._recent if _tick(s) < tick), maxlen=_RECENT)
         cuts = self.state.progress.cuts
         self.notes = {cut: note for cut, note in self.notes.items() if cut <= cuts}
+        self.hand_set = frozenset(each for each in self.hand_set if each <= tick)
         if was_sampled:
             self.samples.append(state)
         if tick == _tick(self.origin):

@@ -1,17 +1,23 @@
 """What each cut cost, kept beside the timeline so that going back to a cut shows it again."""
 
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from simulator.core.analysis.quality import quality
 from simulator.core.arrays import Mask
+from simulator.core.changes import coded_for
+from simulator.core.data import Dataset
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import Cut
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
 from simulator.scenario.document import Scenario
+
+_MEASURED: WeakKeyDictionary[State, tuple[Dataset, State]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -76,11 +82,12 @@ class CutNote:
 
 
 def note_of(timeline: Timeline, state: State) -> CutNote | None:
-    """About the cut that made this network, unless training or new points have changed it since."""
+    """About the cut that made this network, unless it or its points have changed since."""
     note = timeline.notes.get(state.progress.cuts)
     if not isinstance(note, CutNote) or note.after.problem.data is not state.problem.data:
         return None
-    return note if np.array_equal(note.after.weights, state.weights) else None
+    same_model = note.after.problem.model == state.problem.model
+    return note if same_model and np.array_equal(note.after.weights, state.weights) else None
 
 
 def present_report(timeline: Timeline) -> CutReport | None:
@@ -94,13 +101,20 @@ def present_press(timeline: Timeline) -> Press | None:
     return note.press if note and note.press and alike(note.press.end, timeline.state) else None
 
 
+def notes_along(timeline: Timeline) -> list[CutNote]:
+    """Of the cuts made in the present network, in order."""
+    line = _lineage(timeline, _is_same_network)
+    notes = map(timeline.notes.get, range(line[0].progress.cuts + 1, line[-1].progress.cuts + 1))
+    return [note for note in notes if isinstance(note, CutNote)]
+
+
 def reports_along(timeline: Timeline) -> dict[int, CutReport]:
-    """A run's cuts on its present points, by `progress.cuts`."""
+    """The present network's cuts on its present points, by `progress.cuts`."""
     data = timeline.state.problem.data
     return {
-        cuts: note.report
-        for cuts, note in timeline.notes.items()
-        if isinstance(note, CutNote) and note.report and note.after.problem.data is data
+        note.after.progress.cuts: note.report
+        for note in notes_along(timeline)
+        if note.report and note.after.problem.data is data
     }
 
 
@@ -114,33 +128,43 @@ def last_report(timeline: Timeline) -> CutReport | None:
 
 def alike(one: State, other: State) -> bool:
     """The timeline copies a state to give it a tick, and the copy is the same network."""
-    return one.problem is other.problem and np.array_equal(one.weights, other.weights)
+    ours, theirs = ((s.problem.data, s.problem.model, s.problem.training) for s in (one, other))
+    return ours == theirs and np.array_equal(one.weights, other.weights)
 
 
 def moment(state: State) -> tuple[int, int]:
     return state.progress.cuts, zlib.crc32(state.weights.tobytes())
 
 
+def on_points(state: State, data: Dataset) -> State:
+    """The same network, to be measured on these points. One that cannot take them is left alone."""
+    problem = state.problem
+    if problem.data is data or _columns(problem.data) != _columns(data):
+        return state
+    if state not in _MEASURED or _MEASURED[state][0] is not data:
+        if problem.data.same_points(data):
+            return state
+        fits = (problem.data.low, problem.network.sizes[-1]) == (data.low, data.targets.shape[1])
+        points = data if fits else coded_for(problem.model, data, problem.data.low)
+        _MEASURED[state] = data, replace(state, problem=replace(problem, data=points))
+    return _MEASURED[state][1]
+
+
 def sizes_visited(timeline: Timeline) -> list[State]:
-    """The last state of the run at each size that it passed through, the unpruned one first."""
-    states = sorted(
-        [*timeline.samples, *timeline.edits, timeline.furthest], key=lambda s: s.progress.tick
-    )
-    by_cut = {state.progress.cuts: state for state in states}
+    """The present network as it last was at each size, the unpruned one first."""
+    line = _lineage(timeline, _is_same_network)
+    by_cut = {state.progress.cuts: state for state in line}
     return list({state.parameters: state for state in by_cut.values()}.values())
 
 
 def earlier_sizes(timeline: Timeline) -> tuple[State, ...]:
-    """What the present network was cut from, unless more than its size has changed since."""
+    """What the present network was cut from."""
     now = timeline.state
-    if not now.progress.cuts:
-        return ()
-    earlier = tuple(
+    return tuple(
         state
         for state in sizes_visited(timeline)
         if state.progress.cuts < now.progress.cuts and state.parameters != now.parameters
     )
-    return earlier if all(_kind(state) == _kind(now) for state in earlier) else ()
 
 
 def timeline_of(scenario: Scenario) -> Timeline:
@@ -154,14 +178,60 @@ def timeline_of(scenario: Scenario) -> Timeline:
     return timeline
 
 
-def _kind(state: State) -> object:
-    sizes = state.problem.network.sizes
-    return replace(state.problem.model, hidden=()), sizes[0], sizes[-1]
+def before_cuts(timeline: Timeline) -> State:
+    """The present network just before its first cut. Another activation or shape is a new one."""
+    line = _lineage(timeline, _is_same_network)
+    cuts = line[0].progress.cuts
+    if timeline.state.progress.cuts == cuts:
+        return timeline.state
+    return next(state for state in reversed(line) if state.progress.cuts == cuts)
 
 
 def unpruned(timeline: Timeline) -> State:
-    """The network as it was just before its first cut."""
-    cuts = timeline.edits[0].progress.cuts
-    if timeline.state.progress.cuts == cuts:
-        return timeline.state
-    return next(edit for edit in reversed(timeline.edits) if edit.progress.cuts == cuts)
+    """That network on the present points, so that its figures can stand beside the present ones."""
+    return on_points(before_cuts(timeline), timeline.state.problem.data)
+
+
+def is_changed_since_cut(timeline: Timeline) -> bool:
+    """Whether the network was given another activation or shape after the run's last cut."""
+    cuts = timeline.state.progress.cuts
+    return timeline.edits[0].progress.cuts < cuts == before_cuts(timeline).progress.cuts
+
+
+def chosen_shape(timeline: Timeline) -> tuple[int, ...]:
+    """The hidden layers as they were last chosen, before any cuts in them."""
+    return _lineage(timeline, is_only_cut)[0].problem.model.hidden
+
+
+def is_only_cut(timeline: Timeline, earlier: State, later: State) -> bool:
+    """Whether cuts account for any difference between the hidden layers of two states of a run."""
+    was, now = earlier.problem.model.hidden, later.problem.model.hidden
+    if later.progress.cuts == earlier.progress.cuts:
+        return was == now
+    note = timeline.notes.get(later.progress.cuts)
+    if isinstance(note, CutNote):  # An edit just after a cut takes its place among the edits.
+        return note.after.problem.model.hidden == now
+    return len(was) == len(now) and all(old >= new for old, new in zip(was, now, strict=True))
+
+
+def _is_same_network(timeline: Timeline, earlier: State, later: State) -> bool:
+    was, now = earlier.problem, later.problem
+    same_model = was.model is now.model or replace(was.model, hidden=now.model.hidden) == now.model
+    same_columns = _columns(was.data) == _columns(now.data)
+    return same_model and same_columns and is_only_cut(timeline, earlier, later)
+
+
+def _lineage(timeline: Timeline, follows: Callable[[Timeline, State, State], bool]) -> list[State]:
+    """The edits around the present, then the run's end, for as long as each follows the last."""
+    line: list[State] = []
+    for state in (*timeline.edits, timeline.furthest):
+        if line and not follows(timeline, line[-1], state):
+            if state.progress.tick > timeline.tick:
+                break
+            line = []
+        line.append(state)
+    return line
+
+
+def _columns(data: Dataset) -> tuple[int, int]:
+    return data.inputs.shape[1], data.classes or -data.targets.shape[1]

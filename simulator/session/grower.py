@@ -12,7 +12,7 @@ from simulator.core.presets import Recipe
 from simulator.core.pruning.retraining import grow
 from simulator.core.state import Progress, State
 from simulator.core.work import Work
-from simulator.session.cuts import unpruned
+from simulator.session.cuts import chosen_shape
 from simulator.session.pruning_jobs import PruningJobs
 from simulator.session.rivals import differing_keys
 from simulator.session.run import Run
@@ -46,19 +46,17 @@ class Grower:
     def regrow(self) -> None:
         """Start again from random weights, in the shape that the network had before its cuts."""
         session, problem = self._session, self._session.state.problem
-        model, edits = problem.model, session.timeline.edits
-        as_cut = next(edit for edit in edits if edit.progress.cuts == session.state.progress.cuts)
-        if model.hidden == as_cut.problem.model.hidden:  # No other shape has been typed since.
-            model = replace(model, hidden=unpruned(session.timeline).problem.model.hidden)
+        model = replace(problem.model, hidden=chosen_shape(session.timeline))
         start = State.start(replace(problem, model=model))
         session.remember("training afresh")
         self._begin(start)
 
     def adopt(self, state: State) -> None:
-        """Begin on another chapter's network."""
+        """Begin on another chapter's network, without its stops: here they have no control."""
         if state.progress.status == "diverged":
             raise InputError("That network has diverged. Lower its rate and train it again first.")
         self._session.remember("taking the network")
+        state = with_settings(state, {"training.stop_error": None, "training.stop_epochs": None})
         self._begin(replace(state, progress=Progress(), memory={}))
 
     def _grow(self) -> Work[None]:

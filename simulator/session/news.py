@@ -3,7 +3,7 @@
 from simulator.core.state import State
 from simulator.scenario.chapters import CHAPTERS
 from simulator.scenario.sections import setting_named
-from simulator.session.rivals import changed_settings
+from simulator.session.labels import changed_settings
 
 POINTS_AHEAD = "You have gone back to before a change to the points. Go forwards to get it back."
 POINTS_DROPPED = (

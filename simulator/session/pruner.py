@@ -10,7 +10,14 @@ from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import Cut, Listener, operate, shrink
 from simulator.core.pruning.surgery import LAST_PATH
 from simulator.core.work import Work
-from simulator.session.cuts import CutNote, CutReport, Press, last_report, present_report, unpruned
+from simulator.session.cuts import (
+    CutNote,
+    CutReport,
+    Press,
+    before_cuts,
+    last_report,
+    present_report,
+)
 from simulator.session.pruning_jobs import PruningJobs
 from simulator.session.scorer import Scorer
 from simulator.session.session import Session
@@ -31,6 +38,9 @@ class Pruner:
         settings = self._scorer.settings
         work = self._cut_share(settings) if settings.share else self._cut_one(None, settings)
         self._jobs.submit("Pruning", work, brief=not settings.share)
+
+    def prune_one(self) -> None:
+        self._jobs.submit("Pruning", self._cut_one(None, self._scorer.settings), brief=True)
 
     def cut(self, item: int) -> None:
         if self._jobs.must_wait:
@@ -58,7 +68,8 @@ class Pruner:
 
     def _automatic(self, settings: Pruning) -> Work[None]:
         ranking, _ = yield from self._lowest(settings)
-        start, left, original = ranking.state, len(ranking.order), unpruned(self._session.timeline)
+        start, left = ranking.state, len(ranking.order)
+        original = before_cuts(self._session.timeline)
         if left <= (settings.keep or 0):
             raise InputError(f"Only {left} are left. Lower or clear Stop at size in More settings.")
         same_points = original.problem.data is start.problem.data

@@ -20,7 +20,6 @@ from simulator.session.transport import Transport
 class Run:
     transport: Transport
     rivals: tuple[Rival, ...] = ()
-    hand_set_at: int = 0  # The tick at which its weights were last typed or dragged.
     race_stop: int = 0  # The stop that a race set for itself, which goes when the race does.
     overtime: float = 0.0  # The epochs that the racers have gone on for since this run diverged.
 
@@ -112,16 +111,17 @@ class Run:
         before, timeline = self.state, self.timeline
         self.transport.settle()
         timeline.edit(state)
-        if timeline.tick < self.hand_set_at:
-            self.hand_set_at = 0
-        if state.problem is before.problem and not np.array_equal(state.weights, before.weights):
-            self.hand_set_at = timeline.tick
+        moved = state.problem is before.problem and not np.array_equal(
+            state.weights, before.weights
+        )
+        if moved and timeline.tick:
+            timeline.hand_set |= {timeline.tick}
         self._lead(before, afresh=not timeline.tick)
 
     def restart(self, state: State) -> None:
         """Begin a new timeline, and so do the racers."""
         before = self.state
-        self.transport, self.hand_set_at = Transport(Timeline(state)), 0
+        self.transport = Transport(Timeline(state))
         self._lead(before, afresh=True)
 
     def start_from(self, weights: Vector) -> None:

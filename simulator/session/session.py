@@ -158,7 +158,7 @@ class Session:
             self.transport.settle()
             return
         self.remember("reset")
-        if self.run.hand_set_at:
+        if self.timeline.hand_set:
             self._tell(news.WEIGHTS_DROPPED)
         self.pause()
         self.restart(self.start_again())

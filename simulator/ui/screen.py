@@ -95,7 +95,7 @@ class Screen:
         """Carry the Backprop chapter's network into the Pruning chapter, and make a cut."""
         self.session.open_chapter("pruning")
         self._obey({"do": "take_backprop"})
-        self.obey({"do": "prune"})
+        self.obey({"do": "prune_one"})
 
     def frame(self) -> Frame:
         frame = self.session.frame()

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from simulator.session.labels import run_name
 from simulator.session.races import races
-from simulator.session.rivals import own_label
 from simulator.ui.drawing.palette import CLEAR
 from simulator.ui.drawing.picture import Dots
 from simulator.ui.views.axis_choice import axis_choice
@@ -31,7 +31,7 @@ def test_a_race_takes_away_its_own_finish_and_leaves_the_students(end, asked):
     screen = opened("optimisers", training_stop_epochs=asked)
     shown(screen, "race_optimisers", "race_optimisers")
     assert stop_of(screen) == (asked or 40)
-    assert "stop" not in own_label(screen.session.state, screen.frame().rivals)
+    assert "stop" not in run_name(screen.session.timeline, screen.frame().rivals)
     shown(screen, *end)
     assert stop_of(screen) == asked
 

@@ -43,7 +43,7 @@ def test_a_loss_that_an_edit_raised_is_no_spike():
     screen.obey({"do": "set_weight", "index": 1, "value": "30"})
     picture = curve(screen)
     assert picture.extent[3] > screen.session.state.train.loss > 100
-    assert not notes(picture)
+    assert notes(picture) == ["weights set by hand"]
 
 
 def test_a_lone_diverged_run_is_drawn_whole_on_a_log_scale():

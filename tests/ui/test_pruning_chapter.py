@@ -293,7 +293,7 @@ def test_a_pinned_run_is_named_by_its_score(page):
     page.press("pin_run")
     page.set("pruning.score", "nenecs")
     page.press("prune")
-    assert "Random, pinned" in page.read()["curve-legend"]
+    assert "pinned: Random" in page.read()["curve-legend"]
 
 
 @pytest.mark.parametrize(("removing", "numbered"), [("neurons", False), ("weights", True)])

@@ -36,7 +36,6 @@ def write_run(writer: Writer, run: Run, *, replayed: bool = False) -> dict[str, 
             for rival in run.rivals
         ],
         "part": run.transport.part,
-        "hand_set_at": run.hand_set_at,
         "race_stop": run.race_stop,
         "overtime": run.overtime,
     }
@@ -49,7 +48,6 @@ def read_run(reader: Reader, given: dict[str, Any], unit: str) -> Run:
     run = Run(
         Transport(_read_timeline(reader, given["timeline"])),
         tuple(_read_rival(reader, rival) for rival in rivals),
-        COUNT.check("hand_set_at", given.get("hand_set_at", 0)),
         COUNT.check("race_stop", given.get("race_stop", 0)),
         AMOUNT.check("overtime", given.get("overtime", 0)),
     )
@@ -81,6 +79,8 @@ def _write_timeline(
     written["origin_now_end"] = numbers([timeline.origin, timeline.state, timeline.furthest])
     if explained and (trace := timeline.trace):
         written["step"] = numbers([trace.before, trace.after])
+    if timeline.hand_set:
+        written["hand_set"] = sorted(timeline.hand_set)
     if timeline.before:
         written["before"] = write_readings(writer, timeline.before)
     if notes := [note for note in timeline.notes.values() if isinstance(note, CutNote)]:
@@ -108,6 +108,7 @@ def _read_timeline(reader: Reader, given: dict[str, Any]) -> Timeline:
         trace = trace and replace(trace, after=after)  # The same, but for a machine's rounding.
     timeline = Timeline.restored(edits, samples, near, now, end, trace)
     timeline.origin = origin
+    timeline.hand_set = frozenset(COUNT.check("A tick", t) for t in given.get("hand_set", []))
     timeline.before = read_readings(reader, given["before"]) if "before" in given else ()
     notes = (reader.part(number, read_note) for number in given.get("cuts", []))
     timeline.notes = {note.after.progress.cuts: note for note in notes}

@@ -12,6 +12,7 @@ from simulator.core.state import Reading, Score, State
 from simulator.core.timeline import Timeline
 from simulator.scenario.chapters import SHARING
 from simulator.session.cuts import CutNote, earlier_sizes
+from simulator.session.labels import landmarks
 from simulator.session.rivals import Rival
 from simulator.session.run import Run
 from simulator.session.transport import Transport
@@ -82,14 +83,19 @@ class _Thinner:
         edits, states = timeline.edits, (timeline.state, timeline.furthest)
         short = Timeline.restored(edits, edits, [], *states, timeline.trace)
         short.origin, short.before = timeline.origin, timeline.before
+        short.hand_set = timeline.hand_set
         return short
 
     def _present_only(self, timeline: Timeline, goes_on: bool) -> Timeline:
         now = (self._to_go_on if goes_on else self._pinned)(timeline.state)
         if earlier := earlier_sizes(timeline):
-            short = self._sizes_only(timeline, _spread(earlier, self._samples // 2), now)
+            marked = (each for each in landmarks(timeline) if isinstance(each, State))
+            kept = _in_order([*marked, *_spread(earlier, self._samples // 2)], now)
+            short = self._sizes_only(timeline, kept, now)
         else:
             short = Timeline(now, self._readings(timeline))
+            kept_ticks = {now.progress.tick, *(each.progress.tick for each in short.before)}
+            short.hand_set = timeline.hand_set & kept_ticks
         short.origin = timeline.origin if goes_on else short.origin
         return short
 
@@ -108,9 +114,14 @@ class _Thinner:
         notes = (timeline.notes.get(edit.progress.cuts) for edit in edits)
         short.notes = {
             note.after.progress.cuts: self._note(note, kept)
-            for note in notes
-            if isinstance(note, CutNote)
+            for edit, note in zip(edits, notes, strict=True)
+            if isinstance(note, CutNote) and note.after.problem.model == edit.problem.model
         }
+        short.hand_set = frozenset(
+            edit.progress.tick
+            for each, edit in zip((*earlier, now), edits, strict=True)
+            if each.progress.tick in timeline.hand_set
+        )
         return short
 
     def _note(self, note: CutNote, kept: dict[bytes, State]) -> CutNote:
@@ -128,8 +139,11 @@ class _Thinner:
         """Evenly spread, with the best test loss and each change of the settings."""
         now = timeline.state
         past = [each for each in timeline.curve if each.progress.tick < now.progress.tick]
-        wanted = {*_spread(past, self._samples), *_milestones([*past, now])}
-        readings = (Reading.of(s) if isinstance(s, State) else s for s in past if s in wanted)
+        wanted = [*_spread(past, self._samples), *_milestones([*past, now]), *landmarks(timeline)]
+        # Format 1's readings have no ticks to tell them apart.
+        saved = [each for each in timeline.before if each in wanted]
+        states = _in_order([each for each in wanted if isinstance(each, State)], now)
+        readings = (*saved, *map(Reading.of, states))
         return tuple(
             replace(
                 each, train=self._rounded_score(each.train), test=self._rounded_score(each.test)
@@ -179,6 +193,12 @@ def _narrowed(values: Array, kind: str) -> Array:
     with np.errstate(over="ignore"):
         narrow = values.astype(kind).astype(float)
     return narrow if np.isfinite(narrow).all() else values
+
+
+def _in_order(states: Iterable[State], now: State) -> list[State]:
+    """Those before now. Of several at one tick, the last that is given."""
+    by_tick = {each.progress.tick: each for each in states}
+    return [by_tick[tick] for tick in sorted(by_tick) if tick < now.progress.tick]
 
 
 def _milestones(curve: Sequence[State | Reading]) -> Iterable[State | Reading]:

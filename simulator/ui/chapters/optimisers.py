@@ -8,6 +8,7 @@ from simulator.core.errors import InputError
 from simulator.core.optimisers import OPTIMISERS
 from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
+from simulator.session.labels import run_name
 from simulator.session.races import against_solvers
 from simulator.session.starts import usual_rate
 from simulator.ui import controls
@@ -81,8 +82,7 @@ class OptimisersChapter(DescentChapter):
         if picture.axes and frame.view.axis != "cost" and _counts_steps(frame):
             picture.axes, picture.whole = ("step", picture.axes[1]), (True, picture.whole[1])
         if frame.problem.on_surface and not frame.rivals:  # There are no training points to name.
-            label = OPTIMISERS[frame.problem.training.optimiser].label
-            picture.legend = [Key(label, look.theme.ink)]
+            picture.legend = [Key(run_name(frame.timeline, (), called=""), look.theme.ink)]
         return picture
 
     def own_tabs(self, frame: Frame) -> dict[str, Draw]:

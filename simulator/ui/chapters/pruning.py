@@ -13,6 +13,7 @@ from simulator.core.state import State
 from simulator.scenario.sections import setting_named
 from simulator.session.cuts import (
     CutReport,
+    is_changed_since_cut,
     last_report,
     moment,
     present_press,
@@ -112,6 +113,8 @@ class PruningChapter(ChapterScreen):
             return words.press_sentence(press)
         if record := present_report(frame.timeline):
             return words.cut_sentence(record, state)
+        if is_changed_since_cut(frame.timeline):
+            return words.CHANGED
         original = unpruned(frame.timeline)
         if original.parameters > state.parameters and not settings.guess:
             return words.so_far(original, state)
@@ -167,6 +170,10 @@ class PruningChapter(ChapterScreen):
     @obeys("prune")
     def do_prune(self) -> None:
         self._pruner.prune()
+
+    @obeys("prune_one")
+    def do_prune_one(self) -> None:
+        self._pruner.prune_one()
 
     @obeys("auto_prune")
     def do_auto_prune(self) -> None:

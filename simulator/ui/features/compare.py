@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from simulator.core.errors import InputError
 from simulator.session.frame import Frame
+from simulator.session.labels import named
 from simulator.session.races import races
-from simulator.session.rivals import MOST_RIVALS, PINNED, Rival, named
+from simulator.session.rivals import MOST_RIVALS, PINNED, Rival
 from simulator.ui import controls
 from simulator.ui.commands import obeys
 from simulator.ui.controls import button
@@ -42,7 +43,7 @@ class Compare(Feature):
         )
 
     def shown(self, frame: Frame) -> Frame:
-        return replace(frame, rivals=named(frame.state, frame.rivals)) if frame.rivals else frame
+        return replace(frame, rivals=named(frame.timeline, frame.rivals)) if frame.rivals else frame
 
     @obeys("pin_run")
     def do_pin_run(self) -> None:

@@ -12,6 +12,7 @@ from simulator.core.timeline import Timeline
 from simulator.exports.script import numpy_script
 from simulator.exports.sheets import curves_csv, first_listed, points_csv, steps_csv
 from simulator.session.frame import Frame
+from simulator.session.labels import named, run_name
 from simulator.session.session import Job
 from simulator.tables.writing import to_csv
 from simulator.ui.commands import obeys
@@ -38,9 +39,10 @@ class Exports(Feature):
     @obeys("save_curves")
     def do_save_curves(self) -> None:
         frame = self.session.frame()
-        rivals = [(rival.label, rival.timeline) for rival in frame.rivals]
+        own = run_name(frame.timeline, frame.rivals, whole=True)
+        rivals = [(r.label, r.timeline) for r in named(frame.timeline, frame.rivals, whole=True)]
         write = _filter_curves_csv if isinstance(frame.data, Signals) else curves_csv
-        self._save("curves.csv", write([("this run", frame.timeline), *rivals]))
+        self._save("curves.csv", write([(own, frame.timeline), *rivals]))
 
     @obeys("save_lines")
     def do_save_lines(self, plot: str) -> None:

@@ -11,11 +11,12 @@ from simulator.core.arrays import Matrix, Vector
 from simulator.core.state import Reading, Score, State
 from simulator.core.timeline import Timeline
 from simulator.session.frame import Frame
-from simulator.session.rivals import own_label
+from simulator.session.labels import run_name
 from simulator.ui.drawing.axes import place_of, round_up
 from simulator.ui.drawing.palette import ACCENT, CLEAR, NEGATIVE, RIVALS, SHAPES, faded
 from simulator.ui.drawing.picture import Dots, Key, Label, Line, Look, Picture, Segments
 from simulator.ui.numbers import number
+from simulator.ui.views.changes import mark_changes
 
 _AXES: dict[str, tuple[str, Callable[[State | Reading], float]]] = {
     "epochs": ("epoch", lambda state: state.epoch),
@@ -62,8 +63,9 @@ def learning_curve(frame: Frame, look: Look, hover: float | None = None) -> Pict
     own = curve_of(frame, frame.timeline)
     others = [curve_of(frame, rival.timeline) for rival in frame.rivals]
     picture = _chart(frame, look, np.concatenate([curve.values for curve in (own, *others)]))
+    mark_changes(picture, frame, look, _AXES[frame.view.axis][1])
     training, testing = _set_names(frame)
-    own_keys = [Key(own_label(frame.state, frame.rivals) if others else training, theme.ink)]
+    own_keys = [Key(run_name(frame.timeline, frame.rivals) if others else training, theme.ink)]
     for other, rival, colour in zip(others, frame.rivals, RIVALS, strict=False):
         x, train, test = other.values.T
         picture.marks.append(Line(x, train, colour, 1.8))

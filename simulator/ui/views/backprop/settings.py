@@ -7,14 +7,16 @@ from simulator.ui import controls
 from simulator.ui.html import Content, command
 
 # Undamped, a solver throws a network's weights far away.
-_OPTIMISERS = [name for name, each in OPTIMISERS.items() if each.finds_damping or not each.solves]
+NETWORK_OPTIMISERS = [
+    name for name, each in OPTIMISERS.items() if each.finds_damping or not each.solves
+]
 
 
 def network_controls(frame: Frame) -> Content:
     solves = OPTIMISERS[frame.problem.training.optimiser].solves
     return [
         controls.menu(frame, "model.activation") if frame.problem.model.hidden else None,
-        controls.menu(frame, "training.optimiser", _OPTIMISERS)
+        controls.menu(frame, "training.optimiser", NETWORK_OPTIMISERS)
         if solves
         else controls.descent_mode(frame, offers_mini=True),
         None if solves else controls.slider(frame, "training.rate"),
@@ -49,7 +51,7 @@ def network_settings(frame: Frame) -> Content:
         ),
         controls.group(
             "Training",
-            controls.menu(frame, "training.optimiser", _OPTIMISERS),
+            controls.menu(frame, "training.optimiser", NETWORK_OPTIMISERS),
             controls.box(frame, "training.batch"),
             controls.menu(frame, "training.loss") if classes else None,
             controls.menu(frame, "training.order", ("listed", "shuffled"))

@@ -1,11 +1,9 @@
 """How a race of optimisers stands: as a table, and in a sentence."""
 
-from itertools import groupby
-
 from simulator.core.analysis.optimum import CLOSE, has_bottom, least_height
 from simulator.core.analysis.standings import Finish, Standing, lowest, standings_of, winners
-from simulator.core.optimisers import OPTIMISERS
 from simulator.session.frame import Frame
+from simulator.session.labels import run_name
 from simulator.ui.controls import field, segments
 from simulator.ui.drawing.palette import RIVALS
 from simulator.ui.drawing.picture import Key, Look, Picture
@@ -88,15 +86,8 @@ def _standings(frame: Frame) -> list[Standing]:
 
 
 def _names(frame: Frame) -> list[str]:
-    """The student's own run is named for what took its steps, in the terms that are raced."""
-    timeline = frame.timeline
-    edits = [edit for edit in timeline.edits if edit.progress.tick < timeline.tick]
-    trainings = [state.problem.training for state in edits or [frame.state]]
-    by_rate = any("training.rate" in rival.raced for rival in frame.rivals)
-    own = (f"rate µ {t.rate:g}" if by_rate else OPTIMISERS[t.optimiser].label for t in trainings)
-    stages = [name for name, _ in groupby(own)]
-    name = " then ".join(stages) if len(stages) <= 2 else "This run"
-    return [name, *(rival.label for rival in frame.rivals)]
+    own = run_name(frame.timeline, frame.rivals, called="")
+    return [own, *(rival.label for rival in frame.rivals)]
 
 
 def _listed(names: list[str], places: list[int]) -> str:

@@ -15,6 +15,7 @@ from simulator.core.problem import Problem
 from simulator.core.state import State
 from simulator.core.surfaces import SURFACES
 from simulator.session.frame import Frame
+from simulator.session.labels import OWN, run_name
 from simulator.ui.drawing.palette import ACCENT, CLASSES, CLEAR, SHAPES, faded
 from simulator.ui.drawing.picture import (
     Arrow,
@@ -52,7 +53,10 @@ def error_surface(
     picture.marks += marks
     rivals = rival_routes(frame, axes)
     optimiser = OPTIMISERS[problem.training.optimiser]
-    label = "path" if not rivals else optimiser.label if look_ahead else "this run"
+    # Only the optimisers' names are short enough for this legend. The curve's has the rest.
+    label = (
+        "path" if not rivals else run_name(frame.timeline, frame.rivals, "") if look_ahead else OWN
+    )
     routes = *rivals, Route.of(label, theme.ink, frame.timeline, axes)
     for order, route in enumerate(routes):
         # Lower paths are wider, so that they show where two runs go the same way.

@@ -7,7 +7,7 @@ import numpy as np
 from simulator.core.ensemble import RUNS
 from simulator.core.filters import SYSTEM_TAPS
 from simulator.session.frame import Frame
-from simulator.session.rivals import own_label
+from simulator.session.labels import run_name
 from simulator.ui.drawing.axes import round_up
 from simulator.ui.drawing.palette import CLASSES, CLEAR, NEGATIVE, POSITIVE, RIVALS, faded
 from simulator.ui.drawing.picture import (
@@ -22,6 +22,7 @@ from simulator.ui.drawing.picture import (
     Series,
 )
 from simulator.ui.numbers import number
+from simulator.ui.views.changes import mark_changes
 from simulator.ui.views.curve import left_of, now_mark
 from simulator.ui.views.filter.run import FilterRun
 from simulator.ui.views.filter.shapes import rectangle
@@ -101,7 +102,9 @@ def averaged_curve(frame: Frame, look: Look, hover: float | None) -> Picture:
         whole=(True, False),
         gestures="hover",
     )
-    name = own_label(frame.state, frame.rivals) if others else f"mean of {RUNS} runs"
+    swaps = [(xs[0] * sample, "new system") for sample in run.settings.changes if sample < len(xs)]
+    mark_changes(picture, frame, look, lambda at: xs[0] * min(at.progress.steps, len(xs)), swaps)
+    name = run_name(frame.timeline, frame.rivals) if others else f"mean of {RUNS} runs"
     least = "best fixed taps" if floor.max() >= picture.extent[2] else "below the chart"
     picture.legend = [Key(name, theme.ink), Key(f"Wiener minimum, {least}", POSITIVE)]
     for other, rival, colour in zip(others, frame.rivals, RIVALS, strict=False):

@@ -10,7 +10,7 @@ from simulator.core.pruning.ranking import obstacle
 from simulator.core.pruning.surgery import connections
 from simulator.core.state import State
 from simulator.core.timeline import Timeline
-from simulator.session.cuts import CutReport, reports_along, sizes_visited, unpruned
+from simulator.session.cuts import CutReport, on_points, reports_along, sizes_visited, unpruned
 from simulator.session.frame import Frame
 from simulator.ui.controls import button, segments
 from simulator.ui.drawing.axes import round_up
@@ -38,17 +38,17 @@ def size_curve(frame: Frame, look: Look, hover: float | None) -> Picture:
     """This run's way down, which is also its timeline."""
     if not frame.state.train:
         return _note("Accuracy against size", "There are no training points to measure it on.")
-    theme, states = look.theme, sizes_visited(frame.timeline)
+    theme, states = look.theme, _sizes(frame, frame.timeline)
     own, now = _rows(states), _rows([frame.state])
     column = 2 if frame.state.test else 1
     mended = _before_retraining(states, reports_along(frame.timeline), test=column == 2)
-    rivals = [_rows(sizes_visited(rival.timeline)) for rival in frame.rivals]
+    rivals = [_rows(_sizes(frame, rival.timeline)) for rival in frame.rivals]
     everything = np.concatenate([own, now, *rivals])
     picture = _chart(frame.state, everything[:, 0], np.append(everything[:, 1:], mended[:, 1]))
     picture.gestures = "hover"
     for rows, rival, colour in zip(rivals, frame.rivals, RIVALS, strict=False):
         picture.marks.append(Line(rows[:, 0], rows[:, column], colour, 1.6, dashed=column == 2))
-        name = ", ".join([*_scores_used(rival.timeline), rival.label])
+        name = rival.label
         picture.legend.append(Key(name, colour, "dashed" if column == 2 else "line"))
         picture.series.append(Series(name, rows[:, 0], rows[:, column]))
     lines = [(1, "training", theme.ink), (2, "test", NEGATIVE)][:column]
@@ -80,10 +80,9 @@ def size_curve(frame: Frame, look: Look, hover: float | None) -> Picture:
     return picture
 
 
-def _scores_used(timeline: Timeline) -> list[str]:
-    """Two runs may differ in nothing else."""
-    cuts = reports_along(timeline).values()
-    return list(dict.fromkeys(record.settings.method.label for record in cuts))
+def _sizes(frame: Frame, timeline: Timeline) -> list[State]:
+    """All are measured on the present points, whichever they were cut on."""
+    return [on_points(state, frame.data) for state in sizes_visited(timeline)]
 
 
 def _before_retraining(states: list[State], cuts: dict[int, CutReport], *, test: bool) -> Matrix:

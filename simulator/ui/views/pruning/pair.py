@@ -7,7 +7,7 @@ import numpy as np
 from simulator.core.arrays import Matrix
 from simulator.core.data import Extent
 from simulator.core.state import State
-from simulator.session.cuts import unpruned
+from simulator.session.cuts import is_changed_since_cut, unpruned
 from simulator.session.frame import Frame
 from simulator.ui.drawing.clipping import clipped
 from simulator.ui.drawing.palette import CLEAR, NEGATIVE, POSITIVE, faded
@@ -23,9 +23,12 @@ def side_by_side(frame: Frame, look: Look) -> Picture:
     picture = Picture((0, width, 0, height), title="Before and after")
     original = unpruned(frame.timeline)
     whole = not original.progress.cuts or original.parameters > frame.state.parameters
+    names = "Original" if whole else "As opened", "Pruned" if frame.state.progress.cuts else "Now"
+    if is_changed_since_cut(frame.timeline):
+        names = "As changed", "Now"
     for name, state, middle in (
-        ("Original" if whole else "As opened", original, width / 4),
-        ("Pruned" if frame.state.progress.cuts else "Now", frame.state, 3 * width / 4),
+        (names[0], original, width / 4),
+        (names[1], frame.state, 3 * width / 4),
     ):
         left, bottom = middle - side / 2, 2.2 * line
         room = max(height - bottom - side - 1.6 * line, 20)

@@ -11,6 +11,7 @@ from simulator.session.frame import Frame
 from simulator.ui import controls
 from simulator.ui.html import Content, command, tag
 from simulator.ui.numbers import number
+from simulator.ui.views.backprop.settings import NETWORK_OPTIMISERS
 
 
 def toolbar(frame: Frame, settings: Pruning) -> Content:
@@ -44,7 +45,7 @@ def more_settings(frame: Frame, settings: Pruning, *, can_take: bool) -> Content
         controls.group(
             "Retraining",
             controls.box(frame, "pruning.epochs"),
-            controls.menu(frame, "training.optimiser"),
+            controls.menu(frame, "training.optimiser", NETWORK_OPTIMISERS),
             controls.slider(frame, "training.rate"),
             controls.box(frame, "training.batch"),
         ),

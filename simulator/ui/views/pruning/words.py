@@ -11,6 +11,7 @@ from simulator.session.cuts import CutReport, Press
 from simulator.ui.numbers import counted, number, percent
 from simulator.ui.views.names import link_name, neuron_name
 
+CHANGED = "The network was changed after its last cut, so cuts now count from here. Play trains it."
 _REPAIRED = {
     "fold": "once its average is folded (added) into the bias",
     "refit": "once the survivors took over its work",
