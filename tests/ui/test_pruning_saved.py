@@ -51,6 +51,7 @@ def test_a_link_brings_the_original_and_the_sizes_between(page, remove, share):
 
 
 def test_a_long_way_down_is_thinned_but_keeps_its_original(page):
+    page.set("model.hidden", 20)
     page.set("pruning.remove", "weights")
     page.set("pruning.share", 90)
     page.press("prune")
