@@ -75,7 +75,7 @@ _WATCH_CLICKS = """() => {
 }"""
 _LOOP = """
 import json, time
-from simulator.core.training import Trainer
+from simulator.core.learning.training import Trainer
 from simulator.scenario.document import read_scenario
 
 def fastest(state):

@@ -17,11 +17,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from simulator.core.arrays import Array, Matrix
-from simulator.core.data import Dataset
-from simulator.core.presets import PRESETS
-from simulator.core.state import State
+from simulator.core.data.dataset import Dataset
+from simulator.core.data.presets import PRESETS
+from simulator.core.learning.training import Trainer
+from simulator.core.model.state import State
 from simulator.core.streams import Stream
-from simulator.core.training import Trainer
 from simulator.session.session import Session
 
 GOAL, ALLOWANCE = 0.95, 0.03

@@ -7,10 +7,10 @@ import numpy as np
 
 from benchmarks import references
 from benchmarks.references import allowance, error, least_error, loss, lowest_nearby
-from simulator.core.changes import with_settings
-from simulator.core.state import State
-from simulator.core.timeline import Timeline
-from simulator.core.training import trained
+from simulator.core.learning.timeline import Timeline
+from simulator.core.learning.training import trained
+from simulator.core.model.changes import with_settings
+from simulator.core.model.state import State
 from simulator.session.frame import Frame
 
 Judge = Callable[[Frame, re.Match[str]], bool]
@@ -132,14 +132,17 @@ def regime(frame: Frame, said: re.Match[str]) -> bool:
 @claim("The winner of a race", r"First to finish, (in|within) # steps?[^:]*: (.+?)\.(?: |$)")
 def winner(frame: Frame, said: re.Match[str]) -> bool:
     """Every step of every run is scored again on the leader's present points."""
-    leader, runs = frame.state, [frame.timeline, *(rival.timeline for rival in frame.rivals)]
+    leader, runs = (
+        frame.state,
+        [frame.timeline, *(compared_run.timeline for compared_run in frame.compared)],
+    )
     floor = least_error(leader)
     if floor is None:
         floor = min(lowest_nearby(leader.edited(weights=run.state.weights), 0.05) for run in runs)
         floor *= floor > allowance(leader, 0)
     finishes = [_finish(run, leader, floor + allowance(leader, floor)) for run in runs]
     steps, first = figure(said[2]), min(finishes)
-    named = [rival.label in said[3].split(", ") for rival in frame.rivals]
+    named = [compared_run.label in said[3].split(", ") for compared_run in frame.compared]
     named.insert(0, len(said[3].split(", ")) > sum(named))
     in_time = first == steps if said[1] == "in" else first <= steps
     return in_time and named == [each == first for each in finishes]
@@ -147,7 +150,10 @@ def winner(frame: Frame, said: re.Match[str]) -> bool:
 
 @claim("No run has finished", "No run has reached the bottom")
 def no_winner(frame: Frame, _: re.Match[str]) -> bool:
-    states = [frame.state, *(rival.timeline.state for rival in frame.rivals if rival.racing)]
+    states = [
+        frame.state,
+        *(compared_run.timeline.state for compared_run in frame.compared if compared_run.racing),
+    ]
     return not any(is_least(state) for state in states if state.progress.status != "diverged")
 
 

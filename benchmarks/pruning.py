@@ -13,13 +13,13 @@ import numpy as np
 
 from simulator.core.analysis.quality import quality
 from simulator.core.arrays import Array
+from simulator.core.model.state import State
 from simulator.core.pruning.automatic import prune_automatically
 from simulator.core.pruning.neuron_scores import NEURON_SCORES
 from simulator.core.pruning.retraining import grow
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import shrink
 from simulator.core.pruning.weight_scores import WEIGHT_SCORES
-from simulator.core.state import State
 from simulator.core.work import finish
 from simulator.scenario.document import read_scenario
 

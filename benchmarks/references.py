@@ -12,8 +12,8 @@ from scipy.special import expit
 from sklearn.linear_model import LinearRegression, Ridge
 
 from simulator.core.arrays import Matrix, Vector
-from simulator.core.problem import Examples
-from simulator.core.state import State
+from simulator.core.model.problem import Examples
+from simulator.core.model.state import State
 
 _SQUASH: dict[str, Callable[[Any], Any]] = {
     "linear": np.positive,

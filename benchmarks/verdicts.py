@@ -14,13 +14,13 @@ import numpy as np
 from markupsafe import Markup
 
 from benchmarks.judges import CLAIMS
-from simulator.core.data import Dataset
+from simulator.core.data.dataset import Dataset
 from simulator.core.errors import InputError
-from simulator.core.optimisers import OPTIMISERS
-from simulator.core.surfaces import SURFACES
+from simulator.core.learning.optimisers import OPTIMISERS
+from simulator.core.model.surfaces import SURFACES
+from simulator.ui.chapters.descent.rates import rate_slider
+from simulator.ui.chapters.perceptron.theorem import theorem
 from simulator.ui.screen import Screen
-from simulator.ui.views.descent.rates import rate_slider
-from simulator.ui.views.perceptron.theorem import theorem
 
 RUNS = 1200
 Item = TypeVar("Item")

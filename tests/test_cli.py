@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from simulator.cli import main
-from simulator.session import trials
+from simulator.session.trials import running
 
 ROOT = Path(__file__).parents[1]
 
@@ -31,12 +31,12 @@ def test_trials_print_the_summary_of_their_table(scenario, tmp_path, capsys):
 
 
 def test_ctrl_c_is_quiet_and_keeps_the_runs_done(scenario, tmp_path, capsys, monkeypatch):
-    def interrupted(start, epochs, trial=trials.trial):
+    def interrupted(start, epochs, trial=running.trial):
         if start.problem.model.seed == 7:
             raise KeyboardInterrupt
         return trial(start, epochs)
 
-    monkeypatch.setattr(trials, "trial", interrupted)
+    monkeypatch.setattr(running, "trial", interrupted)
     Path(scenario).write_text('{"format": 1, "model": {"seed": 5}}')
     assert main(["trials", scenario, "--csv", str(tmp_path / "runs.csv")]) == 130
     printed = capsys.readouterr()

@@ -9,7 +9,7 @@ import sys
 
 import numpy as np
 
-from simulator.core.activations import HIDDEN, Activation
+from simulator.core.model.activations import HIDDEN, Activation
 
 SOFTSIGN = Activation(
     "softsign",
@@ -27,8 +27,8 @@ def test_one_entry_is_trained_shown_predicted_saved_and_exported():
 
 
 def use_softsign():
+    from simulator.core.learning.training import trained
     from simulator.core.prediction.posing import pose
-    from simulator.core.training import trained
     from simulator.exports.script import numpy_script
     from simulator.scenario.document import read_scenario, write_scenario
     from simulator.ui.screen import Screen

@@ -22,7 +22,7 @@ import re
 import simulator
 from simulator.session.record.documents import read_link, write_link
 from simulator.scenario.chapters import CHAPTERS
-from simulator.session.trial_plan import comparable
+from simulator.session.trials.plan import comparable
 from simulator.ui.screen import Screen
 
 screen = Screen()
@@ -50,7 +50,7 @@ print(simulator.load({"data": {"preset": "toy"}}).train(1000).report()["status"]
 
 def test_it_reaches_the_dialog_every_chapter_links_trials_and_python(tmp_path):
     shutil.copytree(Path(__file__).parents[1] / "simulator", tmp_path / "simulator")
-    presets = tmp_path / "simulator" / "core" / "presets.py"
+    presets = tmp_path / "simulator" / "core" / "data" / "presets.py"
     presets.write_text(presets.read_text("utf-8").replace("PRESETS = {\n", TOY), "utf-8")
     command = [sys.executable, "-c", USE]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from simulator.core.optimisers import OPTIMISERS, Optimiser, Rates
+from simulator.core.learning.optimisers import OPTIMISERS, Optimiser, Rates
 
 
 def test_one_entry_reaches_scenarios_every_chapter_and_saving():
@@ -99,7 +99,7 @@ def is_offered_tuned_explained_and_raced():
     screen = opened({"view": {"chapter": "backprop"}})
     assert ">Toy</option>" in shown(screen)["more"]
     shown(screen, choose)
-    assert screen.desk.notice == "Now using Toy with a rate of 0.07."
+    assert screen.context.notice == "Now using Toy with a rate of 0.07."
     working = shown(screen, "step", {"do": "pick_weight", "layer": 0, "row": 0, "source": 1})[
         "working"
     ]
@@ -107,7 +107,7 @@ def is_offered_tuned_explained_and_raced():
     assert "Δw = −0.07·" in working
     assert "as far as the gradient" in shown(screen, "predict")["working"]
     shown(screen, {"do": "start_race", "name": "optimisers"})
-    assert "Toy" in [rival.label for rival in screen.frame().rivals]
+    assert "Toy" in [compared_run.label for compared_run in screen.frame().compared]
 
 
 def solver_is_offered_saved_and_raced():
@@ -132,7 +132,7 @@ def solver_is_offered_saved_and_raced():
 
     screen = opened({"view": {"chapter": "optimisers"}})
     shown(screen, "race_optimisers")
-    assert "Half Newton" in [rival.label for rival in screen.frame().rivals]
+    assert "Half Newton" in [compared_run.label for compared_run in screen.frame().compared]
 
     for chapter in ("delta", "optimisers", "backprop", "pruning"):
         screen = opened({"view": {"chapter": chapter}, "training": {"optimiser": "half"}})

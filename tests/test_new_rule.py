@@ -9,8 +9,8 @@ import sys
 import numpy as np
 import pytest
 
-from simulator.core.rule_table import RULES, Rule
-from simulator.core.rules import forward
+from simulator.core.learning.rule_table import RULES, Rule
+from simulator.core.learning.rules import forward
 
 
 def sign_error_rule(net, x, d, e):
@@ -26,11 +26,11 @@ def test_one_entry_is_offered_checked_trained_and_traced():
 
 
 def use_the_rule():
-    from simulator.core.changes import with_settings
     from simulator.core.declaration import declared
     from simulator.core.errors import InputError
-    from simulator.core.settings import Training
-    from simulator.core.training import Trainer, trained
+    from simulator.core.learning.training import Trainer, trained
+    from simulator.core.model.changes import with_settings
+    from simulator.core.model.settings import Training
     from simulator.scenario.document import read_scenario
 
     assert declared(Training)["rule"].choices["sign-error"] == "Sign-error LMS"

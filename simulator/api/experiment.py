@@ -13,12 +13,12 @@ from simulator.api.arguments import full_key, plain, rows_of, settings_of
 from simulator.core.arrays import Array, Matrix, Vector
 from simulator.core.declaration import quote
 from simulator.core.errors import InputError
+from simulator.core.learning.rule_table import RULES
+from simulator.core.learning.trace import Trace
+from simulator.core.learning.training import steps_to_epoch
+from simulator.core.model.state import State
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import check_keep, shrink
-from simulator.core.rule_table import RULES
-from simulator.core.state import State
-from simulator.core.trace import Trace
-from simulator.core.training import steps_to_epoch
 from simulator.core.work import finish
 from simulator.exports.sheets import curve_row
 from simulator.scenario.arrays import read_layers
@@ -26,8 +26,8 @@ from simulator.scenario.report import report
 from simulator.scenario.sections import COUNT, read_section, setting_named
 from simulator.session.record.documents import file_text, write_link
 from simulator.session.session import Session
-from simulator.session.trial_plan import Plan
-from simulator.session.trials import Trials
+from simulator.session.trials.plan import Plan
+from simulator.session.trials.running import Trials
 
 
 class Experiment:

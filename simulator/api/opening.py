@@ -12,11 +12,11 @@ from numpy.typing import ArrayLike
 from simulator.api.arguments import plain, rows_of, settings_of
 from simulator.api.experiment import Experiment
 from simulator.core.arrays import Array, Matrix
-from simulator.core.changes import suited
-from simulator.core.data import MOST_CLASSES, Dataset, check_measurements
+from simulator.core.data.dataset import MOST_CLASSES, Dataset, check_measurements
 from simulator.core.errors import InputError
-from simulator.core.state import State
-from simulator.core.table_settings import for_table
+from simulator.core.learning.table_settings import for_table
+from simulator.core.model.changes import suited
+from simulator.core.model.state import State
 from simulator.scenario.document import FORMAT, read_scenario
 from simulator.scenario.points import LONGEST_NAME
 from simulator.session.record.documents import open_work, read_link, read_work

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from simulator.core.errors import InputError
+from simulator.core.learning.training import trained
+from simulator.core.model.state import State
 from simulator.core.pruning.neuron_scores import NEURON_SCORES
 from simulator.core.pruning.shrinking import check_keep, pruned
-from simulator.core.state import State
-from simulator.core.training import trained
 from simulator.scenario.document import open_scenario
 from simulator.scenario.report import report
 from simulator.scenario.sections import COUNT

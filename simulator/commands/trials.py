@@ -7,11 +7,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from simulator.core.trials import MEASURES
+from simulator.core.analysis.trials import MEASURES
 from simulator.scenario.document import open_scenario
 from simulator.session.session import Session
-from simulator.session.trial_plan import PLAN, Plan, caution, read_values, value_text
-from simulator.session.trials import Trials
+from simulator.session.trials.plan import PLAN, Plan, caution, read_values, value_text
+from simulator.session.trials.running import Trials
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

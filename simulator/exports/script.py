@@ -7,13 +7,13 @@ from textwrap import fill, indent
 
 import numpy as np
 
-from simulator.core.activations import HIDDEN, OUTPUT, THRESHOLDS
 from simulator.core.arrays import Array
+from simulator.core.data.features import FEATURES, RAW, Scale
 from simulator.core.errors import InputError
-from simulator.core.features import FEATURES, RAW, Scale
-from simulator.core.problem import Problem
-from simulator.core.propagation import TIE
-from simulator.core.state import State
+from simulator.core.learning.sweep import TIE
+from simulator.core.model.activations import HIDDEN, OUTPUT, THRESHOLDS
+from simulator.core.model.problem import Problem
+from simulator.core.model.state import State
 
 _EXAMPLES = 5
 

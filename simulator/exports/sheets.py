@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from simulator.core.data import MOST_ROWS, Dataset
-from simulator.core.state import Reading, State
-from simulator.core.timeline import Timeline
-from simulator.core.trace import Trace
+from simulator.core.data.dataset import MOST_ROWS, Dataset
+from simulator.core.learning.timeline import Timeline
+from simulator.core.learning.trace import Trace
+from simulator.core.model.state import Reading, State
 from simulator.core.work import Work
 from simulator.tables.writing import csv_line, to_csv
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from simulator.core.data import LARGEST_VALUE, MOST_CLASSES
+from simulator.core.data.dataset import LARGEST_VALUE, MOST_CLASSES
 from simulator.core.declaration import Setting, quote
 from simulator.core.errors import InputError
 from simulator.lessons.facts import NUMBER, one_of

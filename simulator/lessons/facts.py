@@ -14,8 +14,8 @@ from simulator.core.analysis.optimum import least_loss
 from simulator.core.analysis.separability import Verdict
 from simulator.core.declaration import Setting, quote
 from simulator.core.errors import InputError
-from simulator.core.filters import SYSTEMS, Signals
-from simulator.core.state import STATUSES
+from simulator.core.filter.signals import SYSTEMS, Signals
+from simulator.core.model.state import STATUSES
 from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
 
@@ -81,7 +81,7 @@ def _excess_error(frame: Frame) -> float | None:
 
 
 def _racing_rules(frame: Frame) -> int:
-    racers = [rival.timeline.state for rival in frame.rivals if rival.racing]
+    racers = [compared_run.timeline.state for compared_run in frame.compared if compared_run.racing]
     return len({state.problem.training.rule for state in (frame.state, *racers)}) if racers else 0
 
 
@@ -101,7 +101,7 @@ _SERIES: dict[str, Callable[[Frame], Any]] = {
         frame.state.weights, frame.problem.train.inputs
     ).outputs[0],
     "rival_error": lambda frame: [
-        getattr(rival.timeline.state.train, "loss", None) for rival in frame.rivals
+        getattr(compared_run.timeline.state.train, "loss", None) for compared_run in frame.compared
     ],
 }
 FACTS = {
@@ -131,7 +131,7 @@ FACTS = {
     "rate_limit": Fact(lambda frame: getattr(rate_limits(frame.state), "unstable", None)),
     "neurons": Fact(lambda frame: sum(frame.problem.model.hidden)),
     "weights": Fact(lambda frame: frame.state.parameters),
-    "rivals": Fact(lambda frame: len(frame.rivals)),
+    "rivals": Fact(lambda frame: len(frame.compared)),
     "racing_rules": Fact(_racing_rules),
     "tap_error": Fact(_tap_error),
     "spread": Fact(lambda frame: frame.options["filter"].spread),

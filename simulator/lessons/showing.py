@@ -4,8 +4,8 @@ from typing import Any
 
 from simulator.core.declaration import declared, quote
 from simulator.core.errors import InputError
+from simulator.scenario.page_parts import PARTS, part_label
 from simulator.scenario.sections import SECTIONS, setting_named
-from simulator.ui.parts import PARTS, part_label
 
 _ALWAYS_SHOWN = {"main", "undo", "chapters", "lessons", "share", "display", "controls"}
 _CHAPTER_BUTTONS = {"pick", "least-squares", "race", "prune", "auto-prune", "cut", "retrain"}

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from simulator.core.arrays import Array, Matrix
-from simulator.core.data import MOST_ROWS
+from simulator.core.data.dataset import MOST_ROWS
 from simulator.core.declaration import is_number, quote
 from simulator.core.errors import InputError
-from simulator.core.network import Network, flatten
-from simulator.core.state import LARGEST_WEIGHT
+from simulator.core.model.network import Network, flatten
+from simulator.core.model.state import LARGEST_WEIGHT
 
 
 def read_matrix(key: str, rows: Any, columns: int = 0, largest: float = 1e300) -> Matrix:

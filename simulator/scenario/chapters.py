@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from simulator.core.data import Dataset
+from simulator.core.data.dataset import Dataset
+from simulator.core.data.presets import PRESETS
 from simulator.core.declaration import within_section
-from simulator.core.presets import PRESETS
-from simulator.core.rule_table import RULES, Rule
+from simulator.core.learning.rule_table import RULES, Rule
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ CHAPTERS = {
             "model.seed": 1217,  # Starts half wrong, with a mistake on the first point.
             "training.rate": 0.05,
         },
-        "perceptron:PerceptronChapter",
+        "perceptron.screen:PerceptronChapter",
         races=("rules", "modes", "rates"),
     ),
     "delta": Chapter(
@@ -76,7 +76,7 @@ CHAPTERS = {
             "training.rate": 0.05,
             "view.speed": 10.0,
         },
-        "delta:DeltaChapter",
+        "descent.delta:DeltaChapter",
         races=("rules", "modes", "rates"),
     ),
     "optimisers": Chapter(
@@ -89,7 +89,7 @@ CHAPTERS = {
             "training.rate": 0.3,
             "view.unit": "epoch",
         },
-        "optimisers:OptimisersChapter",
+        "descent.optimisers:OptimisersChapter",
         races=("rates",),
         step="step",
         compares_optimisers=True,
@@ -97,7 +97,7 @@ CHAPTERS = {
     "backprop": Chapter(
         "Backprop",
         _NETWORK | {"model.hidden": (6,)},
-        "backprop:BackpropChapter",
+        "backprop.screen:BackpropChapter",
         tunes_presets=True,
     ),
     "pruning": Chapter(
@@ -111,7 +111,7 @@ CHAPTERS = {
             "view.unit": "epoch",
             "view.speed": 30.0,
         },
-        "pruning:PruningChapter",
+        "pruning.screen:PruningChapter",
     ),
     "filter": Chapter(
         "Filter",
@@ -124,7 +124,7 @@ CHAPTERS = {
             "training.stop_epochs": 1,
             "view.speed": 100.0,
         },
-        "filter:FilterChapter",
+        "filter.screen:FilterChapter",
         source="filter",
         races=("rates",),
         step="sample",

@@ -4,7 +4,7 @@ from typing import Any
 
 from simulator.core.declaration import Setting
 from simulator.core.errors import InputError
-from simulator.core.state import Progress, Reading, Score
+from simulator.core.model.state import Progress, Reading, Score
 from simulator.scenario.sections import AMOUNT, COUNT, checked_keys
 
 MOST_READINGS = 80

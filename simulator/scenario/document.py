@@ -5,23 +5,23 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from simulator.core.activations import OUTPUT
 from simulator.core.arrays import Vector
-from simulator.core.changes import coded_for
-from simulator.core.data import Dataset
+from simulator.core.data.dataset import Dataset
+from simulator.core.data.presets import PRESETS, Recipe
 from simulator.core.declaration import quote
 from simulator.core.errors import InputError
-from simulator.core.optimisers import OPTIMISERS
-from simulator.core.presets import PRESETS, Recipe
-from simulator.core.problem import Problem
-from simulator.core.rule_table import RULES
-from simulator.core.settings import Model, Training
-from simulator.core.state import Reading, State
-from simulator.core.table_settings import BY_HAND, for_table
+from simulator.core.learning.optimisers import OPTIMISERS
+from simulator.core.learning.rule_table import RULES
+from simulator.core.learning.table_settings import BY_HAND, for_table
+from simulator.core.model.activations import OUTPUT
+from simulator.core.model.changes import coded_for
+from simulator.core.model.problem import Problem
+from simulator.core.model.settings import Model, Training
+from simulator.core.model.state import Reading, State
 from simulator.scenario.arrays import read_layers, write_layers
 from simulator.scenario.chapters import CHAPTERS, SHARING, home_of
 from simulator.scenario.curve import read_curve
-from simulator.scenario.earlier import read_earlier
+from simulator.scenario.larger_networks import read_earlier
 from simulator.scenario.pins import pin_documents
 from simulator.scenario.points import POINT_KEYS, read_points, write_points
 from simulator.scenario.progress import read_state, write_state

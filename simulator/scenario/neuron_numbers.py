@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from simulator.core.errors import InputError
-from simulator.core.problem import Problem
-from simulator.core.settings import MOST_NEURONS
+from simulator.core.model.problem import Problem
+from simulator.core.model.settings import MOST_NEURONS
 
 
 def read_numbers(where: str, section: Mapping[str, Any], problem: Problem) -> Problem:

@@ -6,7 +6,14 @@ from typing import Any
 import numpy as np
 
 from simulator.core.arrays import Array, Matrix
-from simulator.core.data import LARGEST_VALUE, MOST_CLASSES, MOST_COLUMNS, MOST_ROWS, PLANE, Dataset
+from simulator.core.data.dataset import (
+    LARGEST_VALUE,
+    MOST_CLASSES,
+    MOST_COLUMNS,
+    MOST_ROWS,
+    PLANE,
+    Dataset,
+)
 from simulator.core.declaration import Setting, quote
 from simulator.core.errors import InputError
 from simulator.scenario.arrays import read_matrix

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from simulator.core.arrays import Vector
+from simulator.core.data.features import Scale
 from simulator.core.declaration import Setting
 from simulator.core.errors import InputError
-from simulator.core.features import Scale
-from simulator.core.optimisers import OPTIMISERS
-from simulator.core.problem import Problem
-from simulator.core.state import STATUSES, Progress, State
+from simulator.core.learning.optimisers import OPTIMISERS
+from simulator.core.model.problem import Problem
+from simulator.core.model.state import STATUSES, Progress, State
 from simulator.scenario.arrays import read_layers, read_matrix, write_layers
 from simulator.scenario.neuron_numbers import read_numbers, write_numbers
 from simulator.scenario.sections import AMOUNT, COUNT, checked_keys

@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from simulator.core.state import Score, State
+from simulator.core.model.state import Score, State
 from simulator.scenario.arrays import write_layers
 
 

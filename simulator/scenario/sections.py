@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
 
+from simulator.core.data.presets import Recipe
 from simulator.core.declaration import Setting, declared, quote
 from simulator.core.errors import InputError
-from simulator.core.filters import Filter
-from simulator.core.presets import Recipe
+from simulator.core.filter.signals import Filter
+from simulator.core.model.settings import Model, Training
 from simulator.core.pruning.settings import Pruning
-from simulator.core.settings import Model, Training
 from simulator.scenario.view import View
 
 # Sections that a session holds beside its runs. A feature with settings adds its dataclass here.

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from simulator.core.changes import with_data
-from simulator.core.filters import Filter, Signals
-from simulator.core.problem import Problem
-from simulator.core.settings import Model, Training
-from simulator.core.state import State
-from simulator.core.timeline import Timeline
+from simulator.core.filter.signals import Filter, Signals
+from simulator.core.learning.timeline import Timeline
+from simulator.core.model.changes import with_data
+from simulator.core.model.problem import Problem
+from simulator.core.model.settings import Model, Training
+from simulator.core.model.state import State
 from simulator.scenario.chapters import CHAPTERS
 from simulator.session.session import Session
 
@@ -40,11 +40,11 @@ def follow_settings(session: Session) -> None:
             return with_data(state, data)
         return State.start(Problem.of(data, *_plain_lms(state.problem)))
 
-    for rival in session.run.rivals:
-        if rival.racing:  # A race is fair only on the same signals.
+    for compared_run in session.run.compared:
+        if compared_run.racing:  # A race is fair only on the same signals.
             if not goes_on:
-                rival.timeline.jump_to(0)
-            rival.timeline.edit(retuned(rival.timeline.state))
+                compared_run.timeline.jump_to(0)
+            compared_run.timeline.edit(retuned(compared_run.timeline.state))
     (session.edit if goes_on else session.restart)(retuned(session.state))
 
 

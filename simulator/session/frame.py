@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from typing import Any
 
-from simulator.core.data import Dataset
-from simulator.core.presets import Recipe
-from simulator.core.problem import Problem
-from simulator.core.state import State
-from simulator.core.timeline import Timeline
-from simulator.core.trace import Trace
+from simulator.core.data.dataset import Dataset
+from simulator.core.data.presets import Recipe
+from simulator.core.learning.timeline import Timeline
+from simulator.core.learning.trace import Trace
+from simulator.core.model.problem import Problem
+from simulator.core.model.state import State
 from simulator.scenario.chapters import CHAPTERS, Chapter
 from simulator.scenario.view import View
-from simulator.session.parts import Phase, phases
-from simulator.session.rivals import Rival
+from simulator.session.comparison.compared import ComparedRun
+from simulator.session.phases import Phase, phases
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,7 @@ class Frame:
     trace: Trace | None  # The step on show. While it unfolds, `state` is its `before`.
     part: int  # How many of its parts are on show; 0 once it is complete.
     timeline: Timeline
-    rivals: tuple[Rival, ...]
+    compared: tuple[ComparedRun, ...]
     recipe: Recipe | None
     options: dict[str, Any]
     playing: bool

@@ -1,4 +1,4 @@
-"""One chapter's run, and the rivals that are drawn beside it."""
+"""One chapter's run, and the compared runs that are drawn beside it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -7,19 +7,19 @@ from time import perf_counter
 import numpy as np
 
 from simulator.core.arrays import Vector
-from simulator.core.changes import with_settings
-from simulator.core.data import Dataset
+from simulator.core.data.dataset import Dataset
 from simulator.core.errors import InputError
-from simulator.core.state import State
-from simulator.core.timeline import Timeline
-from simulator.session.rivals import MOST_RIVALS, Rival, same_points
+from simulator.core.learning.timeline import Timeline
+from simulator.core.model.changes import with_settings
+from simulator.core.model.state import State
+from simulator.session.comparison.compared import MOST_COMPARED, ComparedRun, same_points
 from simulator.session.transport import Transport
 
 
 @dataclass
 class Run:
     transport: Transport
-    rivals: tuple[Rival, ...] = ()
+    compared: tuple[ComparedRun, ...] = ()
     race_stop: int = 0  # The stop that a race set for itself, which goes when the race does.
     overtime: float = 0.0  # The epochs that the racers have gone on for since this run diverged.
 
@@ -36,13 +36,13 @@ class Run:
         return self.timeline.state
 
     @property
-    def racers(self) -> list[Rival]:
-        return [rival for rival in self.rivals if rival.racing]
+    def racers(self) -> list[ComparedRun]:
+        return [compared_run for compared_run in self.compared if compared_run.racing]
 
     @property
     def has_history(self) -> bool:
         """Whether it has been trained, or has other runs beside it."""
-        return bool(self.rivals or self.timeline.furthest.progress.tick)
+        return bool(self.compared or self.timeline.furthest.progress.tick)
 
     @property
     def has_future(self) -> bool:
@@ -59,8 +59,10 @@ class Run:
         return self.has_future and not same_points(self.latest_points, self.state.problem.data)
 
     def copy(self) -> "Run":
-        rivals = (replace(r, timeline=r.timeline.copy()) if r.racing else r for r in self.rivals)
-        return replace(self, transport=self.transport.copy(), rivals=tuple(rivals))
+        compared = (
+            replace(r, timeline=r.timeline.copy()) if r.racing else r for r in self.compared
+        )
+        return replace(self, transport=self.transport.copy(), compared=tuple(compared))
 
     # Moving along the run
 
@@ -127,13 +129,13 @@ class Run:
     def start_from(self, weights: Vector) -> None:
         self.restart(State.start(self.state.problem, weights))
 
-    def add_rivals(self, new: Iterable[Rival]) -> None:
+    def add_compared(self, new: Iterable[ComparedRun]) -> None:
         """Any race ends, and its runs stay as they are."""
-        ended = (replace(rival, racing=False) for rival in self.rivals)
-        self.keep_rivals((*ended, *new)[-MOST_RIVALS:])
+        ended = (replace(compared_run, racing=False) for compared_run in self.compared)
+        self.keep_compared((*ended, *new)[-MOST_COMPARED:])
 
-    def keep_rivals(self, rivals: Iterable[Rival]) -> None:
-        self.rivals = tuple(rivals)
+    def keep_compared(self, compared: Iterable[ComparedRun]) -> None:
+        self.compared = tuple(compared)
         if self.racers:
             return
         stop, self.race_stop, self.overtime = self.race_stop, 0, 0.0
@@ -167,15 +169,18 @@ class Run:
     def _lead(self, before: State, *, afresh: bool) -> None:
         """Keep the race fair after a change. A racer that cannot follow stays as it was."""
 
-        def followed(rival: Rival) -> Rival:
+        def followed(compared_run: ComparedRun) -> ComparedRun:
             try:
-                return rival.following(before, self.state, afresh=afresh)
+                return compared_run.following(before, self.state, afresh=afresh)
             except InputError:
-                return replace(rival, racing=False)
+                return replace(compared_run, racing=False)
 
         if self.overtime:  # The change is made where this run ended.
             self.overtime = 0.0
             for racer in self.racers:
                 racer.keep_up(before.epoch)
-        self.keep_rivals(followed(rival) if rival.racing else rival for rival in self.rivals)
+        self.keep_compared(
+            followed(compared_run) if compared_run.racing else compared_run
+            for compared_run in self.compared
+        )
         self.race_on()

@@ -2,32 +2,28 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
 
-from simulator.core.changes import with_data, with_settings
-from simulator.core.data import Dataset
-from simulator.core.declaration import within_section
+from simulator.core.data.dataset import Dataset
+from simulator.core.data.presets import Recipe
 from simulator.core.errors import InputError
-from simulator.core.presets import Recipe
-from simulator.core.rule_table import RULES
-from simulator.core.state import State
-from simulator.core.timeline import Timeline
+from simulator.core.learning.timeline import Timeline
+from simulator.core.model.changes import with_data, with_settings
+from simulator.core.model.state import State
 from simulator.scenario.chapters import CHAPTERS, SHARING, Chapter
 from simulator.scenario.document import Scenario
-from simulator.scenario.sections import setting_named
 from simulator.scenario.view import View
-from simulator.session import news, starts
+from simulator.session import notices, starts
+from simulator.session.comparison.compared import PINNED, ComparedRun
+from simulator.session.comparison.races import racer
 from simulator.session.frame import Frame
 from simulator.session.history import History
-from simulator.session.races import racer
-from simulator.session.rivals import PINNED, Rival
 from simulator.session.run import Run
+from simulator.session.settings import change_settings
 from simulator.session.transport import Transport
 from simulator.session.workspace import Workspace
-
-_RESTARTS = {"model.seed", "model.start", "training.surface"}
 
 
 @dataclass
@@ -47,7 +43,7 @@ class Session:
         self.playing = False
         self.job: Job | None = None
         self._played_at = 0.0
-        self._news: Callable[[], str] = str
+        self._notice: Callable[[], str] = str
 
     @property
     def workspace(self) -> Workspace:
@@ -104,7 +100,7 @@ class Session:
             transport.trace,
             transport.part,
             transport.timeline,
-            self.run.rivals,
+            self.run.compared,
             self.recipe,
             self.options,
             self.playing,
@@ -114,9 +110,9 @@ class Session:
             self.history.redo_label,
         )
 
-    def take_news(self) -> str:
+    def take_notice(self) -> str:
         """What the last commands did beyond what was asked. It is told once."""
-        told, self._news = self._news(), str
+        told, self._notice = self._notice(), str
         return told
 
     def scenario(self) -> Scenario:
@@ -159,7 +155,7 @@ class Session:
             return
         self.remember("reset")
         if self.timeline.hand_set:
-            self._tell(news.WEIGHTS_DROPPED)
+            self._tell(notices.WEIGHTS_DROPPED)
         self.pause()
         self.restart(self.start_again())
 
@@ -195,27 +191,14 @@ class Session:
 
         All the values that a slider passes through are one step of Undo.
         """
-        changes = {key: setting_named(key).check(key, value) for key, value in changes.items()}
         with self.action(separate=False):
-            if "view.chapter" in changes:
-                self.open_chapter(changes.pop("view.chapter"))
-            if of_data := within_section("data", changes):
-                self._remake_points(of_data)
-            if of_run := {
-                k: v for k, v in changes.items() if k.startswith(("model.", "training."))
-            }:
-                self._change_run(of_run, sliding=sliding)
-            for key, value in changes.items():
-                if key.partition(".")[0] in self.options:
-                    self._change_option(key, value, sliding=sliding)
-            if "view.unit" in changes:
-                self.transport.settle()
+            change_settings(self, changes, sliding=sliding)
 
     def edit(self, state: State, undo: str = "") -> None:
         """Replace the present moment. `undo` names the change, unless it continues the last."""
         if undo or self.run.has_future:
             self.remember(undo or "change")
-        self._edit(state)
+        self.apply(state)
 
     def cut(self, state: State, undo: str = "") -> None:
         """A change that takes its own place on the timeline. A job may make it, and go on."""
@@ -223,7 +206,7 @@ class Session:
             self.remember(undo)
         self._warn_of_points_ahead()
         if state.parameters != self.state.parameters:  # The racers would have another network.
-            self.run.add_rivals(())
+            self.run.add_compared(())
         self.transport.settle()
         self.timeline.cut(state)
 
@@ -232,13 +215,13 @@ class Session:
         self._require_points()
         edited = with_data(self.state, data)
         if undo or self.run.has_future:
-            self._remember_edit(undo or "change", moves_points=True)
-        self._edit(edited)
+            self.remember_edit(undo or "change", moves_points=True)
+        self.apply(edited)
 
     def replace_points(self, data: Dataset, recipe: Recipe | None, undo: str) -> None:
         """Start afresh on other data."""
         self._require_points()
-        was, rivals = self.start_again(), len(self.run.rivals)
+        was, compared = self.start_again(), len(self.run.compared)
         elsewhere = [
             name for name, run in self.workspace.runs_elsewhere().items() if run.has_history
         ]
@@ -246,7 +229,7 @@ class Session:
         self.workspace.replace_points(data, recipe)
         self.job, run = None, self.run
         # Worded later, since a chapter may yet adjust the settings to these points.
-        self._news = lambda: news.new_points(was, run.state, rivals, elsewhere)
+        self._notice = lambda: notices.new_points(was, run.state, compared, elsewhere)
 
     def open(self, workspace: Workspace, undo: str = "") -> None:
         """Other work takes this one's place. Undo comes back only if `undo` names the change."""
@@ -265,55 +248,57 @@ class Session:
     def pin(self, label: str) -> None:
         """Keep this run on the plots, and go back to its start for another."""
         self.remember("pin")
-        self.run.add_rivals([Rival(label, self.timeline.copy())])
+        self.run.add_compared([ComparedRun(label, self.timeline.copy())])
         self.pause()
         self.restart(self.start_again())
 
     def race(
         self, own: dict[str, Any], others: dict[str, dict[str, Any]], stop_at: int = 0
     ) -> None:
-        """Play from the start with `own` settings, beside a labelled rival for each of `others`.
+        """Play from the start with `own` settings, beside a labelled racer for each of `others`.
 
         A pruned network keeps its cuts, and races from where it is.
         A run with no stop of its own has `stop_at` for as long as the race lasts.
         """
         with self.action(separate=False):
             self.remember("race")
-            if any(rival.label == PINNED for rival in self.run.rivals):
-                self._tell(news.PINS_DROPPED)
-            self.run.keep_rivals(())
+            if any(compared_run.label == PINNED for compared_run in self.run.compared):
+                self._tell(notices.PINS_DROPPED)
+            self.run.keep_compared(())
             pruned = self.state.parameters < self.start_again().parameters
             start = self.state if pruned else self.start_again()
             stop_at = 0 if start.problem.training.stop_epochs else stop_at
             finish = {"training.stop_epochs": stop_at} if stop_at else {}
             leader = with_settings(start, own | finish)
-            (self._edit if pruned else self.restart)(leader)
-            self.run.add_rivals(racer(name, leader, start, other) for name, other in others.items())
+            (self.apply if pruned else self.restart)(leader)
+            self.run.add_compared(
+                racer(name, leader, start, other) for name, other in others.items()
+            )
             self.run.race_stop = stop_at
         self.play()
 
-    def remove_rival(self, index: int) -> None:
-        rivals = self.run.rivals
-        if 0 <= index < len(rivals):
+    def remove_compared_run(self, index: int) -> None:
+        compared = self.run.compared
+        if 0 <= index < len(compared):
             self.remember("removing a run")
-            self.run.keep_rivals((*rivals[:index], *rivals[index + 1 :]))
+            self.run.keep_compared((*compared[:index], *compared[index + 1 :]))
 
-    def clear_rivals(self) -> None:
-        if self.run.rivals:
+    def clear_compared(self) -> None:
+        if self.run.compared:
             self.remember("clearing the other runs")
-            self.run.keep_rivals(())
+            self.run.keep_compared(())
 
     # Undo
 
     @contextmanager
     def action(self, *, separate: bool = True) -> Iterator[None]:
         """All that is done within is one step of Undo, or if it fails is not done at all."""
-        playing, job, told = self.playing, self.job, self._news
+        playing, job, told = self.playing, self.job, self._notice
         try:
             with self.history.action(separate=separate):
                 yield
         except BaseException:
-            self.playing, self.job, self._news = playing, job, told
+            self.playing, self.job, self._notice = playing, job, told
             raise
 
     def remember(self, name: str) -> None:
@@ -328,12 +313,12 @@ class Session:
 
     def _take_back(self, take_back: Callable[[], None], done: str, label: str) -> None:
         self._interrupt()
-        workspace, chapter, self._news = self.workspace, self.view.chapter, str
+        workspace, chapter, self._notice = self.workspace, self.view.chapter, str
         take_back()
         if self.workspace is workspace and self.view.chapter != chapter:
-            self._tell(news.taken_back_elsewhere(done, label, self.view.chapter))
+            self._tell(notices.taken_back_elsewhere(done, label, self.view.chapter))
 
-    def _remember_edit(self, name: str, *, moves_points: bool = False, grows: bool = False) -> None:
+    def remember_edit(self, name: str, *, moves_points: bool = False, grows: bool = False) -> None:
         self.history.remember(
             name,
             {self.view.chapter},
@@ -342,13 +327,14 @@ class Session:
             discards=self.run.has_future or grows,
         )
 
-    def _edit(self, state: State) -> None:
+    def apply(self, state: State) -> None:
+        """An edit that Undo has already been told of."""
         self._drop_job()
         self._warn_of_points_ahead()
         racers = len(self.run.racers)
         self.run.edit(state)
         if len(self.run.racers) < racers:
-            self._tell(news.RACER_LEFT)
+            self._tell(notices.RACER_LEFT)
 
     @contextmanager
     def _training(self) -> Iterator[None]:
@@ -360,10 +346,10 @@ class Session:
 
     def _warn_of_points_ahead(self) -> None:
         if self.run.points_ahead:
-            self._tell(news.POINTS_DROPPED)
+            self._tell(notices.POINTS_DROPPED)
 
     def _tell(self, text: str) -> None:
-        self._news = lambda: text
+        self._notice = lambda: text
 
     def _drop_job(self) -> None:
         if self.job and self.job.if_stopped:
@@ -373,50 +359,6 @@ class Session:
     def _interrupt(self) -> None:
         self._drop_job()
         self.pause()
-
-    def _change_run(self, changes: dict[str, Any], *, sliding: bool) -> None:
-        rule = changes.get("training.rule")
-        if rule and not self.chapter.teaches(RULES[rule]):
-            raise InputError(f'The {self.chapter.label} chapter does not teach the rule "{rule}".')
-        if not _RESTARTS.isdisjoint(changes):
-            start = State.start(with_settings(self.start_again(), changes).problem)
-            self.remember("restart")
-            self.job = None
-            self.restart(start)
-            return
-        old, changed = self.state.problem, with_settings(self.state, changes)
-        new, name = changed.problem, news.change_of(next(iter(changes)))
-        if (new.model, new.training) == (old.model, old.training):
-            return
-        if new.network.sizes == old.network.sizes and new.model.features == old.model.features:
-            if self.run.has_future or not self._slides_on(name, sliding=sliding):
-                self._remember_edit(name)
-        elif new.network.size > old.network.size:
-            self._remember_edit("new shape", grows=len(new.model.hidden) != len(old.model.hidden))
-        else:
-            self.remember("new shape")
-        self._edit(changed)
-
-    def _change_option(self, key: str, value: Any, *, sliding: bool) -> None:
-        section, _, name = key.partition(".")
-        if value == getattr(self.options[section], name):
-            return
-        remade = {each for each in self.workspace.runs if CHAPTERS[each].source == section}
-        if remade and not self._slides_on(news.change_of(key), sliding=sliding):
-            self.history.remember(news.change_of(key), remade)
-        self.workspace.set_option(section, replace(self.options[section], **{name: value}))
-
-    def _slides_on(self, name: str, *, sliding: bool) -> bool:
-        return sliding and self.history.continues(name, self.view.chapter)
-
-    def _remake_points(self, changes: dict[str, Any]) -> None:
-        if "preset" in changes:
-            recipe = replace(Recipe.of(changes["preset"]), **changes)
-        elif self.recipe:
-            recipe = replace(self.recipe, **changes)
-        else:
-            raise InputError("These points are your own: pick a data set to change its settings.")
-        self.replace_points(recipe.make(), recipe, "new points")
 
     def _require_points(self) -> None:
         if self.view.chapter not in SHARING:

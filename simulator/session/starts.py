@@ -7,14 +7,14 @@ from typing import Any, TypeVar
 import numpy as np
 
 from simulator.core.arrays import Vector
-from simulator.core.changes import suited
-from simulator.core.data import Dataset
+from simulator.core.data.dataset import Dataset
 from simulator.core.declaration import within_section
-from simulator.core.problem import Problem
-from simulator.core.settings import Model, Training
-from simulator.core.state import Progress, State
-from simulator.core.table_settings import KEYS, ORDER, RATE, SCALING, for_table
-from simulator.core.timeline import Timeline
+from simulator.core.learning.table_settings import KEYS, ORDER, RATE, SCALING, for_table
+from simulator.core.learning.timeline import Timeline
+from simulator.core.model.changes import suited
+from simulator.core.model.problem import Problem
+from simulator.core.model.settings import Model, Training
+from simulator.core.model.state import Progress, State
 from simulator.scenario.chapters import CHAPTERS
 
 Section = TypeVar("Section")

@@ -3,10 +3,10 @@
 from copy import copy
 from time import perf_counter
 
-from simulator.core.timeline import Timeline
-from simulator.core.trace import Trace
-from simulator.core.training import steps_to_epoch
-from simulator.session.parts import parts_in_next_step
+from simulator.core.learning.timeline import Timeline
+from simulator.core.learning.trace import Trace
+from simulator.core.learning.training import steps_to_epoch
+from simulator.session.phases import parts_in_next_step
 
 Place = tuple[int, int]  # A tick, and the parts of the next step that are on show.
 

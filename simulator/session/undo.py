@@ -6,7 +6,7 @@ Step and Play are not here, since Back takes them back. Nor are the view's setti
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
-from simulator.core.changes import with_data, with_problem
+from simulator.core.model.changes import with_data, with_problem
 from simulator.scenario.chapters import CHAPTERS, SHARING
 from simulator.session.workspace import Workspace
 

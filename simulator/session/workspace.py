@@ -6,22 +6,22 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from simulator.core.changes import with_data
-from simulator.core.data import Dataset
-from simulator.core.presets import Recipe
+from simulator.core.data.dataset import Dataset
+from simulator.core.data.presets import Recipe
+from simulator.core.model.changes import with_data
 from simulator.core.pruning.comparison import Comparison
 from simulator.scenario.chapters import CHAPTERS, SHARING
 from simulator.scenario.document import Scenario, read_scenario
 from simulator.scenario.sections import write_section
 from simulator.scenario.view import View
 from simulator.session import starts
-from simulator.session.cuts import timeline_of
-from simulator.session.rivals import Rival
+from simulator.session.comparison.compared import ComparedRun
+from simulator.session.pruning.cuts import timeline_of
 from simulator.session.run import Run
 from simulator.session.transport import Transport
 
 if TYPE_CHECKING:
-    from simulator.session.trials import Trials
+    from simulator.session.trials.running import Trials
     from simulator.session.undo import Undo
 
 PACE = ("unit", "speed", "axis")  # Of the view's settings, each chapter has its own of these.
@@ -136,7 +136,7 @@ class Workspace:
     def replace_points(self, data: Dataset, recipe: Recipe | None) -> None:
         """Start afresh on other data, in every chapter that shares them."""
         chapter, was, preset = self.view.chapter, self._preset, recipe.preset if recipe else None
-        self.run.keep_rivals(())
+        self.run.keep_compared(())
         problem = starts.again(self.run.timeline).problem
         start = starts.on_other_data(chapter, problem, was, data, preset)
         self.set_option("view", starts.rebased(self.view, chapter, was, preset))
@@ -150,5 +150,5 @@ class Workspace:
 
 
 def _run_of(scenario: Scenario) -> Run:
-    pins = tuple(Rival(label, timeline_of(pin)) for label, pin in scenario.pins)
+    pins = tuple(ComparedRun(label, timeline_of(pin)) for label, pin in scenario.pins)
     return Run(Transport(timeline_of(scenario)), pins)

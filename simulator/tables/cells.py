@@ -30,7 +30,7 @@ _FROM_POINT = str.maketrans("", "", ", '")
 _FROM_COMMA = str.maketrans(",", ".", ". '")
 
 
-class Reading(NamedTuple):
+class CellReading(NamedTuple):
     """A cell's value under each decimal mark (None where it has none), and its unit."""
 
     point: float | None
@@ -38,7 +38,7 @@ class Reading(NamedTuple):
     unit: str
 
 
-def read_number(cell: str) -> Reading | None:
+def read_number(cell: str) -> CellReading | None:
     """The ways to read a cell as a number; None if there is no way."""
     if len(cell) > 64:
         return None
@@ -52,7 +52,7 @@ def read_number(cell: str) -> Reading | None:
         text, unit = match[4] or match[1] + match[3], match[5] or match[2]
     point = float(text.translate(_FROM_POINT)) if _WITH_POINT.fullmatch(text) else None
     comma = float(text.translate(_FROM_COMMA)) if _WITH_COMMA.fullmatch(text) else None
-    return None if point is None and comma is None else Reading(point, comma, unit)
+    return None if point is None and comma is None else CellReading(point, comma, unit)
 
 
 def is_number(cell: str) -> bool:

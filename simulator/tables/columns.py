@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.tables.cells import Reading, cell_text, is_missing, number_text, read_number
-from simulator.tables.layout import Layout
+from simulator.tables.cells import CellReading, cell_text, is_missing, number_text, read_number
+from simulator.tables.layout import TableLayout
 from simulator.tables.table import (
     HELD_OUT,
     AmbiguousTableError,
@@ -18,7 +18,7 @@ from simulator.tables.table import (
     quoted,
 )
 
-Readings = dict[str, Reading]
+Readings = dict[str, CellReading]
 
 _NOT_PLAIN = re.compile(r"[^-+.0-9eE]")
 _DIGIT = re.compile(r"\d")
@@ -29,7 +29,7 @@ _VARIABLE = re.compile(r"[xyzt]_?\d*|input.*", re.IGNORECASE)
 
 
 def read_columns(
-    layout: Layout, separator: str, decimal: str | None
+    layout: TableLayout, separator: str, decimal: str | None
 ) -> tuple[tuple[Column, ...], list[str]]:
     """The table's columns, and notes on what was assumed about their numbers."""
     grid = list(zip(*(row.cells for row in layout.rows), strict=True))
@@ -114,7 +114,7 @@ def _readings(cells: Sequence[str]) -> Readings:
     return {cell: reading for cell in with_digits if (reading := read_number(cell))}
 
 
-def _value(reading: Reading, mark: str, either: bool) -> float:
+def _value(reading: CellReading, mark: str, either: bool) -> float:
     """A cell like 2,5 has one meaning, so it keeps it unless the user has named the other mark."""
     first, second = reading[:2] if mark == "point" else reading[1::-1]
     if first is not None:
@@ -122,7 +122,7 @@ def _value(reading: Reading, mark: str, either: bool) -> float:
     return second if either and second is not None else np.nan
 
 
-def _decimal_mark(layout: Layout, readings: list[Readings], notes: list[str]) -> str:
+def _decimal_mark(layout: TableLayout, readings: list[Readings], notes: list[str]) -> str:
     """The mark for cells like 1,234, going by the cells that can be read only one way."""
     shown: set[str] = set()
     doubtful = None

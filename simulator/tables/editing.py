@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from simulator.core.data import Dataset
+from simulator.core.data.dataset import Dataset
 
 
 def numbers_of(data: Dataset, row: int) -> list[float]:

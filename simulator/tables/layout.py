@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from simulator.core.errors import InputError
 from simulator.tables.cells import UNIT, cell_text, is_number, is_word
-from simulator.tables.records import LONGEST_PREAMBLE, Record, comment_cells, usual_width
+from simulator.tables.records import LONGEST_PREAMBLE, TextRow, comment_cells, usual_width
 from simulator.tables.table import (
     CLASS_NAME,
     AmbiguousTableError,
@@ -24,18 +24,18 @@ _HEADER_ANSWERS = (Answer("Column names", "header", "yes"), Answer("Not names", 
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     """Column names ("" where there is none) and data rows of the same length."""
 
     names: list[str]
-    rows: list[Record]
+    rows: list[TextRow]
     skipped: tuple[Skipped, ...]
     notes: tuple[str, ...]
 
 
 def find_layout(
-    records: list[Record], lines: list[str], separator: str, has_header: str | None
-) -> Layout:
+    records: list[TextRow], lines: list[str], separator: str, has_header: str | None
+) -> TableLayout:
     """Tell the header from the data by the words it has where the data has numbers."""
     sample = records[: 3 * LONGEST_PREAMBLE]
     width = usual_width(sample)
@@ -77,23 +77,23 @@ def find_layout(
     rows, skipped = _fit(body, min(width, _filled_width(names) or width), len(names))
     left_out = listing(record.line for record in above)
     notes = (f"Titles or units above the data were left out (line {left_out}).",) if above else ()
-    return Layout([" ".join(cell_text(name).split()) for name in names], rows, skipped, notes)
+    return TableLayout([" ".join(cell_text(name).split()) for name in names], rows, skipped, notes)
 
 
-def _mostly_numbers(rows: list[Record], index: int) -> bool:
+def _mostly_numbers(rows: list[TextRow], index: int) -> bool:
     cells = [row.cells[index] for row in rows]
     numbers = sum(map(is_number, cells))
     return numbers > 0 and numbers >= sum(map(is_word, cells[1:]))
 
 
-def _is_data(record: Record, width: int, numeric: list[int]) -> bool:
+def _is_data(record: TextRow, width: int, numeric: list[int]) -> bool:
     if len(record.cells) < width:
         return False
     cells = [record.cells[index] for index in numeric]
     return any(map(is_number, cells)) and not any(map(is_word, cells))
 
 
-def _first_partial_row(records: list[Record], width: int, numeric: list[int]) -> int:
+def _first_partial_row(records: list[TextRow], width: int, numeric: list[int]) -> int:
     """Without a header, a damaged first row is still data, to be reported with the others."""
     for at, (_, cells) in enumerate(records):
         numbers = sum(map(is_number, cells))
@@ -108,11 +108,11 @@ def _filled_width(cells: list[str]) -> int:
 
 
 def _header_above(
-    records: list[Record], start: int, width: int, numeric: list[int], separator: str
-) -> Record | None:
+    records: list[TextRow], start: int, width: int, numeric: list[int], separator: str
+) -> TextRow | None:
     """The row above the data with the most names, the nearest on a tie."""
 
-    def names_in(record: Record) -> tuple[int, int]:
+    def names_in(record: TextRow) -> tuple[int, int]:
         return len({cell for cell in record.cells if not _UNITS.fullmatch(cell)}), record.line
 
     def is_names(cells: list[str]) -> bool:
@@ -138,7 +138,7 @@ def _header_above(
         0 not in numeric or first == [str(row + 1) for row in range(len(first))]
     )
     if len(cells) == width - 1 and are_row_names:  # R's write.table gives them no heading
-        return Record(line, ["", *cells])
+        return TextRow(line, ["", *cells])
     if separator == " ":
         return None
     raise AmbiguousTableError(
@@ -149,7 +149,7 @@ def _header_above(
     )
 
 
-def _header_below_details(rows: list[Record], numeric: list[int]) -> Record | None:
+def _header_below_details(rows: list[TextRow], numeric: list[int]) -> TextRow | None:
     """Details like `Year,2020` can pass for data, but unlike labels their words never recur."""
     at = next((at for at, row in enumerate(rows[:10]) if all(map(is_word, row.cells))), 0)
     if not at or 0 in numeric:
@@ -158,12 +158,12 @@ def _header_below_details(rows: list[Record], numeric: list[int]) -> Record | No
     return rows[at] if later and later.isdisjoint(row.cells[0] for row in rows[:at]) else None
 
 
-def _header_in_comment(lines: list[str], first: int, width: int, separator: str) -> Record | None:
+def _header_in_comment(lines: list[str], first: int, width: int, separator: str) -> TextRow | None:
     cells = comment_cells(lines[first - 2], separator) if first > 1 else []
-    return Record(first - 1, cells) if len(cells) == width and all(map(is_word, cells)) else None
+    return TextRow(first - 1, cells) if len(cells) == width and all(map(is_word, cells)) else None
 
 
-def _ask_if_header(rows: list[Record], numeric: list[int]) -> None:
+def _ask_if_header(rows: list[TextRow], numeric: list[int]) -> None:
     """Ask about a first row that has numbers and yet is unlike the rest: `0,1,2` or `x,2020`."""
     line, first = rows[0]
     rest = [cells for _, cells in rows[1:] if len(cells) == len(first)]
@@ -189,16 +189,16 @@ def _ask_if_header(rows: list[Record], numeric: list[int]) -> None:
         )
 
 
-def _fit(body: list[Record], least: int, width: int) -> tuple[list[Record], tuple[Skipped, ...]]:
+def _fit(body: list[TextRow], least: int, width: int) -> tuple[list[TextRow], tuple[Skipped, ...]]:
     """Bring rows to one length, setting aside those whose cells may be in the wrong columns."""
-    rows: list[Record] = []
+    rows: list[TextRow] = []
     skipped: dict[str, list[int]] = defaultdict(list)
     for record in body:
         line, cells = record
         if len(cells) == width:
             rows.append(record)
         elif len(cells) >= least and not any(cells[width:]):
-            rows.append(Record(line, (cells + [""] * width)[:width]))
+            rows.append(TextRow(line, (cells + [""] * width)[:width]))
         else:
             amount = "few" if len(cells) < width else "many"
             skipped[f"too {amount} cells for {width} columns"].append(line)
@@ -207,7 +207,7 @@ def _fit(body: list[Record], least: int, width: int) -> tuple[list[Record], tupl
     return rows, tuple(Skipped(reason, tuple(lines)) for reason, lines in skipped.items())
 
 
-def _is_summary(rows: list[Record]) -> bool:
+def _is_summary(rows: list[TextRow]) -> bool:
     """Whether the last row is headed Total or the like, where that is not a class's name."""
     index, word = next(((at, cell) for at, cell in enumerate(rows[-1].cells) if cell), (0, ""))
     return bool(_SUMMARY.fullmatch(word)) and sum(row.cells[index] == word for row in rows) == 1

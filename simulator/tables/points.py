@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from simulator.core.data import Dataset, check_measurements
+from simulator.core.data.dataset import Dataset, check_measurements
 from simulator.scenario.points import LONGEST_NAME
 from simulator.tables.selection import Selection
 from simulator.tables.table import quoted

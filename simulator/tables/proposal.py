@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from simulator.core.data import MOST_CLASSES, size_fault
+from simulator.core.data.dataset import MOST_CLASSES, size_fault
 from simulator.core.errors import InputError
 from simulator.tables.selection import Choice, Task, class_cells
 from simulator.tables.table import CLASS_NAME, Column, Table, quoted

@@ -1,6 +1,6 @@
 """Read a table from a file's bytes or from pasted text."""
 
-from simulator.core.data import MOST_ROWS
+from simulator.core.data.dataset import MOST_ROWS
 from simulator.core.errors import InputError
 from simulator.tables.columns import read_columns
 from simulator.tables.layout import find_layout

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from simulator.core.data import MOST_ROWS
+from simulator.core.data.dataset import MOST_ROWS
 from simulator.core.errors import InputError
 from simulator.tables.cells import is_missing, is_number
 from simulator.tables.table import SEPARATORS, WIDEST_TABLE, check_cells
@@ -22,14 +22,14 @@ _DECORATION = re.compile(r"```.*|[-=_|:+ ]*")
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
 
 
-class Record(NamedTuple):
+class TextRow(NamedTuple):
     """A row of cells and the line, from 1, on which it starts."""
 
     line: int
     cells: list[str]
 
 
-def usual_width(records: list[Record]) -> int:
+def usual_width(records: list[TextRow]) -> int:
     """The commonest number of cells among the rows that hold a digit; the earlier on a tie."""
     rows = [cells for _, cells in records if re.search(r"\d", "".join(cells))]
     widths = Counter(map(len, rows or [cells for _, cells in records]))
@@ -58,9 +58,9 @@ def find_separator(lines: list[str]) -> str:
     return " " if poor and better and 2 * unsplit < len(rows[" "]) else best
 
 
-def split_records(lines: list[str], separator: str) -> list[Record]:
+def split_records(lines: list[str], separator: str) -> list[TextRow]:
     """Every row that holds anything, without comments."""
-    records: list[Record] = []
+    records: list[TextRow] = []
     cell_count = 0
     remaining = enumerate(lines, start=1)
     for number, line in remaining:
@@ -74,7 +74,7 @@ def split_records(lines: list[str], separator: str) -> list[Record]:
             raise InputError(f"Line {number} opens a quotation that is never closed.") from None
         if not any(cells):
             continue
-        records.append(Record(number, cells))
+        records.append(TextRow(number, cells))
         cell_count += len(cells)
         if len(cells) > WIDEST_TABLE:
             raise InputError(f"Line {number} has more than {WIDEST_TABLE:,} columns, the limit.")
@@ -128,12 +128,12 @@ def _split_alone(line: str, separator: str) -> list[str]:
 
 
 def _regular_rows(sample: list[str], separator: str) -> list[list[str]]:
-    records: list[Record] = []
+    records: list[TextRow] = []
     remaining = iter(sample)
     with suppress(csv.Error):  # the sample may end inside a quotation; keep the rows before it
-        records.extend(Record(0, _split(line, separator, remaining)) for line in remaining)
+        records.extend(TextRow(0, _split(line, separator, remaining)) for line in remaining)
     if not records:
-        records = [Record(0, _split_alone(line, separator)) for line in sample]
+        records = [TextRow(0, _split_alone(line, separator)) for line in sample]
     width = usual_width(records)
     return [cells[:20] for _, cells in records if len(cells) == width > 1]
 

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.core.data import MOST_CLASSES
+from simulator.core.data.dataset import MOST_CLASSES
 from simulator.core.errors import InputError
 from simulator.tables.cells import number_text
 from simulator.tables.table import HELD_OUT, Column, Skipped, Table, listing, quoted

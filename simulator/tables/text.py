@@ -2,7 +2,7 @@
 
 import re
 
-from simulator.core.data import MOST_ROWS
+from simulator.core.data.dataset import MOST_ROWS
 from simulator.core.errors import InputError
 from simulator.tables.encodings import UNICODE, decode, doubt_about
 from simulator.tables.table import MOST_BYTES, AmbiguousTableError

@@ -39,7 +39,7 @@ class App:
     def turn(self, request: str) -> str:
         asked, commands = perf_counter(), json.loads(request)
         if any(map(_is_deliberate, commands)):
-            self.screen.desk.notice = ""
+            self.screen.context.notice = ""
         refusals = [self._obey(command) for command in commands]
         detail = Detail.CONTROLS if commands else self._pacer.detail(self.screen.session)
         wait = self._work(self._pacer.budget(detail) / (4 if commands else 1))
@@ -56,13 +56,13 @@ class App:
             frame, wait, self._sent = self.screen.session.frame(), None, {}
             regions = {"notice": notice(f"This cannot be drawn, {_OUR_FAULT} Try Undo or Reset.")}
         self._keep(commands)
-        effects, self.screen.desk.effects = self.screen.desk.effects, []
+        effects, self.screen.context.effects = self.screen.context.effects, []
         reply = {
             "regions": regions,
             "state": _state(frame),
             "refusals": refusals,
             "effects": effects,
-            "dialog": self.screen.desk.dialog,
+            "dialog": self.screen.context.dialog,
             "wait": wait,
             "quick": wait == 0 and perf_counter() - asked < QUICK_TURN,
         }
@@ -71,10 +71,10 @@ class App:
 
     def _obey(self, command: dict[str, Any]) -> str | None:
         """Returns why the command was refused, if it was."""
-        desk = self.screen.desk
+        context = self.screen.context
         if command["do"] == "restart":
             self.screen, self._sent = Screen(), {}
-            self.screen.looks.update(desk.looks)
+            self.screen.looks.update(context.looks)
             return None
         keeper = self.screen.keeper
         try:
@@ -87,10 +87,10 @@ class App:
         except InputError as error:
             refusal = str(error)
             of_controls = command["do"] in {"set", "slide", "run_trials"}
-            desk.notice = in_labels(refusal) if of_controls else refusal
+            context.notice = in_labels(refusal) if of_controls else refusal
         except Exception:
             logger.exception("The command %s failed", command["do"])
-            desk.notice = refusal = f"That did not work, {_OUR_FAULT} Your work is as it was."
+            context.notice = refusal = f"That did not work, {_OUR_FAULT} Your work is as it was."
         else:
             return None
         self._sent.clear()  # So that a refused value leaves its box.
@@ -103,7 +103,7 @@ class App:
             self.screen.keeper.end_turn(pressed=len(acts) > len(drags), dragged=bool(drags))
         except Exception:
             logger.exception("Saving failed")
-            self.screen.desk.notice = f"Your latest change could not be stored, {_OUR_FAULT}"
+            self.screen.context.notice = f"Your latest change could not be stored, {_OUR_FAULT}"
 
     def _work(self, budget: float) -> float | None:
         session = self.screen.session
@@ -112,7 +112,7 @@ class App:
             if not (session.playing and self.screen.chapter.is_at_rest()):
                 return wait
         except InputError as error:
-            self.screen.desk.notice = str(error)
+            self.screen.context.notice = str(error)
         session.pause()
         return None
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Choice(Generic[T]):
+class ViewChoice(Generic[T]):
     """An attribute of a `Part`, kept in the workspace. `kind` is the rest of a `Setting`.
 
     `name` is part of the saved format. A saved value that is not allowed reads as the default.

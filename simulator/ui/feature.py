@@ -14,7 +14,7 @@ from simulator.ui.html import Content
 
 
 @dataclass
-class Desk:
+class PageContext:
     """What the parts of one visitor's page share."""
 
     session: Session
@@ -39,8 +39,8 @@ class Part:
 
     name = ""
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk, self.session = desk, desk.session
+    def __init__(self, context: PageContext) -> None:
+        self.context, self.session = context, context.session
 
 
 class Feature(Part):

@@ -13,15 +13,15 @@ from simulator.ui import chrome
 from simulator.ui.chapters import screen_of
 from simulator.ui.chapters.screen import ChapterScreen
 from simulator.ui.commands import Handlers, commands_of, handlers_of, obeys
-from simulator.ui.drawing.furniture import axes_of, captions
+from simulator.ui.drawing.captions import axes_of, captions
 from simulator.ui.drawing.palette import THEMES
 from simulator.ui.drawing.picture import Look, Picture
-from simulator.ui.feature import Desk, Feature
+from simulator.ui.feature import Feature, PageContext
 from simulator.ui.features import FEATURES
 from simulator.ui.features.keeper import Keeper
 from simulator.ui.html import EMPTY, join
+from simulator.ui.point_tools import PointTools
 from simulator.ui.pointer import Pointer
-from simulator.ui.tools.points import PointTools
 
 _ROOMY_PLANE = 400  # Pixels.
 
@@ -37,19 +37,19 @@ class Detail(IntEnum):
 
 class Screen:
     def __init__(self, session: Session | None = None) -> None:
-        self.desk = Desk(
+        self.context = PageContext(
             session or Session(),
             lambda plot, look: self._picture(plot, self.frame(), look),
             self.obey,
         )
-        self.session = self.desk.session
-        self.looks = self.desk.looks
+        self.session = self.context.session
+        self.looks = self.context.looks
         self._drawn_for: object = None
-        self._tools = PointTools(self.desk)
+        self._tools = PointTools(self.context)
         self._chapters: dict[str, tuple[ChapterScreen, Handlers]] = {}
         self._chapters_of: object = None
-        self.keeper = Keeper(self.desk)
-        self._features = [self.keeper, *(kind(self.desk) for kind in FEATURES)]
+        self.keeper = Keeper(self.context)
+        self._features = [self.keeper, *(kind(self.context) for kind in FEATURES)]
         self._handlers = handlers_of([self, self._tools, *self._features])
 
     @property
@@ -58,7 +58,7 @@ class Screen:
 
     @property
     def pictures(self) -> dict[str, Picture]:
-        return self.desk.pictures
+        return self.context.pictures
 
     def obey(self, message: dict[str, Any]) -> None:
         """Run a command such as {"do": "set", "key": ..., "value": ...}. Raises InputError."""
@@ -105,7 +105,7 @@ class Screen:
 
     def draw(self, frame: Frame) -> dict[str, Picture]:
         self._drawn_for = self.chapter, frame.data.extent
-        self.desk.pictures = {
+        self.context.pictures = {
             plot: self._picture(plot, frame, look) for plot, look in self.looks.items()
         }
         return self.pictures
@@ -134,7 +134,7 @@ class Screen:
         if detail >= Detail.CONTROLS:
             dialog = self._dialog()
             regions |= chrome.controls_regions(frame, chapter, self._features) | {
-                "notice": chrome.notice(self.desk.notice),
+                "notice": chrome.notice(self.context.notice),
                 "dialog-title": join(dialog.title if dialog else None),
                 "dialog-body": join(dialog.dialog(frame) if dialog else None),
             }
@@ -149,7 +149,7 @@ class Screen:
         if self._chapters_of is not self.session.workspace:
             self._chapters_of, self._chapters = self.session.workspace, {}
         if name not in self._chapters:
-            chapter = screen_of(name)(name, self.desk, self._tools)
+            chapter = screen_of(name)(name, self.context, self._tools)
             self._chapters[name] = chapter, handlers_of([chapter], self._handlers)
         return self._chapters[name]
 
@@ -160,5 +160,5 @@ class Screen:
         return (dialog and dialog.dialog_picture(frame, look)) or Picture()
 
     def _dialog(self) -> Feature | None:
-        name = self.desk.dialog
+        name = self.context.dialog
         return next((feature for feature in self._features if name and feature.name == name), None)

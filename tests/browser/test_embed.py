@@ -133,9 +133,9 @@ def test_messages_drive_it_and_report_a_lesson_to_the_host_alone(page, open_cour
     [stranger] = [frame for frame in host.frames if "stranger" in frame.url]
     host.wait_for_function("heard.some((news) => news.perceptronLab === 'listening')")
     assert ask(host, "start")["state"]["status"] == "paused"
-    news = {news["perceptronLab"]: news for news in host.evaluate("heard")}
-    assert "ready" in news
-    assert (news["lesson"]["lesson"], news["lesson"]["done"]) == ("weights", False)
+    told = {told["perceptronLab"]: told for told in host.evaluate("heard")}
+    assert "ready" in told
+    assert (told["lesson"]["lesson"], told["lesson"]["done"]) == ("weights", False)
 
     [lab] = [frame for frame in host.frames if "#embed" in frame.url]
     student = Student(lab)
@@ -145,7 +145,7 @@ def test_messages_drive_it_and_report_a_lesson_to_the_host_alone(page, open_cour
     student.press("Next")
     student.press("Negate")
     host.wait_for_function("heard.some((news) => news.done)")
-    met = [(news["step"], news["done"]) for news in host.evaluate("heard") if news.get("met")]
+    met = [(told["step"], told["done"]) for told in host.evaluate("heard") if told.get("met")]
     assert met == [(1, False), (2, False), (3, True)]
 
     assert ask(host, "load", scenario={"format": 1} | SCENARIO)["state"]["points"] == 3

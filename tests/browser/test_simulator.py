@@ -6,7 +6,7 @@ import time
 import numpy as np
 import pytest
 
-from simulator.core.training import trained
+from simulator.core.learning.training import trained
 from simulator.scenario.document import read_scenario
 from tests.browser.student import Student
 

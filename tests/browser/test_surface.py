@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from simulator.core.presets import Recipe
+from simulator.core.data.presets import Recipe
 from tests.browser.student import Student
 
 

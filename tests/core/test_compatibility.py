@@ -2,9 +2,9 @@
 
 import pytest
 
-from simulator.core.compatibility import Setup, conflict, following
-from simulator.core.presets import Recipe
-from simulator.core.settings import Model, Training
+from simulator.core.data.presets import Recipe
+from simulator.core.model.compatibility import Setup, conflict, following
+from simulator.core.model.settings import Model, Training
 
 DELTA = {"training.rule": "delta", "model.output": "linear"}
 ENTROPY = DELTA | {"model.output": "logistic", "training.loss": "cross-entropy"}

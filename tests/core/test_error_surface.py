@@ -7,18 +7,18 @@ import pytest
 
 from simulator.core.analysis.bowl import bowl_of, in_own_units, rate_limits
 from simulator.core.analysis.contours import conics, contour, grid
-from simulator.core.analysis.outlook import Outlook
-from simulator.core.analysis.relief import relief
+from simulator.core.analysis.error_grid import error_grid
+from simulator.core.analysis.next_step import NextStep
 from simulator.core.analysis.standings import standings_of
-from simulator.core.changes import with_settings
-from simulator.core.data import Dataset
-from simulator.core.landscape import Landscape
-from simulator.core.presets import Recipe
-from simulator.core.problem import Problem
-from simulator.core.settings import Model, Training
-from simulator.core.state import State
-from simulator.core.timeline import Timeline
-from simulator.core.training import trained
+from simulator.core.data.dataset import Dataset
+from simulator.core.data.presets import Recipe
+from simulator.core.learning.landscape import Landscape
+from simulator.core.learning.timeline import Timeline
+from simulator.core.learning.training import trained
+from simulator.core.model.changes import with_settings
+from simulator.core.model.problem import Problem
+from simulator.core.model.settings import Model, Training
+from simulator.core.model.state import State
 
 # Data and certified values: NIST Statistical Reference Datasets, linear regression (public domain).
 NORRIS = """
@@ -139,8 +139,8 @@ def test_singular_matrices_never_crash(optimiser, output):
     for rows, weights in product(tables, (None, (0, 0, 0), (500, 500, 500))):
         data = Dataset.labelled(np.array(rows, dtype=float), np.arange(len(rows)) % 2)
         state = neuron(data, output, optimiser=optimiser, weights=weights)
-        assert np.isfinite(Outlook(state).model_contours((1, 2))).all()
-        assert np.isfinite(Outlook(state).eigenvalues).all()
+        assert np.isfinite(NextStep(state).model_contours((1, 2))).all()
+        assert np.isfinite(NextStep(state).eigenvalues).all()
         assert np.isfinite(trained(state, steps=3).weights).all()
 
 
@@ -154,7 +154,7 @@ def test_on_a_linear_neuron_one_step_is_least_squares(optimiser):
 @pytest.mark.parametrize("axes", [(4, 5), (8, 6)])
 def test_a_slice_has_the_heights_of_the_error(output, axes):
     state = neuron(Recipe.of("three-clouds").make(), output, reduction="sum", l1=0.2, l2=0.1)
-    found = relief(state.problem, state.weights, axes, SQUARE)
+    found = error_grid(state.problem, state.weights, axes, SQUARE)
     assert not found.groups
     assert found.heights.ravel()[::97] == pytest.approx(true_heights(state, axes, found, 97))
 
@@ -162,7 +162,7 @@ def test_a_slice_has_the_heights_of_the_error(output, axes):
 @pytest.mark.parametrize("preset", ["gaussians", "moons", "hills"])
 def test_a_slice_for_many_points_is_close(preset):
     state = neuron(Recipe(preset, 3000).make(), "tanh")
-    found = relief(state.problem, state.weights, (1, 2), SQUARE)
+    found = error_grid(state.problem, state.weights, (1, 2), SQUARE)
     assert 0 < found.groups <= 200
     gap = found.heights.ravel()[::11] - true_heights(state, (1, 2), found, 11)
     assert abs(gap).max() < 0.02 * np.ptp(found.heights)
@@ -177,7 +177,7 @@ def true_heights(state, axes, found, every):
 
 def test_the_jacobian_and_hessian_match_finite_differences():
     state = neuron(Recipe().make(), "tanh")
-    ahead, train, nudges = Outlook(state), state.problem.train, 1e-4 * np.eye(3)
+    ahead, train, nudges = NextStep(state), state.problem.train, 1e-4 * np.eye(3)
 
     def errors(w):
         return train.targets[:, 0] - np.tanh(train.inputs @ w)
@@ -195,7 +195,7 @@ def test_the_jacobian_and_hessian_match_finite_differences():
 
 
 def test_the_model_of_a_bowl_is_its_own_contour():
-    ends = Outlook(classic("quadratic", "newton", (1, 1))).model_contours((1, 2))
+    ends = NextStep(classic("quadratic", "newton", (1, 1))).model_contours((1, 2))
     assert set((ends[:, 0] ** 2 + 10 * ends[:, 1] ** 2).round(9)) == {11, 3.3}
 
 
@@ -215,7 +215,7 @@ def test_newton_finds_a_saddle_as_readily_as_a_minimum():
         ("basins", (-0.1, 1), "saddle"),
         ("basins", (-1.5, 1), "bowl"),
     ):
-        end = Outlook(trained(classic(surface, "newton", at), steps=12))
+        end = NextStep(trained(classic(surface, "newton", at), steps=12))
         assert (end.is_level, end.shape) == (True, shape)
 
 

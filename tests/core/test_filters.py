@@ -5,14 +5,14 @@ import padasip
 import pytest
 from scipy.signal import lfilter
 
-from simulator.core.changes import with_data, with_settings
-from simulator.core.ensemble import RUNS, ensemble
-from simulator.core.filters import SYSTEMS, Filter
-from simulator.core.problem import Problem
-from simulator.core.settings import Model, Training
-from simulator.core.state import State
-from simulator.core.timeline import Timeline
-from simulator.core.training import trained
+from simulator.core.filter.ensemble import RUNS, ensemble
+from simulator.core.filter.signals import SYSTEMS, Filter
+from simulator.core.learning.timeline import Timeline
+from simulator.core.learning.training import trained
+from simulator.core.model.changes import with_data, with_settings
+from simulator.core.model.problem import Problem
+from simulator.core.model.settings import Model, Training
+from simulator.core.model.state import State
 
 
 def start(settings, rate=0.02):

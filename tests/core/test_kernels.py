@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from simulator.core import kernels
-from simulator.core.network import Network
-from simulator.core.propagation import Sweep
+from simulator.core.learning import kernels
+from simulator.core.learning.sweep import Sweep
+from simulator.core.model.network import Network
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression, Ridge
 
-from simulator.core.regression import shortest_fit
+from simulator.core.learning.regression import shortest_fit
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 DATES, RISE = np.arange(20240101.0, 20240105)[:, None], np.array([2.0, 4, 6, 8])

@@ -12,8 +12,8 @@ from benchmarks.defaults import outcome
 from simulator.core.analysis.diagnosis import confusion, health
 from simulator.core.analysis.hidden_space import HiddenSpace
 from simulator.core.analysis.verdicts import overfitted_since
-from simulator.core.timeline import Timeline
-from simulator.core.training import trained
+from simulator.core.learning.timeline import Timeline
+from simulator.core.learning.training import trained
 from simulator.scenario.document import read_scenario
 
 

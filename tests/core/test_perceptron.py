@@ -6,14 +6,14 @@ from scipy.optimize import linprog
 from sklearn.linear_model import Perceptron
 
 from simulator.core.analysis.convergence import conditions, verdict_on
-from simulator.core.changes import suited, with_data, with_settings
-from simulator.core.data import PLANE, Dataset
-from simulator.core.line import crossing, in_data_units, through, turned
-from simulator.core.presets import Recipe
-from simulator.core.settings import Model, Training
-from simulator.core.state import State
-from simulator.core.timeline import Timeline
-from simulator.core.training import presenting, trained
+from simulator.core.analysis.line import crossing, in_data_units, through, turned
+from simulator.core.data.dataset import PLANE, Dataset
+from simulator.core.data.presets import Recipe
+from simulator.core.learning.timeline import Timeline
+from simulator.core.learning.training import presenting, trained
+from simulator.core.model.changes import suited, with_data, with_settings
+from simulator.core.model.settings import Model, Training
+from simulator.core.model.state import State
 
 GRID = st.tuples(st.integers(-3, 3), st.integers(-3, 3))
 MODELS = st.builds(

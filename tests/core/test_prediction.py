@@ -5,11 +5,11 @@ import math
 import numpy as np
 import pytest
 
+from simulator.core.learning.training import Trainer, trained
 from simulator.core.prediction.marking import mark
 from simulator.core.prediction.posing import pose
-from simulator.core.training import Trainer, trained
 from simulator.scenario.document import read_scenario
-from simulator.ui.views.slips import REASONS
+from simulator.ui.features.predict.usual_errors import REASONS
 
 MAZUR = {
     "data": {"inputs": [[0.05, 0.1]], "targets": [[0.01, 0.99]]},
@@ -97,11 +97,11 @@ def test_rounded_working_is_accepted_and_a_wrong_number_is_not(preset, model, tr
             assert mark(question, round(answer, asked.digits), digits).right, (seed, question)
             assert mark(question, question.answer.value, digits).right
             assert not mark(question, answer + 100 * 10**-digits, digits).right
-            assert set(question.slips) <= set(REASONS)
+            assert set(question.usual_errors) <= set(REASONS)
 
 
 @pytest.mark.parametrize(
-    ("question", "typed", "slip"),
+    ("question", "typed", "usual_error"),
     [
         (0, 0.4, "no-bias"),
         (0, -0.1, "bias-sign"),
@@ -118,11 +118,11 @@ def test_rounded_working_is_accepted_and_a_wrong_number_is_not(preset, model, tr
         (5, 17, ""),
     ],
 )
-def test_a_perceptrons_usual_slips(question, typed, slip):
+def test_a_perceptrons_usual_slips(question, typed, usual_error):
     asked = posed(MISTAKE)
     assert [q.answer.value for q in asked.questions] == pytest.approx([0.9, 1, -2, 0.3, 0.1, -0.8])
     marked = mark(asked.questions[question], typed, 3)
-    assert (marked.right, marked.slip) == (False, slip)
+    assert (marked.right, marked.usual_error) == (False, usual_error)
 
 
 def test_mazurs_published_update_is_right():
@@ -136,7 +136,7 @@ def test_mazurs_published_update_is_right():
 def test_updated_weights_in_a_hidden_delta(digits, decimals):
     wrong = (-0.138498562 * 0.35891648 + 0.038098236 * 0.51130127) * 0.241300709
     marked = mark(posed(MAZUR, digits).questions[4], round(wrong, decimals), digits)
-    assert (marked.right, marked.slip) == (False, "updated-weights")
+    assert (marked.right, marked.usual_error) == (False, "updated-weights")
 
 
 def test_more_decimals_are_shown_where_rounding_would_cross_the_threshold():
@@ -149,4 +149,4 @@ def test_newtons_first_step_on_rosenbrock():
     assert asked.matrix == pytest.approx(np.array([[1330, 480], [480, 200]]))
     answers = zip(asked.questions, [-215.6, -88, -1.175, 1.381], strict=True)
     assert all(mark(question, value, 3).right for question, value in answers)
-    assert mark(asked.questions[2], -1.225, 3).slip == "change-sign"
+    assert mark(asked.questions[2], -1.225, 3).usual_error == "change-sign"

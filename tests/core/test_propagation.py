@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simulator.core.activations import HIDDEN, OUTPUT, Activation
-from simulator.core.data import Dataset
-from simulator.core.landscape import Landscape
-from simulator.core.network import Network
-from simulator.core.problem import Problem
-from simulator.core.propagation import Sweep
-from simulator.core.settings import Model, Training
-from simulator.core.state import State
-from simulator.core.training import Trainer
+from simulator.core.data.dataset import Dataset
+from simulator.core.learning.landscape import Landscape
+from simulator.core.learning.sweep import Sweep
+from simulator.core.learning.training import Trainer
+from simulator.core.model.activations import HIDDEN, OUTPUT, Activation
+from simulator.core.model.network import Network
+from simulator.core.model.problem import Problem
+from simulator.core.model.settings import Model, Training
+from simulator.core.model.state import State
 
 OUTPUTS = [(output, "squared") for output in ("linear", "logistic", "tanh", "softmax")]
 OUTPUTS += [("logistic", "cross-entropy"), ("softmax", "cross-entropy")]

@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 from scipy.stats import pearsonr
 from sklearn.linear_model import LinearRegression
 
-from simulator.core.activations import HIDDEN
 from simulator.core.analysis.quality import quality
-from simulator.core.changes import with_settings
 from simulator.core.errors import InputError
-from simulator.core.optimisers import OPTIMISERS
+from simulator.core.learning.optimisers import OPTIMISERS
+from simulator.core.learning.training import trained
+from simulator.core.model.activations import HIDDEN
+from simulator.core.model.changes import with_settings
 from simulator.core.pruning.automatic import prune_automatically
 from simulator.core.pruning.neuron_scores import NEURON_SCORES
 from simulator.core.pruning.ranking import rank, size
@@ -20,7 +21,6 @@ from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import cut, pruned, shrink
 from simulator.core.pruning.surgery import connections
 from simulator.core.pruning.weight_scores import WEIGHT_SCORES
-from simulator.core.training import trained
 from simulator.core.work import finish
 from simulator.scenario.document import read_scenario
 

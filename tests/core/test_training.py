@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from simulator.core.learning.timeline import Timeline
+from simulator.core.learning.training import Trainer, trained
 from simulator.core.streams import Stream
-from simulator.core.timeline import Timeline
-from simulator.core.training import Trainer, trained
 from simulator.scenario.document import read_scenario
 
 TRAININGS = [

@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from simulator.core.activations import HIDDEN, OUTPUT, THRESHOLDS
+from simulator.core.data.features import FEATURES
 from simulator.core.errors import InputError
-from simulator.core.features import FEATURES
-from simulator.core.training import trained
+from simulator.core.learning.training import trained
+from simulator.core.model.activations import HIDDEN, OUTPUT, THRESHOLDS
 from simulator.exports.script import numpy_script
 from simulator.scenario.document import read_scenario
 

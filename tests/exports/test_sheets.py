@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pytest
 
-from simulator.core.training import trained
+from simulator.core.learning.training import trained
 from simulator.exports.sheets import curves_csv, points_csv, steps_csv
 from simulator.scenario.document import read_scenario
 from simulator.session.session import Session

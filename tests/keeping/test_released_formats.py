@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from simulator.core.presets import Recipe
+from simulator.core.data.presets import Recipe
 from tests.page import Page
 
 SAMPLES = Path(__file__).parents[1] / "scenario" / "samples"
@@ -23,7 +23,7 @@ def test_format_1s_stored_work_opens_in_every_chapter():
         assert "neurons 2 / 4 parameters 9 / 17 training accuracy 94.4%" in each.text("totals")
         assert "training wrong 3 of 18" in each.open("perceptron").text("totals")
         assert "loss E 0.7709" in each.open("delta").text("totals")
-        assert [pin.timeline.state.progress.steps for pin in each.session.run.rivals] == [6]
+        assert [pin.timeline.state.progress.steps for pin in each.session.run.compared] == [6]
         assert "5 of 1,000" in each.open("filter").text("totals")
         each.open("pruning")
 
@@ -39,7 +39,7 @@ def test_format_1s_link_has_its_curve_and_pin():
     page = Page().do("open_link", text=sample("format-1-pinned.link"))
     for each in (page, page.through_link()):
         assert [
-            len(run.curve) for run in (each.session.timeline, each.session.run.rivals[0].timeline)
+            len(run.curve) for run in (each.session.timeline, each.session.run.compared[0].timeline)
         ] == [5, 7]
         assert "pinned: rate µ 0.05" in each.legend()
 

@@ -86,7 +86,7 @@ def test_all_is_as_it_was_and_goes_on_the_same(make):
 def test_a_races_own_stop_goes_with_the_race(way):
     copy = getattr(rosenbrock_race(), way)()
     assert copy.state.problem.training.stop_epochs == 40
-    assert copy.press("clear_rivals").state.problem.training.stop_epochs is None
+    assert copy.press("clear_compared").state.problem.training.stop_epochs is None
 
 
 @pytest.mark.parametrize("way", WAYS)

@@ -87,7 +87,7 @@ def test_every_chapter_has_the_buttons_and_undoes_a_race(chapter):
     page = Page().open(chapter).step(3).press("pin_run")
     assert 'data-part="undo"' in page.html["main-head"]
     page.do("start_race", name="rates").press("pause", "undo")
-    assert [rival.label for rival in page.session.run.rivals] == ["pinned"]
+    assert [compared_run.label for compared_run in page.session.run.compared] == ["pinned"]
     assert len(page.press("redo").session.run.racers) == 2
 
 
@@ -161,12 +161,12 @@ def test_a_pin_is_removed_alone():
     for rate in (0.01, 0.02, 0.03):
         page.set("training.rate", rate).step(2).press("pin_run")
     page.do("open", name="compare")
-    assert page.html["dialog-body"].count("remove_rival") == 3
+    assert page.html["dialog-body"].count("remove_compared_run") == 3
 
     def rates():
-        return [pin.timeline.state.problem.training.rate for pin in page.session.run.rivals]
+        return [pin.timeline.state.problem.training.rate for pin in page.session.run.compared]
 
-    page.do("remove_rival", index=1)
+    page.do("remove_compared_run", index=1)
     assert rates() == [0.01, 0.03]
     page.press("undo")
     assert rates() == [0.01, 0.02, 0.03]

@@ -1,8 +1,8 @@
 """The labs of docs/teaching.md, done by the page's commands. The browser runs this text too."""
 
-from simulator.core.training import trained
-from simulator.session.trial_plan import Plan
-from simulator.session.trials import Trials
+from simulator.core.learning.training import trained
+from simulator.session.trials.plan import Plan
+from simulator.session.trials.running import Trials
 from simulator.ui.screen import Screen
 
 

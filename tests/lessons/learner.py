@@ -24,7 +24,7 @@ class Learner:
             while self.session.work(0.05) is not None:
                 assert self.session.state.progress.steps < 100_000, "Play does not stop."
             self.screen.frame()
-            effects, self.screen.desk.effects = self.screen.desk.effects, []
+            effects, self.screen.context.effects = self.screen.context.effects, []
             self.reports += [effect for effect in effects if effect["kind"] == "lesson"]
             if not any(effect["kind"] == "lesson-wait" for effect in effects):
                 return

@@ -7,7 +7,7 @@ import pytest
 
 from simulator.lessons import read_lesson
 from simulator.lessons.catalogue import lesson_named, lesson_names
-from simulator.ui.features import lessons as player
+from simulator.ui.features.lessons import player
 from tests.lessons.learner import Learner
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")

@@ -12,10 +12,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from simulator.core.data.presets import PRESETS
 from simulator.core.errors import InputError
-from simulator.core.optimisers import OPTIMISERS
-from simulator.core.presets import PRESETS
-from simulator.core.training import trained
+from simulator.core.learning.optimisers import OPTIMISERS
+from simulator.core.learning.training import trained
 from simulator.scenario.chapters import CHAPTERS
 from simulator.scenario.document import parse_json, read_scenario, write_scenario
 from simulator.scenario.links import LONGEST_LINK

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simulator.core.errors import InputError
-from simulator.core.training import trained
+from simulator.core.learning.training import trained
 from simulator.scenario.document import read_scenario
 from simulator.session.session import Session
 

@@ -8,7 +8,7 @@ import simulator
 from simulator.core.errors import InputError
 from simulator.scenario.document import read_scenario, write_scenario
 from simulator.session.session import Session
-from simulator.session.trial_plan import read_values
+from simulator.session.trials.plan import read_values
 from simulator.ui.drawing.picture import Area, Line
 from simulator.ui.screen import Screen
 
@@ -115,7 +115,7 @@ def test_stop_keeps_the_runs_done_and_the_students_own_run():
         screen.session.work(0)
     screen.obey({"do": "pause"})
     screen.obey({"do": "download_trials"})
-    runs = len(screen.desk.effects[-1]["text"].splitlines()) - 1
+    runs = len(screen.context.effects[-1]["text"].splitlines()) - 1
     assert f"Stopped: {runs:,} of 10,000 runs done." in dialog(screen)
     assert write_scenario(screen.session.scenario()) == before
 
@@ -160,7 +160,7 @@ def tried(runs):
 def test_a_bar_stands_over_the_count_that_it_shows_and_no_count_is_negative():
     screen = tried(20)
     screen.obey({"do": "download_trials"})
-    rows = csv.DictReader(screen.desk.effects[-1]["text"].splitlines())
+    rows = csv.DictReader(screen.context.effects[-1]["text"].splitlines())
     values, counts = np.unique([int(row["updates"]) for row in rows], return_counts=True)
     picture = screen.pictures["dialog"]
     bars = [mark for mark in picture.marks if isinstance(mark, Area)]
@@ -173,7 +173,7 @@ def test_the_chart_is_saved_as_a_picture_with_its_title():
     screen = tried(3)
     assert "Save the chart as SVG" in dialog(screen)
     screen.obey({"do": "save_picture", "plot": "dialog", "kind": "svg"})
-    saved = screen.desk.effects[-1]
+    saved = screen.context.effects[-1]
     assert saved["name"] == "updates-in-3-runs.svg"
     assert "<title>Updates, in 3 runs</title>" in saved["text"]
 

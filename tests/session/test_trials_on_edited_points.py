@@ -6,8 +6,8 @@ import pytest
 import simulator
 from simulator.cli import main
 from simulator.session.record.documents import file_text
-from simulator.session.trial_plan import Plan
-from simulator.session.trials import Trials
+from simulator.session.trials.plan import Plan
+from simulator.session.trials.running import Trials
 from simulator.ui.app import App
 from tests.session.test_trials import dialog, opened
 
@@ -66,6 +66,6 @@ def test_a_refused_value_is_named_by_its_label(key, values, label):
     for name, value in (("setting", key), ("values", values)):
         app.screen.obey({"do": "plan_trials", "key": name, "value": value})
     app._obey({"do": "run_trials"})
-    notice = app.screen.desk.notice
+    notice = app.screen.context.notice
     assert f"“{label}”" in notice
     assert not any(section in notice for section in ("training.", "model.", "data."))

@@ -12,14 +12,14 @@ from bokeh.document.events import MessageSentEvent
 from bokeh.models import Plot
 
 from simulator.ui.hosts import server
-from simulator.ui.hosts.private import Figure, take_held_events
+from simulator.ui.hosts.private import PlotPane, take_held_events
 
 ROOT = Path(__file__).parents[2]
 
 
 def test_a_figure_is_its_own_root():
     plot = Plot()
-    assert Figure(plot).get_root(Document()) is plot
+    assert PlotPane(plot).get_root(Document()) is plot
     assert not plot.stylesheets
 
 
@@ -66,7 +66,7 @@ def test_no_other_module_reaches_for_a_librarys_private_name():
         ]
 
     modules = {path: names(path) for path in (ROOT / "simulator").rglob("*.py")}
-    allowed = {ROOT / "simulator/ui/hosts/private.py", ROOT / "simulator/core/kernels.py"}
+    allowed = {ROOT / "simulator/ui/hosts/private.py", ROOT / "simulator/core/learning/kernels.py"}
     others = [node for path, nodes in modules.items() if path not in allowed for node in nodes]
     read = {node.attr for node in others if isinstance(node, ast.Attribute)}
     ours = {

@@ -10,10 +10,10 @@ from sklearn.preprocessing import scale
 
 import simulator
 from simulator.cli import main
-from simulator.core.data import Dataset
-from simulator.core.features import Scale
-from simulator.core.presets import PRESETS, Recipe
-from simulator.core.training import trained
+from simulator.core.data.dataset import Dataset
+from simulator.core.data.features import Scale
+from simulator.core.data.presets import PRESETS, Recipe
+from simulator.core.learning.training import trained
 from simulator.scenario.chapters import CHAPTERS
 from simulator.scenario.document import read_scenario, write_scenario
 from simulator.session import starts
@@ -53,7 +53,7 @@ def test_rows_sorted_by_class_do_not_defeat_the_delta_rule():
     data = visit.session.data
     best = RidgeClassifier(1e-9).fit(data.inputs, data.labels).score(data.inputs, data.labels)
     assert trained(visit.session.state, epochs=10).train.accuracy > best - 0.04
-    assert "Shuffled" in visit.desk.notice
+    assert "Shuffled" in visit.context.notice
 
 
 @pytest.mark.parametrize("chapter", ["perceptron", "delta", "backprop"])

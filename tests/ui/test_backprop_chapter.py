@@ -13,12 +13,12 @@ from sklearn.metrics import r2_score
 
 from simulator.core.analysis.chain import Link
 from simulator.core.errors import InputError
-from simulator.core.network import Network
-from simulator.session.parts import phases
+from simulator.core.model.network import Network
+from simulator.session.phases import phases
+from simulator.ui.chapters.backprop.editor import editor_layout
 from simulator.ui.drawing.layers import layers
 from simulator.ui.drawing.picture import Label, Segments
 from simulator.ui.screen import Screen
-from simulator.ui.views.backprop.editor import editor_layout
 from simulator.ui.views.network.layout import Layout
 
 FUNCTIONS = {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from simulator.core.training import trained
+from simulator.core.learning.training import trained
 from simulator.ui.screen import Screen
 
 
@@ -31,7 +31,7 @@ def test_each_optimiser_learns_as_it_comes(preset, epochs, optimiser):
 
 def test_the_rate_follows_the_optimiser_and_comes_back():
     screen = after(("training.optimiser", "momentum"))
-    assert screen.desk.notice == "Now using Momentum with a rate of 0.005."
+    assert screen.context.notice == "Now using Momentum with a rate of 0.005."
     screen.obey({"do": "set", "key": "training.optimiser", "value": "descent"})
     assert settings(screen) == ("descent", 1, 0.05)
 
@@ -45,7 +45,7 @@ def test_the_rate_follows_the_optimiser_and_comes_back():
 )
 def test_a_chosen_rate_stays_and_so_does_one_under_a_larger_batch(moves, expected):
     screen = after(*moves)
-    assert (settings(screen), screen.desk.notice) == (expected, "")
+    assert (settings(screen), screen.context.notice) == (expected, "")
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_a_chosen_rate_stays_and_so_does_one_under_a_larger_batch(moves, expecte
 def test_levenberg_marquardt_gives_way_and_says_why(move, expected, why):
     screen = after("spiral", move)
     assert settings(screen) == expected
-    assert why in screen.desk.notice
+    assert why in screen.context.notice
 
 
 def test_growing_on_the_diagram_switches_too_and_undo_switches_back():

@@ -3,19 +3,20 @@
 import numpy as np
 import pytest
 
-from simulator.session.labels import run_name
-from simulator.session.races import races
+from simulator.scenario.chapters import CHAPTERS
+from simulator.session.comparison.labels import run_name
+from simulator.session.comparison.races import races
+from simulator.ui.chapters.descent.pieces import brief
+from simulator.ui.chapters.descent.start_label import start_label
+from simulator.ui.chapters.filter.signals import signals
 from simulator.ui.drawing.palette import CLEAR
 from simulator.ui.drawing.picture import Dots
 from simulator.ui.views.axis_choice import axis_choice
-from simulator.ui.views.descent.pieces import brief
-from simulator.ui.views.descent.start_label import start_label
-from simulator.ui.views.filter.signals import signals
 from simulator.ui.views.sentences import step_sentence
 from tests.ui.test_surface_chapters import opened, shown
 
 ENDS_OF_A_RACE = [
-    ["clear_rivals"],
+    ["clear_compared"],
     [{"do": "pick_surface", "value": "saddle"}],
     ["step", "pin_run"],
 ]
@@ -31,13 +32,13 @@ def test_a_race_takes_away_its_own_finish_and_leaves_the_students(end, asked):
     screen = opened("optimisers", training_stop_epochs=asked)
     shown(screen, "race_optimisers", "race_optimisers")
     assert stop_of(screen) == (asked or 40)
-    assert "stop" not in run_name(screen.session.timeline, screen.frame().rivals)
+    assert "stop" not in run_name(screen.session.timeline, screen.frame().compared)
     shown(screen, *end)
     assert stop_of(screen) == asked
 
 
 def test_no_race_leaves_the_optimisers_in_a_mode_they_cannot_switch_back():
-    assert list(races("optimisers", opened("optimisers").session.state)) == ["rates"]
+    assert list(races(CHAPTERS["optimisers"], opened("optimisers").session.state)) == ["rates"]
 
 
 @pytest.mark.parametrize(("chapter", "name"), [("filter", "Samples"), ("optimisers", "Steps")])

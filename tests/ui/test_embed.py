@@ -12,10 +12,10 @@ import pytest
 
 from simulator.core.errors import InputError
 from simulator.scenario.chapters import CHAPTERS
+from simulator.scenario.page_parts import CHAPTER_PARTS, PARTS, part_label
 from simulator.session.record.documents import read_link
 from simulator.ui.drawing.palette import THEMES, css
 from simulator.ui.features.embed import SANDBOX
-from simulator.ui.parts import CHAPTER_PARTS, PARTS, part_label
 from simulator.ui.screen import Screen
 from simulator.ui.shell import opening_body
 

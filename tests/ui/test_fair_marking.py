@@ -5,14 +5,14 @@ import re
 import numpy as np
 import pytest
 
-from simulator.core.optimisers import OPTIMISERS
+from simulator.core.learning.optimisers import OPTIMISERS
+from simulator.core.learning.training import Trainer, trained
+from simulator.core.model.surfaces import SURFACES
 from simulator.core.prediction.marking import mark
 from simulator.core.prediction.posing import pose
-from simulator.core.surfaces import SURFACES
-from simulator.core.training import Trainer, trained
 from simulator.scenario.document import read_scenario
 from simulator.session.session import Session
-from simulator.ui.features.predict import Predict
+from simulator.ui.features.predict.feature import Predict
 from simulator.ui.numbers import number
 from simulator.ui.screen import Screen
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from simulator.core.training import trained
+from simulator.core.learning.training import trained
 from simulator.session.record.documents import file_text
 from tests.ui.pruning_page import Page
 
@@ -18,12 +18,12 @@ def racing(chapter, name, **settings):
     return page
 
 
-def rivals(page):
-    return [rival.timeline.state for rival in page.session.run.rivals]
+def compared(page):
+    return [compared_run.timeline.state for compared_run in page.session.run.compared]
 
 
 def labels(page):
-    return [rival.label for rival in page.frame().rivals]
+    return [compared_run.label for compared_run in page.frame().compared]
 
 
 @pytest.mark.parametrize(
@@ -34,9 +34,9 @@ def test_a_new_rate_reaches_every_racer_and_outlasts_reset(chapter, name):
     page = racing(chapter, name)
     page.set("training.rate", 0.01)
     start = page.press("reset").weights.tolist()
-    starts = rivals(page)
+    starts = compared(page)
     page.press("step")
-    for first, now in zip(starts, rivals(page), strict=True):
+    for first, now in zip(starts, compared(page), strict=True):
         assert (first.problem.training.rate, first.weights.tolist()) == (0.01, start)
         steps = first.problem.steps_per_epoch
         assert now.weights.tolist() == trained(first, steps=steps).weights.tolist()
@@ -46,14 +46,14 @@ def test_the_raced_setting_stays_apart():
     page = racing("delta", "rates", rate=0.04)
     page.set("training.rate", 0.02)
     page.set("training.l2", 0.1)
-    trainings = [state.problem.training for state in rivals(page)]
+    trainings = [state.problem.training for state in compared(page)]
     assert [(each.rate, each.l2) for each in trainings] == [(0.01, 0.1), (0.16, 0.1)]
     assert labels(page) == ["rate µ 0.01", "rate µ 0.16"]
 
 
 def test_a_safer_rate_is_named_while_it_lasts_and_undo_brings_it_back():
     page = racing("perceptron", "rules", rate=1)
-    [safe] = (state.problem.training.rate for state in rivals(page))
+    [safe] = (state.problem.training.rate for state in compared(page))
     page.press("reset")
     assert labels(page) == [f"Delta rule: rate µ {safe:g}"]
     page.set("training.rate", 0.01)
@@ -67,14 +67,14 @@ def test_racers_keep_level_through_a_change_of_batch():
     page.set("training.batch", "all")
     for press, epoch in (("step", 2), ("step", 3), ("back", 2), ("back", 1), ("back", 0.95)):
         assert page.press(press).epoch == epoch
-        assert [state.epoch for state in rivals(page)] == [epoch, epoch]
+        assert [state.epoch for state in compared(page)] == [epoch, epoch]
 
 
 def test_weights_typed_at_the_start_are_every_racers_start():
     page = racing("delta", "modes")
     page.press("reset")
     page.press("set_weight", index=1, value="2")
-    assert [state.weights[1] for state in rivals(page)] == [2]
+    assert [state.weights[1] for state in compared(page)] == [2]
 
 
 @pytest.mark.parametrize("name", ["rules", "modes", "rates"])

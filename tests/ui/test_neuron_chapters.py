@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from simulator.core.data import Dataset
+from simulator.core.data.dataset import Dataset
 from simulator.core.errors import InputError
 from simulator.core.streams import Stream
 from simulator.scenario.chapters import CHAPTERS
 from simulator.scenario.document import read_scenario, write_scenario
-from simulator.session.races import races
+from simulator.session.comparison.races import races
 from simulator.session.session import Session
 from simulator.ui.drawing.layers import layers
-from simulator.ui.drawing.palette import RIVALS
+from simulator.ui.drawing.palette import COMPARED
 from simulator.ui.drawing.picture import Arrow, Label, Segments
 from simulator.ui.screen import Screen
 
@@ -228,11 +228,11 @@ def test_every_race_runs_from_one_start_on_the_same_plots(page, chapter):
         page.do("step", 2)
         page.do("back")
         legend = page.draw(page.frame())["curve"].legend
-        for rival in page.frame().rivals:
-            assert (rival.timeline.origin.weights == start).all()
-            assert rival.timeline.state.epoch == session.state.epoch > 0
-            assert rival.label in [key.text for key in legend]
-    assert page.frame().rivals
+        for compared_run in page.frame().compared:
+            assert (compared_run.timeline.origin.weights == start).all()
+            assert compared_run.timeline.state.epoch == session.state.epoch > 0
+            assert compared_run.label in [key.text for key in legend]
+    assert page.frame().compared
 
 
 def test_a_pin_is_named_by_what_differs_and_keeps_its_line(page):
@@ -241,10 +241,12 @@ def test_a_pin_is_named_by_what_differs_and_keeps_its_line(page):
     page.do("step", 5)
     [line] = (mark.ends for mark in page.marks(Segments) if mark.width == 2.2)
     page.do("pin_run")
-    assert [rival.label for rival in page.frame().rivals] == ["pinned"]
+    assert [compared_run.label for compared_run in page.frame().compared] == ["pinned"]
     page.set(training_rate=0.3, training_batch="all")
-    assert [rival.label for rival in page.frame().rivals] == ["pinned: stochastic, rate µ 0.05"]
-    [kept] = (mark.ends for mark in page.marks(Segments) if mark.colour == RIVALS[0])
+    assert [compared_run.label for compared_run in page.frame().compared] == [
+        "pinned: stochastic, rate µ 0.05"
+    ]
+    [kept] = (mark.ends for mark in page.marks(Segments) if mark.colour == COMPARED[0])
     assert kept == pytest.approx(line)
 
 
@@ -295,7 +297,7 @@ def test_racing_filters_share_every_change_to_the_signals(page):
         page.do("step", 10)
         change()
         page.do("step", 10)
-        own, (slow, fast) = page.session.state, page.frame().rivals
-        for rival, rate in ((slow.timeline.state, 0.005), (fast.timeline.state, 0.08)):
-            assert rival.problem.data is own.problem.data
-            assert (rival.epoch, rival.problem.training.rate) == (own.epoch, rate)
+        own, (slow, fast) = page.session.state, page.frame().compared
+        for compared_run, rate in ((slow.timeline.state, 0.005), (fast.timeline.state, 0.08)):
+            assert compared_run.problem.data is own.problem.data
+            assert (compared_run.epoch, compared_run.problem.training.rate) == (own.epoch, rate)

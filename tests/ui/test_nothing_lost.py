@@ -17,7 +17,7 @@ DROPS_THE_FUTURE = [
 
 def notice(page):
     """As the app does, it lets the message go before the next command."""
-    said, page.desk.notice = page.read()["notice"].removesuffix("Dismiss"), ""
+    said, page.context.notice = page.read()["notice"].removesuffix("Dismiss"), ""
     return said
 
 

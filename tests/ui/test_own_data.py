@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from simulator.core.errors import InputError
-from simulator.core.training import trained
+from simulator.core.learning.training import trained
 from simulator.scenario.chapters import CHAPTERS
 from simulator.scenario.document import write_scenario
 from simulator.session.record.documents import file_text
@@ -20,7 +20,7 @@ WIDE = "a,b,c,kind\n1,10,5,x\n2,20,6,y\n3,30,8,x\n"
 class Visit:
     def __init__(self, chapter="perceptron"):
         self.screen = Screen()
-        self.session, self.desk = self.screen.session, self.screen.desk
+        self.session, self.context = self.screen.session, self.screen.context
         self.session.open_chapter(chapter)
 
     def do(self, do, **arguments):
@@ -49,7 +49,7 @@ def test_marks_from_30_to_100_train_with_the_defaults(chapter):
     visit = Visit(chapter)
     left, right, *_ = visit.use(exam_marks()).extent
     assert 15 < left < 31 < 99 < right < 115
-    assert "Scale inputs" in visit.desk.notice
+    assert "Scale inputs" in visit.context.notice
     assert trained(visit.session.state, epochs=20).train.accuracy > 0.85
 
 
@@ -59,7 +59,7 @@ def test_prices_in_thousands_are_fitted_from_any_chapter(chapter):
     visit.use("area,price\n" + "\n".join(f"{a},{150 * a + 9000}" for a in range(900, 4000, 100)))
     moved = chapter in ("perceptron", "filter")
     assert visit.session.view.chapter == ("delta" if moved else chapter)
-    assert ("Delta rule chapter" in visit.desk.notice) == moved
+    assert ("Delta rule chapter" in visit.context.notice) == moved
     state = trained(visit.session.state, epochs=60)
     assert state.problem.predict(state.weights, np.array([[2000.0]])) == pytest.approx(309e3, 0.05)
 
@@ -75,7 +75,7 @@ def test_samples_come_with_their_credit(name, counts, credit):
     visit.do("use_table")
     assert np.bincount(visit.session.data.labels).tolist() == counts
     assert visit.session.data.held_out.sum() == round(0.2 * sum(counts))
-    assert credit in visit.desk.notice
+    assert credit in visit.context.notice
 
 
 @pytest.mark.parametrize(
@@ -236,7 +236,7 @@ def test_a_data_set_to_fit_leaves_the_perceptron_and_one_undo_returns():
     before = visit.session.data
     visit.do("preset", name="line")
     assert (visit.session.view.chapter, visit.session.recipe.preset) == ("delta", "line")
-    assert "Delta rule chapter" in visit.desk.notice
+    assert "Delta rule chapter" in visit.context.notice
     visit.do("undo")
     assert (visit.session.view.chapter, visit.session.data) == ("perceptron", before)
 

@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from simulator.core.data import Dataset
+from simulator.core.data.dataset import Dataset
 from simulator.scenario.chapters import CHAPTERS
 from simulator.ui.app import App
+from simulator.ui.chapters.descent.surface import _off_the_map
+from simulator.ui.chapters.descent.window import SliceWindow
 from simulator.ui.drawing.picture import Label, Line
 from simulator.ui.screen import Screen
-from simulator.ui.views.descent.surface import _off_the_map
-from simulator.ui.views.descent.window import Window
 from tests.ui.test_surface_chapters import opened, shown
 
 HOURS = np.array([[6.0, 95], [2, 50], [4, 40], [8, 85]])
@@ -148,8 +148,8 @@ def test_momentum_is_not_at_rest_as_it_crosses_the_bottom():
 def test_a_race_goes_on_until_its_last_racer_is_at_rest():
     screen = played("race_optimisers", conditioning=1, rate=0.5)
     assert 15 < screen.session.state.progress.steps < 40
-    for rival in screen.frame().rivals:
-        assert rival.timeline.state.weights == pytest.approx(0, abs=1e-5)
+    for compared_run in screen.frame().compared:
+        assert compared_run.timeline.state.weights == pytest.approx(0, abs=1e-5)
     assert words(screen, "sentence").startswith("First to finish, in 1 step")
     screen.session.scrub(10)
     assert words(screen, "sentence").endswith("goes on for Steepest descent.")
@@ -170,7 +170,7 @@ def test_the_theorems_circle_has_the_radius_that_its_legend_gives(bias, name, lo
 
 @pytest.mark.parametrize("way", [(0, -1), (0, 1), (1, 0), (-1, 0)])
 def test_off_the_map_is_said_at_the_edge_that_was_crossed(way):
-    window = Window((1, 2), (-2, 2, -2, 2), through_best=False)
+    window = SliceWindow((1, 2), (-2, 2, -2, 2), through_best=False)
     label = _off_the_map(4.5 * np.array(way), window, Screen().looks["main"])
     assert (label.x, label.y) == pytest.approx(2 * np.array(way), abs=0.25)
 
@@ -201,7 +201,7 @@ def test_a_click_on_a_weights_label_goes_to_its_box(chapter, index, name):
     u, v = np.array([label.x + 30, label.y]) / screen.looks["side"].size
     click = {"do": "point", "plot": "side", "action": "click", "u": u, "v": v}
     assert f'data-weight="{index}"' in shown(screen, click)["side-overlay"]
-    assert screen.desk.effects[-1] == {"kind": "type-weight", "index": index}
+    assert screen.context.effects[-1] == {"kind": "type-weight", "index": index}
 
 
 def test_a_shuffled_point_is_told_apart_from_its_turn():

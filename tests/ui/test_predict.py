@@ -4,13 +4,13 @@ from dataclasses import replace
 import pytest
 
 from simulator.core.errors import InputError
-from simulator.core.optimisers import OPTIMISERS
+from simulator.core.learning.optimisers import OPTIMISERS
 from simulator.core.prediction.posing import pose
 from simulator.scenario.document import read_scenario
 from simulator.session.session import Session
 from simulator.ui.drawing.svg import svg
+from simulator.ui.features.predict.questions import asking
 from simulator.ui.screen import Screen
-from simulator.ui.views.prediction import asking
 
 THREE = {"preset": "three-clouds", "size": 12}
 WIDE = {

@@ -6,9 +6,9 @@ import pytest
 
 from simulator.core.errors import InputError
 from simulator.scenario.document import write_scenario
+from simulator.ui.chapters.pruning.evidence import Axis
 from simulator.ui.drawing.axes import across
 from simulator.ui.drawing.picture import Image
-from simulator.ui.views.pruning.evidence import Axis
 from tests.ui.pruning_page import Page, opened
 
 TABS = ["Before/after", "All scores", "Histogram", "Weights", "Network"]

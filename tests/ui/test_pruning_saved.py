@@ -9,7 +9,7 @@ import pytest
 from simulator.core.errors import InputError
 from simulator.core.pruning.comparison import standing
 from simulator.scenario.document import write_scenario
-from simulator.session.cuts import sizes_visited
+from simulator.session.pruning.cuts import sizes_visited
 from simulator.session.record.documents import write_link
 from tests.scenario.test_saving import SAMPLES
 from tests.ui.pruning_page import Page, opened

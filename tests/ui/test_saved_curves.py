@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from simulator.core.errors import InputError
-from simulator.core.timeline import Timeline
+from simulator.core.learning.timeline import Timeline
 from simulator.scenario.chapters import CHAPTERS
 from simulator.scenario.document import read_scenario, write_scenario
+from simulator.session.comparison.compared import PINNED
 from simulator.session.record.documents import file_text, parse_work, write_link
-from simulator.session.rivals import PINNED
 from simulator.ui.screen import Screen
 from simulator.ui.views.curve import curve_of
 
@@ -40,7 +40,7 @@ def by_file(screen):
 
 def curves(screen):
     frame = screen.frame()
-    timelines = [frame.timeline, *(rival.timeline for rival in frame.rivals)]
+    timelines = [frame.timeline, *(compared_run.timeline for compared_run in frame.compared)]
     return [curve_of(frame, timeline).values for timeline in timelines]
 
 
@@ -72,7 +72,7 @@ def test_a_pin_keeps_the_points_that_it_was_trained_on():
     ours = compared({"format": 1}, 5)
     ours.session.edit_points(ours.session.data.without([0]))
     opened = parse_work(file_text(ours.session.workspace))
-    assert [len(opened.points), len(opened.run.rivals[0].timeline.state.problem.data)] == [19, 20]
+    assert [len(opened.points), len(opened.run.compared[0].timeline.state.problem.data)] == [19, 20]
 
 
 @pytest.mark.parametrize(
@@ -127,6 +127,6 @@ def test_the_best_test_loss_outlasts_the_thinning_of_a_long_curve():
 def test_a_race_or_other_data_says_which_runs_it_replaces():
     session = compared({"format": 1, "training": {"rule": "delta"}}, 5).session
     session.race({}, {"batch": {"training.batch": "all"}})
-    assert "pinned runs" in session.take_news()
+    assert "pinned runs" in session.take_notice()
     session.set({"view.chapter": "backprop", "data.preset": "moons"})
-    assert "Delta rule will start afresh" in session.take_news()
+    assert "Delta rule will start afresh" in session.take_notice()

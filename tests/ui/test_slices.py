@@ -32,7 +32,7 @@ def crossed(picture):
 
 def saved(screen, plot):
     screen.obey({"do": "save_picture", "plot": plot, "kind": "svg"})
-    return screen.desk.effects.pop()["text"]
+    return screen.context.effects.pop()["text"]
 
 
 @pytest.mark.parametrize("chapter", ["perceptron", "delta", "optimisers", "backprop", "pruning"])

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from simulator.core.analysis.outlook import outlook
-from simulator.core.data import Dataset
-from simulator.core.presets import Recipe
+from simulator.core.analysis.next_step import next_step
+from simulator.core.data.dataset import Dataset
+from simulator.core.data.presets import Recipe
 from simulator.ui.drawing.layers import layers
 from simulator.ui.drawing.picture import Image, Segments
 from simulator.ui.screen import Screen
@@ -76,7 +76,10 @@ def test_a_race_runs_all_four_from_one_start(surface):
     assert screen.session.state.progress.steps == 40
     assert_every_tab_reads(screen)
     shown(screen, {"do": "set_start", "index": 1, "value": "0.5"}, "step")
-    runs = [screen.session.timeline, *(rival.timeline for rival in screen.frame().rivals)]
+    runs = [
+        screen.session.timeline,
+        *(compared_run.timeline for compared_run in screen.frame().compared),
+    ]
     assert len({run.state.problem.training.optimiser for run in runs}) == 4
     assert {(run.origin.weights[1], run.tick) for run in runs} == {(0.5, 1)}
 
@@ -171,7 +174,7 @@ def test_no_spike_or_runaway_flattens_a_races_curve():
 
 def test_momentum_races_all_four_others():
     screen = raced("quadratic", training_optimiser="momentum")
-    assert len(screen.frame().rivals) == 4
+    assert len(screen.frame().compared) == 4
     assert "Momentum β" in shown(screen)["more"]
 
 
@@ -189,7 +192,7 @@ def test_the_loss_is_named_by_how_it_stands_to_e(chapter, reduction, name, n):
     screen = opened(chapter, training_batch="all", training_reduction=reduction)
     assert screen.pictures["curve"].axes[1] == name
     total = float(dict(screen.chapter.totals(screen.frame()))[name])
-    assert total == pytest.approx(outlook(screen.session.state).error / n, abs=1e-4)
+    assert total == pytest.approx(next_step(screen.session.state).error / n, abs=1e-4)
 
 
 def test_a_runaway_path_keeps_its_direction():
@@ -216,7 +219,7 @@ def test_pins_name_the_settings_that_are_on():
     for changes in ({"training.l2": 0.03}, {"training.l2": 0.0, "training.l1": 0.01}):
         shown(screen, "step", "pin_run")
         screen.session.set(changes)
-    labels = [rival.label for rival in screen.frame().rivals]
+    labels = [compared_run.label for compared_run in screen.frame().compared]
     assert labels == ["pin 1: no penalty", "pin 2: L2 0.03"]
 
 

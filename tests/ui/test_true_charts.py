@@ -8,14 +8,14 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from simulator.core.filters import SYSTEMS
+from simulator.core.filter.signals import SYSTEMS
 from simulator.ui.drawing.clipping import clipped
 from simulator.ui.drawing.layers import layers
 from simulator.ui.drawing.palette import ACCENT, POSITIVE, SHAPES
 from simulator.ui.drawing.picture import Arrow, Dots, Line, Look, Picture, Segments
 from simulator.ui.drawing.svg import svg
+from simulator.ui.features.trials.charts import _dots
 from simulator.ui.screen import Screen
-from simulator.ui.views.trials import _dots
 
 
 def opened(chapter, steps=0, **document):
@@ -39,7 +39,7 @@ def drawn(screen, plot, kind=object):
 
 def saved(screen, what, **arguments):
     press(screen, f"save_{what}", **arguments)
-    return list(csv.DictReader(screen.desk.effects.pop()["text"].splitlines()))
+    return list(csv.DictReader(screen.context.effects.pop()["text"].splitlines()))
 
 
 def test_all_scores_are_drawn_and_saved_at_their_true_accuracy():

@@ -18,7 +18,7 @@ def delta():
 
 
 def names(screen):
-    return [rival.label for rival in screen.frame().rivals]
+    return [compared_run.label for compared_run in screen.frame().compared]
 
 
 def marks(page):

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from simulator.core.analysis.trials import mistake_bound
 from simulator.core.analysis.verdicts import Overfitting, flat_epochs, overfitting
-from simulator.core.data import PLANE, Dataset
+from simulator.core.data.dataset import PLANE, Dataset
 from simulator.core.errors import InputError
-from simulator.core.state import State
-from simulator.core.timeline import Timeline
-from simulator.core.trials import mistake_bound
-from simulator.ui.views.descent.ground import WATER
+from simulator.core.learning.timeline import Timeline
+from simulator.core.model.state import State
+from simulator.ui.chapters.descent.surface_shading import WATER
 from simulator.ui.views.terms import meaning_of
 from tests.lessons.learner import Learner
 from tests.page import Page
@@ -141,7 +141,7 @@ def test_a_finish_on_earlier_points_no_longer_counts():
     session = screen.session
     session.edit_points(session.data.with_points(np.array([[2.5, 2.5]]), 0), "point")
     rows = tab(screen, "Standings").partition("cost")[2].partition("A run finishes")[0]
-    assert rows.count("––") == 1 + len(screen.frame().rivals)
+    assert rows.count("––") == 1 + len(screen.frame().compared)
 
 
 def test_a_winner_is_named_among_those_that_remain():

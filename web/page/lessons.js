@@ -1,4 +1,4 @@
-// The page's half of simulator/ui/features/lessons.py: the address, the ticks and the clock.
+// The page's half of simulator/ui/features/lessons/player.py: the address, the ticks and the clock.
 
 import { say } from "lab/announcer.js";
 import { openers } from "lab/main.js";

@@ -1,5 +1,5 @@
 // Hides and locks parts of the page. Any element can ask, with data-hide="a b" or data-lock="a b".
-// The names are those of `data-part`, and are listed in simulator/ui/parts.py.
+// The names are those of `data-part`, and are listed in simulator/scenario/page_parts.py.
 
 const CONTROLS = ":is(button, input, select, textarea)";
 const style = document.createElement("style");

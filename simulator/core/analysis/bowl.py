@@ -7,12 +7,12 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from simulator.core.arrays import Matrix, Vector
-from simulator.core.data import Dataset
-from simulator.core.features import Scale
-from simulator.core.landscape import Landscape, least_squares
-from simulator.core.problem import Problem
-from simulator.core.settings import Model, Training
-from simulator.core.state import LARGEST_WEIGHT, State, score
+from simulator.core.data.dataset import Dataset
+from simulator.core.data.features import Scale
+from simulator.core.learning.landscape import Landscape, least_squares
+from simulator.core.model.problem import Problem
+from simulator.core.model.settings import Model, Training
+from simulator.core.model.state import LARGEST_WEIGHT, State, score
 
 MOST_WORK = 50_000_000  # Points × inputs², beyond which a bowl is not measured unasked.
 _FLAT = 1e-13  # An eigenvalue this small beside the largest is zero but for rounding.

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simulator.core.activations import HIDDEN, OUTPUT, Activation
 from simulator.core.arrays import Matrix, Vector
-from simulator.core.network import Network
-from simulator.core.trace import Trace
+from simulator.core.learning.trace import Trace
+from simulator.core.model.activations import HIDDEN, OUTPUT, Activation
+from simulator.core.model.network import Network
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from simulator.core.arrays import Matrix, Vector
-from simulator.core.data import Extent
+from simulator.core.data.dataset import Extent
 
 _CORNER_ROWS, _CORNER_COLUMNS = np.array([0, 0, 1, 1, 0]), np.array([0, 1, 1, 0, 0])
 

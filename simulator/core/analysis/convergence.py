@@ -6,9 +6,9 @@ import numpy as np
 
 from simulator.core.analysis.separability import Verdict, judge, max_margin
 from simulator.core.arrays import Matrix, Vector
-from simulator.core.problem import Problem
-from simulator.core.state import State, score
-from simulator.core.timeline import Timeline
+from simulator.core.learning.timeline import Timeline
+from simulator.core.model.problem import Problem
+from simulator.core.model.state import State, score
 
 _MOST_WORK, _MOST_WEIGHTS = 10_000_000, 48  # Rows × weights², past which judging would stall.
 

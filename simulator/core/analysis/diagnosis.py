@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simulator.core.activations import HIDDEN
 from simulator.core.arrays import Array, Indices, Matrix
-from simulator.core.problem import Examples
-from simulator.core.state import State
+from simulator.core.model.activations import HIDDEN
+from simulator.core.model.problem import Examples
+from simulator.core.model.state import State
 
 MOST_EXAMINED = 1000  # Training points. More are thinned evenly.
 FLAT, NEARLY_ALL = 0.05, 0.95  # Saturated: under this share of the steepest slope, this often.

@@ -4,12 +4,12 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from simulator.core.activations import THRESHOLDS
 from simulator.core.analysis.contours import contour, grid
 from simulator.core.arrays import Array, Matrix
-from simulator.core.features import RAW
-from simulator.core.problem import Problem
-from simulator.core.state import State
+from simulator.core.data.features import RAW
+from simulator.core.model.activations import THRESHOLDS
+from simulator.core.model.problem import Problem
+from simulator.core.model.state import State
 
 
 @lru_cache(maxsize=8)

@@ -7,7 +7,7 @@ import numpy as np
 
 from simulator.core.analysis.diagnosis import examined
 from simulator.core.arrays import Array, Matrix, Vector
-from simulator.core.state import State
+from simulator.core.model.state import State
 
 _NO_SCORES = np.empty((0, 3))
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from simulator.core.analysis.bowl import bowl_of, is_linear, is_quick, share
 from simulator.core.arrays import Vector
-from simulator.core.landscape import penalty
-from simulator.core.problem import Problem
-from simulator.core.state import State
+from simulator.core.learning.landscape import penalty
+from simulator.core.model.problem import Problem
+from simulator.core.model.state import State
 
 CLOSE = 1e-3  # A share of the least error.
 NEGLIGIBLE = 1e-6  # A share of the baseline, for a least error that is zero or nearly so.

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from simulator.core.state import State
+from simulator.core.model.state import State
 
 
 def quality(state: State, *, test: bool = False) -> float | None:

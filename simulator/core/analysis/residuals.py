@@ -3,7 +3,7 @@
 import numpy as np
 
 from simulator.core.arrays import Indices, Vector
-from simulator.core.state import State
+from simulator.core.model.state import State
 
 
 def residuals(state: State, rows: Indices, output: int) -> tuple[Vector, Vector]:

@@ -14,9 +14,9 @@ from simulator.core.analysis.optimum import (
     reaches,
 )
 from simulator.core.analysis.verdicts import level_ground
-from simulator.core.problem import Problem
-from simulator.core.state import Progress, State
-from simulator.core.timeline import Timeline
+from simulator.core.learning.timeline import Timeline
+from simulator.core.model.problem import Problem
+from simulator.core.model.state import Progress, State
 
 
 @dataclass(frozen=True)

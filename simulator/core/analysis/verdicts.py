@@ -10,13 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from simulator.core.analysis.bowl import is_linear, rate_limits
+from simulator.core.analysis.next_step import next_step
 from simulator.core.analysis.optimum import baseline, is_optimal, least_height
-from simulator.core.analysis.outlook import outlook
-from simulator.core.filters import Filter
-from simulator.core.optimisers import OPTIMISERS
-from simulator.core.state import State
-from simulator.core.timeline import Timeline
-from simulator.core.trace import Trace
+from simulator.core.filter.signals import Filter
+from simulator.core.learning.optimisers import OPTIMISERS
+from simulator.core.learning.timeline import Timeline
+from simulator.core.learning.trace import Trace
+from simulator.core.model.state import State
 
 FLAT = 0.01  # A flat curve keeps within this share of its present height,
 _LATELY, _FEWEST_EPOCHS = 0.4, 5  # over this last share of the run, and so many epochs at least.
@@ -91,7 +91,7 @@ def level_ground(state: State) -> str | None:
     output is all but on target; plateau; shallow, if the bottom is known to be elsewhere; and
     undecided, where the curvature cannot tell.
     """
-    ahead = outlook(state)
+    ahead = next_step(state)
     if not (ahead.is_quick and ahead.is_level):
         return None
     if is_linear(state.problem) and least_height(state) is not None:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from simulator.core.arrays import Matrix
-from simulator.core.optimisers import OPTIMISERS, Optimiser
-from simulator.core.prediction.figures import NOISE, Figure, Paper
-from simulator.core.problem import Problem
-from simulator.core.trace import Trace
+from simulator.core.learning.optimisers import OPTIMISERS, Optimiser
+from simulator.core.learning.trace import Trace
+from simulator.core.model.problem import Problem
+from simulator.core.prediction.rounding import NOISE, Paper, Rounded
 
 LARGEST_BY_HAND, MOST_DIGITS = 1e6, 9
 TOLERANCE = 0.03  # The share of an answer by which a right one may be off, whatever the rounding.
@@ -17,7 +17,7 @@ _NEARLY_ZERO = 5e-4  # For an answer of 0, which has no share.
 
 
 @dataclass(frozen=True)
-class Neuron:
+class NeuronNumbers:
     """One whose sum the student works out. A long sum shows a few terms and the rest added up."""
 
     layer: int
@@ -29,9 +29,9 @@ class Neuron:
 @dataclass(frozen=True)
 class Question:
     kind: str  # sum, output, error, delta, gradient or weight
-    neuron: Neuron
-    answer: Figure
-    slips: dict[str, float]  # What each of the usual slips would give.
+    neuron: NeuronNumbers
+    answer: Rounded
+    usual_errors: dict[str, float]  # What each of the usual errors would give.
     source: int = 0  # Which of the neuron's weights.
     givens: dict[str, float] = field(default_factory=dict)  # Of "others", "penalty" and "last".
     change: float = 0.0  # For a new weight, how far it is from the old.
@@ -55,7 +55,7 @@ class Exercise:
 
     trace: Trace
     digits: int
-    neurons: list[Neuron] = field(default_factory=list)  # The output is last.
+    neurons: list[NeuronNumbers] = field(default_factory=list)  # The output is last.
     questions: list[Question] = field(default_factory=list)
     sent_back: float | None = None  # Σδw from the other outputs to the hidden neuron.
     output_delta: float | None = None  # Given where it is too long to find by hand.
@@ -84,12 +84,12 @@ class Exercise:
     def asks(self, kind: str) -> bool:
         return any(question.kind == kind for question in self.questions)
 
-    def ask(self, question: Question) -> Figure:
+    def ask(self, question: Question) -> Rounded:
         """Returns its answer, for later questions to build on."""
         self.questions.append(question)
         return question.answer
 
-    def place(self, neuron: Neuron, source: int) -> int:
+    def place(self, neuron: NeuronNumbers, source: int) -> int:
         """Where one of a neuron's weights is in the flat vector."""
         network = self.problem.network
         return int(network.layers(np.arange(network.size))[neuron.layer][neuron.index, source])

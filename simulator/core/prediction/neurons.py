@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from simulator.core.activations import HIDDEN, OUTPUT, THRESHOLDS, Activation
 from simulator.core.arrays import Vector
-from simulator.core.prediction.exercise import Exercise, Neuron, Question
-from simulator.core.prediction.figures import Figure, Paper, total
+from simulator.core.model.activations import HIDDEN, OUTPUT, THRESHOLDS, Activation
+from simulator.core.prediction.exercise import Exercise, NeuronNumbers, Question
+from simulator.core.prediction.rounding import Paper, Rounded, total
 from simulator.core.prediction.weights import ask_weight
 
 _MOST_TERMS, _FEW_TERMS = 5, 3
@@ -34,18 +34,20 @@ def ask_about_neurons(exercise: Exercise) -> None:
         ask_weight(exercise, hidden, source, hidden_delta)
 
 
-def _give_neuron(exercise: Exercise, layer: int, index: int, *needed: int) -> Neuron:
+def _give_neuron(exercise: Exercise, layer: int, index: int, *needed: int) -> NeuronNumbers:
     trace = exercise.trace
     weights, inputs = trace.before.layers[layer][index], trace.inputs[layer][:, -1]
     sources, rest = list(range(exercise.problem.model.bias == "none", len(weights))), None
     if len(sources) > _MOST_TERMS:
         sources = sorted({*sources[:_FEW_TERMS], *needed})
         rest = float(np.delete(weights * inputs, sources).sum())
-    exercise.neurons.append(Neuron(layer, index, sources, rest))
+    exercise.neurons.append(NeuronNumbers(layer, index, sources, rest))
     return exercise.neurons[-1]
 
 
-def _ask_output(exercise: Exercise, neuron: Neuron, worked_out: dict[int, Figure]) -> Figure:
+def _ask_output(
+    exercise: Exercise, neuron: NeuronNumbers, worked_out: dict[int, Rounded]
+) -> Rounded:
     """Asks for y, and of a lone layer for v first."""
     trace, paper, model = exercise.trace, exercise.paper, exercise.problem.model
     layer, index = neuron.layer, neuron.index
@@ -59,46 +61,55 @@ def _ask_output(exercise: Exercise, neuron: Neuron, worked_out: dict[int, Figure
     name = model.output if is_last else model.activation
     y = float(trace.outputs[index, -1] if is_last else trace.inputs[layer + 1][index + 1, -1])
     v, bias = float(sums[index]), float(weights[0])
-    slips = {"no-bias": v - bias, "bias-sign": v - 2 * bias}
+    usual_errors = {"no-bias": v - bias, "bias-sign": v - 2 * bias}
     if not model.hidden and name != "linear":
-        exercise.ask(Question("sum", neuron, Figure(v, slack), slips | {"sign": -v}))
-        slips = {}
+        exercise.ask(Question("sum", neuron, Rounded(v, slack), usual_errors | {"sign": -v}))
+        usual_errors = {}
     if name in THRESHOLDS:
-        data, rivals = exercise.problem.data, np.delete(sums, index)
-        edge = paper.write(rivals.max() if len(rivals) and data.classes else 0)
+        data, compared = exercise.problem.data, np.delete(sums, index)
+        edge = paper.write(compared.max() if len(compared) and data.classes else 0)
         exercise.in_doubt |= abs(v - edge.value) <= slack + edge.slack > 0
-        slips = {"threshold": 1 + data.low - y, "no-activation": v}
-        slips |= {"coding": -1 - y} if y < 1 else {}
-        return exercise.ask(Question("output", neuron, Figure(y), slips))
+        usual_errors = {"threshold": 1 + data.low - y, "no-activation": v}
+        usual_errors |= {"coding": -1 - y} if y < 1 else {}
+        return exercise.ask(Question("output", neuron, Rounded(y), usual_errors))
     activation = (OUTPUT if is_last else HIDDEN)[name]
     exercise.in_doubt |= activation.has_corner and abs(v) <= slack > 0
     if name == "softmax":  # The other sums are rounded, and so are the exponentials.
         slack += 4 * paper.half_unit
-    slips = {slip: _applied(activation, sums, index, wrong) for slip, wrong in slips.items()}
-    slips |= {"no-activation": v, "sign": -y}
-    return exercise.ask(Question("output", neuron, paper.write(y, slack), slips))
+    usual_errors = {
+        usual_error: _applied(activation, sums, index, wrong)
+        for usual_error, wrong in usual_errors.items()
+    }
+    usual_errors |= {"no-activation": v, "sign": -y}
+    return exercise.ask(Question("output", neuron, paper.write(y, slack), usual_errors))
 
 
-def _ask_output_delta(exercise: Exercise, neuron: Neuron, worked_out: dict[int, Figure]) -> Figure:
+def _ask_output_delta(
+    exercise: Exercise, neuron: NeuronNumbers, worked_out: dict[int, Rounded]
+) -> Rounded:
     """Asks for the output and the error, and for the delta where it is not the error."""
     trace, paper, problem = exercise.trace, exercise.paper, exercise.problem
     y, output = _ask_output(exercise, neuron, worked_out), problem.model.output
     e, delta = (float(m[neuron.index, -1]) for m in (trace.errors, trace.deltas[-1]))
     slack = y.slack + paper.write(trace.targets[neuron.index, -1]).slack
-    slips = {"error-sign": -e, "squared": e * e / 2}
-    slips = {"half": e / 2, "half-and-sign": -e / 2} | slips if output == "sign" else slips
-    error = exercise.ask(Question("error", neuron, Figure(e, slack), slips))
+    usual_errors = {"error-sign": -e, "squared": e * e / 2}
+    usual_errors = (
+        {"half": e / 2, "half-and-sign": -e / 2} | usual_errors
+        if output == "sign"
+        else usual_errors
+    )
+    error = exercise.ask(Question("error", neuron, Rounded(e, slack), usual_errors))
     if output == "softmax" and problem.training.loss == "squared":
         exercise.output_delta = delta
         return paper.write(delta)
     if not problem.output_has_slope:
-        return Figure(delta, slack)
-    answer = Figure(delta, paper.times(error, _slope(paper, OUTPUT[output], y)).slack)
-    slips = {"delta-sign": -delta, "no-slope": e, "double": 2 * delta}
-    return exercise.ask(Question("delta", neuron, answer, slips))
+        return Rounded(delta, slack)
+    answer = Rounded(delta, paper.times(error, _slope(paper, OUTPUT[output], y)).slack)
+    usual_errors = {"delta-sign": -delta, "no-slope": e, "double": 2 * delta}
+    return exercise.ask(Question("delta", neuron, answer, usual_errors))
 
 
-def _ask_hidden_delta(exercise: Exercise, signal: Figure, output_delta: Figure) -> Figure:
+def _ask_hidden_delta(exercise: Exercise, signal: Rounded, output_delta: Rounded) -> Rounded:
     trace, paper, (hidden, output) = exercise.trace, exercise.paper, exercise.neurons
     deltas, errors = trace.deltas[-1][:, -1], trace.errors[:, -1]
     old, new = (s.layers[-1][:, hidden.index + 1] for s in (trace.before, trace.after))
@@ -107,7 +118,7 @@ def _ask_hidden_delta(exercise: Exercise, signal: Figure, output_delta: Figure) 
     exercise.sent_back = rest if len(deltas) > 1 else None
     back = total(paper.times(output_delta, paper.write(old[k])), paper.write(rest))
     right = float(trace.deltas[hidden.layer][hidden.index, -1])
-    slips = {
+    usual_errors = {
         "updated-weight": slope.value * (rest + deltas[k] * new[k]),
         "updated-weights": slope.value * (deltas @ new),
         "delta-sign": -right,
@@ -117,11 +128,11 @@ def _ask_hidden_delta(exercise: Exercise, signal: Figure, output_delta: Figure) 
         "no-weight": slope.value * (rest + deltas[k]),
         "double": 2 * right,
     }
-    answer = Figure(right, paper.times(back, slope).slack)
-    return exercise.ask(Question("delta", hidden, answer, slips))
+    answer = Rounded(right, paper.times(back, slope).slack)
+    return exercise.ask(Question("delta", hidden, answer, usual_errors))
 
 
-def _slope(paper: Paper, activation: Activation, y: Figure) -> Figure:
+def _slope(paper: Paper, activation: Activation, y: Rounded) -> Rounded:
     slope = np.empty(1)
     activation.slope(np.array([y.value]), slope)
     return paper.write(slope[0], activation.bend * (y.slack + y.slack**2))

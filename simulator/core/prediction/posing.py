@@ -1,9 +1,9 @@
 """Setting one update as an exercise."""
 
+from simulator.core.learning.trace import Trace
 from simulator.core.prediction.exercise import LARGEST_BY_HAND, MOST_DIGITS, Exercise
 from simulator.core.prediction.neurons import ask_about_neurons
 from simulator.core.prediction.weights import ask_on_surface
-from simulator.core.trace import Trace
 
 
 def pose(trace: Trace, digits: int) -> Exercise | None:

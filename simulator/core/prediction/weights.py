@@ -5,23 +5,23 @@ from dataclasses import replace
 import numpy as np
 
 from simulator.core.arrays import Matrix
-from simulator.core.landscape import Landscape, penalty_gradient
+from simulator.core.learning.landscape import Landscape, penalty_gradient
+from simulator.core.learning.rule_table import RULES
 from simulator.core.prediction.exercise import (
     LARGEST_BY_HAND,
     MOST_DIGITS,
     Exercise,
-    Neuron,
+    NeuronNumbers,
     Question,
 )
-from simulator.core.prediction.figures import Figure, Paper, total
-from simulator.core.rule_table import RULES
+from simulator.core.prediction.rounding import Paper, Rounded, total
 
-_ON_SURFACE = Neuron(0, 0, [1, 2])  # A classic surface has two weights and no bias.
+_ON_SURFACE = NeuronNumbers(0, 0, [1, 2])  # A classic surface has two weights and no bias.
 _TERMS = 4  # The most that are rounded in working out a surface's gradient.
 
 
 def ask_weight(
-    exercise: Exercise, neuron: Neuron, source: int, delta: Figure, x: Figure | None = None
+    exercise: Exercise, neuron: NeuronNumbers, source: int, delta: Rounded, x: Rounded | None = None
 ) -> None:
     """From the neuron's delta and the weight's input `x`, which is given unless worked out."""
     trace, paper, place = exercise.trace, exercise.paper, exercise.place(neuron, source)
@@ -32,17 +32,17 @@ def ask_weight(
     if learns and (penalty := penalty_gradient(exercise.problem, trace.before.weights)[place]):
         givens["penalty"] = float(penalty)
     pull = total(paper.times(delta, x), paper.write(givens.get("others", 0)))
-    downhill = paper.times(Figure(trace.share), pull)
+    downhill = paper.times(Rounded(trace.share), pull)
     downhill = total(downhill, paper.write(-givens.get("penalty", 0)))
     wrong_ways = {"no-input": downhill.value + trace.share * delta.value * (1 - x.value)}
     if size > 1:
         wrong_ways["one-point"] = delta.value * x.value
         wrong_ways["reduction"] = downhill.value * (size if trace.share < 1 else 1 / size)
     if not learns:
-        wrong_ways, downhill = {"fixed": downhill.value}, Figure(0.0)
-    g = Figure(-float(trace.downhill[place]), downhill.slack)
-    slips = {slip: -way for slip, way in wrong_ways.items()}
-    gradient = Question("gradient", neuron, g, slips, source, givens)
+        wrong_ways, downhill = {"fixed": downhill.value}, Rounded(0.0)
+    g = Rounded(-float(trace.downhill[place]), downhill.slack)
+    usual_errors = {usual_error: -way for usual_error, way in wrong_ways.items()}
+    gradient = Question("gradient", neuron, g, usual_errors, source, givens)
     (_ask_new_weight if exercise.steps_by_rate else _ask_gradient)(exercise, gradient)
 
 
@@ -70,38 +70,41 @@ def ask_on_surface(exercise: Exercise) -> None:
         _ask_solved(exercise, (squares if optimiser.needs_squares else hessian) + damping, answers)
 
 
-def _ask_gradient(exercise: Exercise, gradient: Question) -> Figure:
+def _ask_gradient(exercise: Exercise, gradient: Question) -> Rounded:
     g = gradient.answer.value
-    slips = {"gradient-sign": -g, "double": 2 * g} | gradient.slips
-    return exercise.ask(replace(gradient, slips=slips))
+    usual_errors = {"gradient-sign": -g, "double": 2 * g} | gradient.usual_errors
+    return exercise.ask(replace(gradient, usual_errors=usual_errors))
 
 
 def _ask_new_weight(exercise: Exercise, gradient: Question) -> None:
-    """Carries a question about g, and its slips, on to the weight that g moves."""
+    """Carries a question about g, and its usual errors, on to the weight that g moves."""
     trace, paper, optimiser = exercise.trace, exercise.paper, exercise.optimiser
     training, neuron, source = exercise.problem.training, gradient.neuron, gradient.source
     place, g, givens = exercise.place(neuron, source), gradient.answer, gradient.givens
     old, new = float(trace.before.weights[place]), float(trace.after.weights[place])
     step = paper.times(Paper(MOST_DIGITS).write(-trace.rate), g)
-    carried = Figure(0.0)
+    carried = Rounded(0.0)
     if optimiser.uses_momentum:
         velocity = trace.before.memory.get(optimiser.remembers[0])
         givens = givens | {"last": 0.0 if velocity is None else float(velocity[place])}
-        carried = paper.times(Figure(training.momentum), paper.write(givens["last"]))
+        carried = paper.times(Rounded(training.momentum), paper.write(givens["last"]))
     base = new - step.value
-    slips = {"no-change" if source else "bias-still": old, "change-sign": base - step.value}
-    slips |= {"half": base + step.value / 2, "double": base + 2 * step.value}
-    slips |= {slip: base - trace.rate * wrong for slip, wrong in gradient.slips.items()}
-    slips |= {"no-rate": base - g.value, "no-momentum": new - carried.value}
-    slips["change-only"] = new - old
+    usual_errors = {"no-change" if source else "bias-still": old, "change-sign": base - step.value}
+    usual_errors |= {"half": base + step.value / 2, "double": base + 2 * step.value}
+    usual_errors |= {
+        usual_error: base - trace.rate * wrong
+        for usual_error, wrong in gradient.usual_errors.items()
+    }
+    usual_errors |= {"no-rate": base - g.value, "no-momentum": new - carried.value}
+    usual_errors["change-only"] = new - old
     if RULES[training.rule].corrects_mistakes and not trace.errors.any():
         pull = trace.rate * trace.targets[neuron.index, -1] * trace.inputs[0][source, -1]
-        slips |= {"no-mistake": old + pull, "no-mistake-twice": old + 2 * pull}
-    answer = Figure(new, total(paper.write(old), step, carried).slack)
-    exercise.ask(Question("weight", neuron, answer, slips, source, givens, new - old))
+        usual_errors |= {"no-mistake": old + pull, "no-mistake-twice": old + 2 * pull}
+    answer = Rounded(new, total(paper.write(old), step, carried).slack)
+    exercise.ask(Question("weight", neuron, answer, usual_errors, source, givens, new - old))
 
 
-def _ask_solved(exercise: Exercise, matrix: Matrix, gradient: list[Figure]) -> None:
+def _ask_solved(exercise: Exercise, matrix: Matrix, gradient: list[Rounded]) -> None:
     if max(np.linalg.cond(matrix), abs(matrix).max()) > LARGEST_BY_HAND:
         return
     trace, paper = exercise.trace, exercise.paper
@@ -115,7 +118,7 @@ def _ask_solved(exercise: Exercise, matrix: Matrix, gradient: list[Figure]) -> N
     slacks += paper.half_unit * (by_inverse + by_cramer)
     for source, moved, slack in zip(_ON_SURFACE.sources, change, slacks, strict=True):
         old = paper.write(trace.before.weights[source])
-        slips = {"change-sign": old.value - moved, "change-only": moved}
-        slips["rated"] = old.value + trace.rate * moved
+        usual_errors = {"change-sign": old.value - moved, "change-only": moved}
+        usual_errors["rated"] = old.value + trace.rate * moved
         answer = total(old, paper.write(moved, slack))
-        exercise.ask(Question("weight", _ON_SURFACE, answer, slips, source, change=moved))
+        exercise.ask(Question("weight", _ON_SURFACE, answer, usual_errors, source, change=moved))

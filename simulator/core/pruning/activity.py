@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from simulator.core.arrays import Matrix, Vector
-from simulator.core.network import Network
-from simulator.core.propagation import Sweep
-from simulator.core.state import State
+from simulator.core.learning.sweep import Sweep
+from simulator.core.model.network import Network
+from simulator.core.model.state import State
 from simulator.core.streams import Stream
 
 MOST_SCORED_ROWS = 2000  # A larger table is scored on a fixed sample of its training rows.

@@ -11,12 +11,12 @@ from itertools import islice, product
 import numpy as np
 
 from simulator.core.analysis.quality import quality
-from simulator.core.data import LARGEST_VALUE
+from simulator.core.data.dataset import LARGEST_VALUE
+from simulator.core.model.state import State
 from simulator.core.pruning.ranking import Ranking, rank, size
 from simulator.core.pruning.retraining import retrain
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import Cut, Listener, bite, cut
-from simulator.core.state import State
 from simulator.core.streams import Stream
 from simulator.core.work import Work, within
 
@@ -26,7 +26,7 @@ _CANDIDATES, _REPAIRS, _ROUNDS = 2, ("fold", "refit"), 5  # What is tried before
 
 
 @dataclass(frozen=True)
-class Outcome:
+class AutoPruned:
     state: State
     taken_back: float | None = None  # The points that one more cut cost, at the best try.
 
@@ -74,7 +74,7 @@ class Rehearsal:
 
 def prune_automatically(
     state: State, settings: Pruning, heard: Listener | None = None, original: State | None = None
-) -> Work[Outcome]:
+) -> Work[AutoPruned]:
     """Prune to `settings.keep` if it is set, or else for as long as accuracy stays in tolerance.
 
     The tolerance is measured from the `original` network, if this one has already been pruned.
@@ -89,11 +89,11 @@ def prune_automatically(
         work = _best_try(ranking, keep, rehearsal)
         fall, made = yield from within(work, start + step / 4, start + step)
         if fall > settings.tolerance and not settings.keep:
-            return Outcome(state, fall)
+            return AutoPruned(state, fall)
         state = made.after
         if heard:
             yield from within(heard(made), start + step, start + step)
-    return Outcome(state)
+    return AutoPruned(state)
 
 
 def _best_try(ranking: Ranking, keep: int, rehearsal: Rehearsal) -> Work[tuple[float, Cut]]:

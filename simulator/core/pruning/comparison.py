@@ -6,13 +6,13 @@ import numpy as np
 
 from simulator.core.analysis.quality import quality
 from simulator.core.arrays import Matrix, Vector
+from simulator.core.model.state import State
 from simulator.core.pruning.neuron_scores import NEURON_SCORES
 from simulator.core.pruning.ranking import obstacle
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import Cut, shrink
 from simulator.core.pruning.surgery import connections
 from simulator.core.pruning.weight_scores import WEIGHT_SCORES
-from simulator.core.state import State
 from simulator.core.work import Work, within
 
 

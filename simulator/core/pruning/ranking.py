@@ -8,13 +8,13 @@ import numpy as np
 
 from simulator.core.arrays import Indices, Mask, Matrix, Vector
 from simulator.core.errors import InputError
-from simulator.core.optimisers import LARGEST_SOLVE
+from simulator.core.learning.optimisers import LARGEST_SOLVE
+from simulator.core.model.state import State
 from simulator.core.pruning.activity import MOST_SCORED_ROWS, Probe, activity_of
 from simulator.core.pruning.neuron_scores import NEURON_SCORES, Evidence
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.surgery import connections, outgoing, severs
 from simulator.core.pruning.weight_scores import WEIGHT_SCORES, correction
-from simulator.core.state import State
 from simulator.core.work import Work
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from simulator.core.state import Progress, State
-from simulator.core.training import Trainer, steps_to_epoch
+from simulator.core.learning.training import Trainer, steps_to_epoch
+from simulator.core.model.state import Progress, State
 from simulator.core.work import Work
 
 _PRODUCTS = 300_000  # Weights times rows between two reports of progress.

@@ -10,12 +10,12 @@ import numpy as np
 
 from simulator.core.arrays import Mask
 from simulator.core.errors import InputError
+from simulator.core.model.state import State
 from simulator.core.pruning.ranking import Ranking, rank, size
 from simulator.core.pruning.retraining import retrain
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.surgery import folded, refitted, severs, without
 from simulator.core.pruning.weight_scores import correction
-from simulator.core.state import State
 from simulator.core.work import Work, finish, within
 
 _BITE = 50  # A large network loses one in this many connections between two scorings.

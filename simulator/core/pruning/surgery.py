@@ -10,9 +10,9 @@ import numpy as np
 
 from simulator.core.arrays import Array, Mask, Vector
 from simulator.core.errors import InputError
-from simulator.core.network import Network, flatten
+from simulator.core.model.network import Network, flatten
+from simulator.core.model.state import State
 from simulator.core.pruning.activity import activity_of
-from simulator.core.state import State
 
 LAST_PATH = "That is the last path from the inputs to an output, so it cannot be cut."
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from simulator.core.arrays import Matrix, Vector
-from simulator.core.landscape import jacobians
+from simulator.core.learning.landscape import jacobians
 from simulator.core.pruning.activity import Activity
 from simulator.core.work import Work, within
 

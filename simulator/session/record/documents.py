@@ -98,9 +98,9 @@ class Links:
 
     def of(self, workspace: Workspace) -> tuple[str, Thinning]:
         run = workspace.run
-        timelines = (run.timeline, *(rival.timeline for rival in run.rivals))
+        timelines = (run.timeline, *(compared_run.timeline for compared_run in run.compared))
         places = [(each.state, each.furthest, each.notes) for each in timelines]
-        now = places, run.rivals, run.transport.part, workspace.options, dict(workspace.choices)
+        now = places, run.compared, run.transport.part, workspace.options, dict(workspace.choices)
         if now != self._of:
             self._of, self._link = now, None
             with suppress(LinkTooLongError):

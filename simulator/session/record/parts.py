@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from simulator.core.data import Dataset
-from simulator.core.presets import Recipe
+from simulator.core.data.dataset import Dataset
+from simulator.core.data.presets import Recipe
 from simulator.session.record.values import as_text, require
 
 T = TypeVar("T")

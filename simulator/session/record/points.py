@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from simulator.core.arrays import Matrix
-from simulator.core.data import MOST_COLUMNS, MOST_ROWS, Dataset
-from simulator.core.filters import Filter, Signals
-from simulator.core.presets import Recipe
+from simulator.core.data.dataset import MOST_COLUMNS, MOST_ROWS, Dataset
+from simulator.core.data.presets import Recipe
+from simulator.core.filter.signals import Filter, Signals
 from simulator.scenario.points import describe_points, read_points
 from simulator.scenario.sections import read_section, write_section
 from simulator.session.record.parts import Reader, Writer

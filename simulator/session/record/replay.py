@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
-from simulator.core.optimisers import OPTIMISERS
-from simulator.core.state import State
-from simulator.core.timeline import Timeline
-from simulator.core.training import Trainer
+from simulator.core.learning.optimisers import OPTIMISERS
+from simulator.core.learning.timeline import Timeline
+from simulator.core.learning.training import Trainer
+from simulator.core.model.state import State
 from simulator.scenario.sections import COUNT
 from simulator.session.record.values import require
 

@@ -6,7 +6,7 @@ from typing import Any
 from simulator.core.pruning.comparison import Comparison, Descent
 from simulator.core.pruning.settings import Pruning
 from simulator.scenario.sections import COUNT, read_section, write_section
-from simulator.session.cuts import CutNote, CutReport, Press, Stage
+from simulator.session.pruning.cuts import CutNote, CutReport, Press, Stage
 from simulator.session.record.parts import Reader, Writer
 from simulator.session.record.states import FINITE, read_state, write_state
 from simulator.session.record.values import read_array, require, write_array

@@ -1,22 +1,22 @@
-"""A chapter's run in a record: its timeline, and those of its rivals."""
+"""A chapter's run in a record: its timeline, and those of its compared runs."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from simulator.core.state import State
-from simulator.core.timeline import Timeline
-from simulator.core.training import Trainer
+from simulator.core.learning.timeline import Timeline
+from simulator.core.learning.training import Trainer
+from simulator.core.model.state import State
 from simulator.scenario.points import LONGEST_NAME
 from simulator.scenario.sections import AMOUNT, COUNT, setting_named
-from simulator.session.cuts import CutNote
+from simulator.session.comparison.compared import MOST_COMPARED, ComparedRun
+from simulator.session.pruning.cuts import CutNote
 from simulator.session.record.parts import Reader, Writer
 from simulator.session.record.replay import read_replay, write_replay
 from simulator.session.record.results import read_note, write_note
 from simulator.session.record.states import read_readings, read_state, write_readings, write_state
 from simulator.session.record.values import require
-from simulator.session.rivals import MOST_RIVALS, Rival
 from simulator.session.run import Run
 from simulator.session.transport import Transport
 
@@ -25,15 +25,15 @@ def write_run(writer: Writer, run: Run, *, replayed: bool = False) -> dict[str, 
     """If `replayed`, samples that are quick to work out again are left to the reader."""
     written = {
         "timeline": _write_timeline(writer, run.timeline, replayed=replayed, explained=True),
-        "rivals": [
+        "compared": [
             {
-                "label": rival.label,
-                "timeline": _write_timeline(writer, rival.timeline, replayed=replayed),
-                "racing": rival.racing,
-                "raced": sorted(rival.raced),
-                "spared": sorted(rival.spared),
+                "label": compared_run.label,
+                "timeline": _write_timeline(writer, compared_run.timeline, replayed=replayed),
+                "racing": compared_run.racing,
+                "raced": sorted(compared_run.raced),
+                "spared": sorted(compared_run.spared),
             }
-            for rival in run.rivals
+            for compared_run in run.compared
         ],
         "part": run.transport.part,
         "race_stop": run.race_stop,
@@ -43,11 +43,11 @@ def write_run(writer: Writer, run: Run, *, replayed: bool = False) -> dict[str, 
 
 
 def read_run(reader: Reader, given: dict[str, Any], unit: str) -> Run:
-    rivals = given.get("rivals", [])
-    require(len(rivals) <= MOST_RIVALS, "too many runs")
+    compared = given.get("compared", [])
+    require(len(compared) <= MOST_COMPARED, "too many runs")
     run = Run(
         Transport(_read_timeline(reader, given["timeline"])),
-        tuple(_read_rival(reader, rival) for rival in rivals),
+        tuple(_read_compared_run(reader, compared_run) for compared_run in compared),
         COUNT.check("race_stop", given.get("race_stop", 0)),
         AMOUNT.check("overtime", given.get("overtime", 0)),
     )
@@ -55,12 +55,12 @@ def read_run(reader: Reader, given: dict[str, Any], unit: str) -> Run:
     return run
 
 
-def _read_rival(reader: Reader, given: dict[str, Any]) -> Rival:
+def _read_compared_run(reader: Reader, given: dict[str, Any]) -> ComparedRun:
     label, raced, spared = given["label"], frozenset(given["raced"]), frozenset(given["spared"])
     require(isinstance(label, str) and len(label) <= LONGEST_NAME, "bad label")
     for key in raced | spared:
         setting_named(key)
-    return Rival(
+    return ComparedRun(
         label, _read_timeline(reader, given["timeline"]), bool(given["racing"]), raced, spared
     )
 

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from simulator.core.data.features import Scale
 from simulator.core.declaration import Setting
-from simulator.core.features import Scale
-from simulator.core.optimisers import OPTIMISERS
-from simulator.core.problem import Problem
-from simulator.core.settings import Model, Training
-from simulator.core.state import LARGEST_WEIGHT, Progress, Reading, Score, State
+from simulator.core.learning.optimisers import OPTIMISERS
+from simulator.core.model.problem import Problem
+from simulator.core.model.settings import Model, Training
+from simulator.core.model.state import LARGEST_WEIGHT, Progress, Reading, Score, State
 from simulator.scenario.neuron_numbers import read_numbers, write_numbers
 from simulator.scenario.progress import read_progress
 from simulator.scenario.sections import AMOUNT, COUNT, read_section, write_section

@@ -8,12 +8,12 @@ from typing import TypeVar
 import numpy as np
 
 from simulator.core.arrays import Array
-from simulator.core.state import Reading, Score, State
-from simulator.core.timeline import Timeline
+from simulator.core.learning.timeline import Timeline
+from simulator.core.model.state import Reading, Score, State
 from simulator.scenario.chapters import SHARING
-from simulator.session.cuts import CutNote, earlier_sizes
-from simulator.session.labels import landmarks
-from simulator.session.rivals import Rival
+from simulator.session.comparison.compared import ComparedRun
+from simulator.session.comparison.labels import landmarks
+from simulator.session.pruning.cuts import CutNote, earlier_sizes
 from simulator.session.run import Run
 from simulator.session.transport import Transport
 from simulator.session.workspace import Workspace
@@ -72,12 +72,12 @@ class _Thinner:
         """A filter's curves are worked out from its edits, so those `keeps_edits`."""
         shorter = self._edits_only if keeps_edits else self._present_only
 
-        def rival(each: Rival) -> Rival:
+        def compared_run(each: ComparedRun) -> ComparedRun:
             return replace(each, timeline=shorter(each.timeline, each.racing))
 
         transport = Transport(shorter(run.timeline, True))
         transport.part = run.transport.part
-        return replace(run, transport=transport, rivals=tuple(map(rival, run.rivals)))
+        return replace(run, transport=transport, compared=tuple(map(compared_run, run.compared)))
 
     def _edits_only(self, timeline: Timeline, _goes_on: bool) -> Timeline:
         edits, states = timeline.edits, (timeline.state, timeline.furthest)

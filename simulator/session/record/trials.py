@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from simulator.core.trials import MEASURES, Outcome
+from simulator.core.analysis.trials import MEASURES, Outcome
 from simulator.scenario.sections import COUNT, SECTIONS, read_section, setting_named, write_section
 from simulator.session.record.parts import Reader, Writer
 from simulator.session.record.states import read_problem, read_state, write_problem, write_state
 from simulator.session.record.values import read_array, require, write_array
-from simulator.session.trial_plan import MOST_VALUES, PLAN, Plan
-from simulator.session.trials import Run, Trials
+from simulator.session.trials.plan import MOST_VALUES, PLAN, Plan
+from simulator.session.trials.running import TrialRun, Trials
 
 
 def write_trials(writer: Writer, trials: Trials) -> dict[str, Any]:
@@ -43,7 +43,7 @@ def read_trials(reader: Reader, given: dict[str, Any]) -> Trials:
     return trials
 
 
-def _write_run(_writer: Writer, run: Run) -> dict[str, Any]:
+def _write_run(_writer: Writer, run: TrialRun) -> dict[str, Any]:
     measures = run.outcome.measures
     return {
         "place": [run.group, run.number, run.weight_seed, run.data_seed],
@@ -55,7 +55,7 @@ def _write_run(_writer: Writer, run: Run) -> dict[str, Any]:
     }
 
 
-def _read_run(_reader: Reader, part: dict[str, Any]) -> Run:
+def _read_run(_reader: Reader, part: dict[str, Any]) -> TrialRun:
     *counts, data_seed = part["place"]
     group, number, weight_seed = (COUNT.check("A trial", count) for count in counts)
     names = part["measures"]
@@ -63,4 +63,4 @@ def _read_run(_reader: Reader, part: dict[str, Any]) -> Run:
     measures = dict(zip(names, read_array(part["values"], (len(names),)).tolist(), strict=True))
     measures |= {name: int(measures[name]) for name in part["counts"]}
     outcome = Outcome(str(part["status"]), measures, read_array(part["curve"], (-1, 3)))
-    return Run(group, number, weight_seed, data_seed and int(data_seed), outcome)
+    return TrialRun(group, number, weight_seed, data_seed and int(data_seed), outcome)

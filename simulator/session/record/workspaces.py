@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from simulator.core.data.presets import Recipe
 from simulator.core.errors import InputError
-from simulator.core.filters import Signals
-from simulator.core.presets import Recipe
+from simulator.core.filter.signals import Signals
 from simulator.scenario.chapters import CHAPTERS, SHARING
 from simulator.scenario.sections import OPTIONS, read_section, write_section
 from simulator.session.record.parts import Reader, Writer
@@ -55,7 +55,10 @@ def read_record(reader: Reader, record: Any) -> Workspace:
     for chapter in (name for name in runs if name in CHAPTERS):
         with _noting(lost, f"the {CHAPTERS[chapter].label} chapter"):
             run = read_run(reader, runs[chapter], workspace.pace_of(chapter)["unit"])
-            for timeline in (run.timeline, *(rival.timeline for rival in run.rivals)):
+            for timeline in (
+                run.timeline,
+                *(compared_run.timeline for compared_run in run.compared),
+            ):
                 kinds = {isinstance(edit.problem.data, Signals) for edit in timeline.edits}
                 require(kinds == {chapter not in SHARING}, "another chapter's data")
             workspace.runs[chapter] = run

@@ -6,17 +6,17 @@ from dataclasses import replace
 from markupsafe import Markup
 
 from simulator.core.declaration import Setting
-from simulator.core.settings import MOST_LAYERS
-from simulator.core.state import LARGEST_WEIGHT
+from simulator.core.model.settings import MOST_LAYERS
+from simulator.core.model.state import LARGEST_WEIGHT
 from simulator.session.frame import Frame
 from simulator.ui import controls
-from simulator.ui.choice import Choice
+from simulator.ui.choice import ViewChoice
 from simulator.ui.commands import obeys
 from simulator.ui.drawing.picture import Look, Picture
-from simulator.ui.feature import Desk, Part
+from simulator.ui.feature import PageContext, Part
 from simulator.ui.html import Content
+from simulator.ui.point_tools import PointTools
 from simulator.ui.pointer import Pointer
-from simulator.ui.tools.points import PointTools
 from simulator.ui.views import sentences
 from simulator.ui.views.curve import curve_of, learning_curve
 from simulator.ui.views.network.diagram import diagram
@@ -35,11 +35,11 @@ _QUICK_REPLAY = 2000  # Steps. Further than this from a checkpoint, scrubbing la
 class ChapterScreen(Part):
     units: tuple[str, ...] = ("phase", "sample", "epoch")  # What it offers to step by.
     offers_log_scale = True
-    tab = Choice("tab", "")  # The chosen one of `tabs`; the first if there is no such tab.
-    _layer = Choice("layer", 0, bounds=(0, MOST_LAYERS), whole=True)
+    tab = ViewChoice("tab", "")  # The chosen one of `tabs`; the first if there is no such tab.
+    _layer = ViewChoice("layer", 0, bounds=(0, MOST_LAYERS), whole=True)
 
-    def __init__(self, name: str, desk: Desk, tools: PointTools) -> None:
-        super().__init__(desk)
+    def __init__(self, name: str, context: PageContext, tools: PointTools) -> None:
+        super().__init__(context)
         self.name, self.tools = name, tools
         self._hover: float | None = None
 
@@ -135,7 +135,7 @@ class ChapterScreen(Part):
         layout = layout_of(state.problem.network, look.size, look.zoom)
         if link := link_at(replace(pointer, reach=_LABEL_REACH * look.zoom), state, layout):
             self.tab, self._layer = "Weights", link.layer
-            self.desk.tell_page("type-weight", index=link.index(layout.network))
+            self.context.tell_page("type-weight", index=link.index(layout.network))
 
     def point_at_curve(self, pointer: Pointer) -> None:
         x, _ = pointer.place

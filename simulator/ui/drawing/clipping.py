@@ -3,7 +3,7 @@
 import numpy as np
 
 from simulator.core.arrays import Matrix
-from simulator.core.data import Extent
+from simulator.core.data.dataset import Extent
 
 _ENDLESS = 1e300  # Stands for infinity, which has no direction to follow.
 

@@ -17,7 +17,7 @@ CLASSES = _colours(0x2F72E0FF, 0xF08212FF, 0x21A179FF, 0xB4509CFF, 0x8C6D46FF, 0
 SHAPES = ("circle", "triangle", "square", "diamond", "inverted_triangle", "plus")
 POSITIVE, NEGATIVE = _colours(0x12967AFF, 0x9256D9FF)  # Weights.
 ACCENT, CLEAR = _colours(0xEC2F74FF, 0)  # The accent marks the thing being computed.
-RIVALS = _colours(0x2DA5C9FF, 0xC79A12FF, 0x9256D9FF, 0x12967AFF)
+COMPARED = _colours(0x2DA5C9FF, 0xC79A12FF, 0x9256D9FF, 0x12967AFF)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from simulator.core.arrays import Array, Matrix
-from simulator.core.data import Extent
+from simulator.core.data.dataset import Extent
 from simulator.ui.drawing.palette import CLEAR, THEMES, Theme
 from simulator.ui.html import EMPTY
 

@@ -7,26 +7,28 @@ from markupsafe import Markup
 from simulator.core.declaration import declared
 from simulator.scenario.sections import SECTIONS, setting_named
 from simulator.session.frame import Frame
-from simulator.session.news import POINTS_AHEAD
+from simulator.session.notices import POINTS_AHEAD
 from simulator.session.record.documents import parse_work
 from simulator.ui.chrome import notice
 from simulator.ui.commands import obeys
-from simulator.ui.feature import Desk, Feature
+from simulator.ui.feature import Feature, PageContext
 
 
-class Commands(Feature):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+class CommonCommands(Feature):
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self._dismissed = False  # Whether the student has heard enough of the points ahead.
 
     def regions(self, frame: Frame) -> dict[str, Markup]:
-        """The session's news joins the notice. Points left ahead are told of while they are."""
-        desk, ahead = self.desk, self.session.run.points_ahead
-        if news := self.session.take_news():
-            desk.notice = f"{news} {desk.notice}".strip()
+        """The session's notice joins the page's. Points left ahead are told of while they are."""
+        context, ahead = self.context, self.session.run.points_ahead
+        if told := self.session.take_notice():
+            context.notice = f"{told} {context.notice}".strip()
         self._dismissed &= ahead
-        warns = ahead and not (self._dismissed or frame.playing or desk.notice)
-        return {"notice": notice(POINTS_AHEAD if warns else desk.notice)} if news or warns else {}
+        warns = ahead and not (self._dismissed or frame.playing or context.notice)
+        return (
+            {"notice": notice(POINTS_AHEAD if warns else context.notice)} if told or warns else {}
+        )
 
     @obeys("step")
     def do_step(self) -> None:
@@ -68,16 +70,16 @@ class Commands(Feature):
     def do_load(self, text: str) -> None:
         """From a script or a course page, whose experiment Undo does not take away."""
         self.session.open(parse_work(text))
-        self.desk.dialog = ""
+        self.context.dialog = ""
 
     @obeys("open")
     def do_open(self, name: str = "") -> None:
         """Open a feature's dialog, or with no name close it."""
-        self.desk.dialog = name
+        self.context.dialog = name
 
     @obeys("dismiss")
     def do_dismiss(self) -> None:
-        self.desk.notice, self._dismissed = "", self.session.run.points_ahead
+        self.context.notice, self._dismissed = "", self.session.run.points_ahead
 
 
 def in_labels(refusal: str) -> str:

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from simulator.core.errors import InputError
+from simulator.session.comparison.compared import MOST_COMPARED, PINNED, ComparedRun
+from simulator.session.comparison.labels import named
+from simulator.session.comparison.races import races
 from simulator.session.frame import Frame
-from simulator.session.labels import named
-from simulator.session.races import races
-from simulator.session.rivals import MOST_RIVALS, PINNED, Rival
 from simulator.ui import controls
 from simulator.ui.commands import obeys
 from simulator.ui.controls import button
-from simulator.ui.drawing.palette import RIVALS
+from simulator.ui.drawing.palette import COMPARED
 from simulator.ui.drawing.picture import Key
 from simulator.ui.drawing.svg import swatch
 from simulator.ui.feature import Feature
@@ -31,7 +31,7 @@ class Compare(Feature):
             _option("race", race.title, race.lesson, command("start_race", name=name))
             for name, race in races(frame.chapter, frame.state).items()
         ]
-        keep = f"Keep it on the plots and go back to its start. The last {MOST_RIVALS} stay."
+        keep = f"Keep it on the plots and go back to its start. The last {MOST_COMPARED} stay."
         pin = _option("pin", "Pin this run", keep, command("pin_run"))
         return tag(
             "div.compare",
@@ -39,15 +39,19 @@ class Compare(Feature):
             controls.group(
                 "Race from the same start", starts or tag("p.note", "No race suits this run.")
             ),
-            controls.group("On the plots", axis_choice(frame), _shown_rivals(frame)),
+            controls.group("On the plots", axis_choice(frame), _shown_compared(frame)),
         )
 
     def shown(self, frame: Frame) -> Frame:
-        return replace(frame, rivals=named(frame.timeline, frame.rivals)) if frame.rivals else frame
+        return (
+            replace(frame, compared=named(frame.timeline, frame.compared))
+            if frame.compared
+            else frame
+        )
 
     @obeys("pin_run")
     def do_pin_run(self) -> None:
-        self.desk.dialog = ""
+        self.context.dialog = ""
         if not self.session.timeline.tick:
             raise InputError("There is no run to pin yet. Press Play or Step first.")
         self.session.pin(PINNED)
@@ -55,19 +59,19 @@ class Compare(Feature):
     @obeys("start_race")
     def do_start_race(self, name: str) -> None:
         race = races(self.session.chapter, self.session.state).get(name)
-        self.desk.dialog = ""
+        self.context.dialog = ""
         if not race:
             raise InputError("That race does not suit this run.")
         self.session.race(race.own, race.others)
 
-    @obeys("remove_rival")
-    def do_remove_rival(self, index: int) -> None:
-        self.session.remove_rival(index)
+    @obeys("remove_compared_run")
+    def do_remove_compared_run(self, index: int) -> None:
+        self.session.remove_compared_run(index)
 
-    @obeys("clear_rivals")
-    def do_clear_rivals(self) -> None:
-        self.session.clear_rivals()
-        self.desk.dialog = ""
+    @obeys("clear_compared")
+    def do_clear_compared(self) -> None:
+        self.session.clear_compared()
+        self.context.dialog = ""
 
 
 def _option(symbol: str, title: str, note: str, do: str) -> Content:
@@ -75,19 +79,24 @@ def _option(symbol: str, title: str, note: str, do: str) -> Content:
     return tag("button.option", icon(symbol), words, type="button", data_do=do)
 
 
-def _remove(index: int, rival: Rival) -> Content:
-    do = command("remove_rival", index=index)
-    return button(f"Remove {rival.label}", do, symbol="close", style="small bare quiet")
+def _remove(index: int, compared_run: ComparedRun) -> Content:
+    do = command("remove_compared_run", index=index)
+    return button(f"Remove {compared_run.label}", do, symbol="close", style="small bare quiet")
 
 
-def _shown_rivals(frame: Frame) -> Content:
-    if not frame.rivals:
+def _shown_compared(frame: Frame) -> Content:
+    if not frame.compared:
         return None
     keys = (
-        tag("div.row", swatch(Key("", colour)), tag("span", rival.label), _remove(index, rival))
-        for index, (rival, colour) in enumerate(zip(frame.rivals, RIVALS, strict=False))
+        tag(
+            "div.row",
+            swatch(Key("", colour)),
+            tag("span", compared_run.label),
+            _remove(index, compared_run),
+        )
+        for index, (compared_run, colour) in enumerate(zip(frame.compared, COMPARED, strict=False))
     )
     return [
-        tag("div.rivals", keys),
-        button("Clear the other runs", command("clear_rivals"), symbol="erase"),
+        tag("div.compared", keys),
+        button("Clear the other runs", command("clear_compared"), symbol="erase"),
     ]

@@ -42,12 +42,12 @@ class Cursor(Feature):
         self._report("curve", pointer, moved=True)
 
     def _pointer(self, plot: str, u: float, v: float) -> Pointer:
-        desk = self.desk
-        return Pointer("hover", u, v, _REACH, desk.pictures[plot], desk.looks[plot])
+        context = self.context
+        return Pointer("hover", u, v, _REACH, context.pictures[plot], context.looks[plot])
 
     def _rows_on_show(self) -> np.ndarray:
         data = self.session.data
-        if self.desk.pictures["main"].extent != data.extent:  # Some chapters draw other things.
+        if self.context.pictures["main"].extent != data.extent:  # Some chapters draw other things.
             return np.arange(0)
         return np.arange(len(data)) if self.session.view.show_test else data.training_rows
 
@@ -66,4 +66,4 @@ class Cursor(Feature):
                 kind = data.class_name(int(data.labels[rows[found]])) if data.classes else ""
                 text += f" on a point of class {kind}" if kind else " on a point"
         place = [pointer.u, pointer.v] if moved else None
-        self.desk.tell_page("cursor", plot=plot, text=text, place=place)
+        self.context.tell_page("cursor", plot=plot, text=text, place=place)

@@ -6,14 +6,14 @@ from urllib.parse import urlencode
 from markupsafe import Markup
 
 from simulator.core.errors import InputError
+from simulator.scenario.page_parts import PART_GROUPS, part_label
 from simulator.session.frame import Frame
 from simulator.ui import controls
 from simulator.ui.commands import obeys
 from simulator.ui.drawing.palette import THEMES
 from simulator.ui.drawing.poster import poster
-from simulator.ui.feature import Desk, Feature
+from simulator.ui.feature import Feature, PageContext
 from simulator.ui.html import Content, command, tag
-from simulator.ui.parts import PART_GROUPS, part_label
 from simulator.ui.views.data_parts import LOCAL_ADDRESS, copy_row
 
 SANDBOX = (
@@ -34,8 +34,8 @@ _THEME_NAMES = {"light": "Light", "dark": "Dark", "system": "Reader’s"}
 class Embed(Feature):
     name, title = "embed", "Embed in a course page"
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self._address = ""
         self._settings: dict[str, str] = {}  # The toolbar's parts in this chapter, with labels.
         self._chosen: dict[str, str] = {}
@@ -138,11 +138,11 @@ class Embed(Feature):
             "hide": ",".join(hidden),
             "lock": ",".join(name for name in names if self._choice(name) == "lock"),
         }
-        look = self.desk.looks["main"]
+        look = self.context.looks["main"]
         look = replace(look, theme=THEMES.get(self._options["theme"], look.theme))
-        picture = poster(self.desk.redraw("main", look), look)
+        picture = poster(self.context.redraw("main", look), look)
         given = urlencode({key: value for key, value in options.items() if value}, safe=",")
-        link, _ = self.desk.links.of(self.session.workspace)
+        link, _ = self.context.links.of(self.session.workspace)
         return f"{self._address}#{given}&{link}" + f"&poster={picture}" * bool(picture)
 
     def _choice(self, name: str) -> str:

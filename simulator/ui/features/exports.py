@@ -7,14 +7,15 @@ from dataclasses import replace
 from markupsafe import Markup
 
 from simulator.core.errors import InputError
-from simulator.core.filters import Signals
-from simulator.core.timeline import Timeline
+from simulator.core.filter.signals import Signals
+from simulator.core.learning.timeline import Timeline
 from simulator.exports.script import numpy_script
 from simulator.exports.sheets import curves_csv, first_listed, points_csv, steps_csv
+from simulator.session.comparison.labels import named, run_name
 from simulator.session.frame import Frame
-from simulator.session.labels import named, run_name
 from simulator.session.session import Job
 from simulator.tables.writing import to_csv
+from simulator.ui.chapters.filter.run import FilterRun
 from simulator.ui.commands import obeys
 from simulator.ui.controls import button
 from simulator.ui.drawing.figure import figure
@@ -25,7 +26,6 @@ from simulator.ui.views.data_parts import (
     picture_buttons,
     section,
 )
-from simulator.ui.views.filter.run import FilterRun
 
 _PLOTS = {"main": "Plane", "side": "Side view", "curve": "Curve", "dialog": "Chart"}
 _REPORT_WIDTH, _CHART = 480, (600, 280)
@@ -39,14 +39,16 @@ class Exports(Feature):
     @obeys("save_curves")
     def do_save_curves(self) -> None:
         frame = self.session.frame()
-        own = run_name(frame.timeline, frame.rivals, whole=True)
-        rivals = [(r.label, r.timeline) for r in named(frame.timeline, frame.rivals, whole=True)]
+        own = run_name(frame.timeline, frame.compared, whole=True)
+        compared = [
+            (r.label, r.timeline) for r in named(frame.timeline, frame.compared, whole=True)
+        ]
         write = _filter_curves_csv if isinstance(frame.data, Signals) else curves_csv
-        self._save("curves.csv", write([(own, frame.timeline), *rivals]))
+        self._save("curves.csv", write([(own, frame.timeline), *compared]))
 
     @obeys("save_lines")
     def do_save_lines(self, plot: str) -> None:
-        picture = self.desk.redraw(plot, self.desk.looks[plot])
+        picture = self.context.redraw(plot, self.context.looks[plot])
         self._save(f"{_file_stem(plot, picture)}.csv", _series_csv(picture))
 
     @obeys("save_steps")
@@ -68,15 +70,15 @@ class Exports(Feature):
     @obeys("save_picture")
     def do_save_picture(self, plot: str, kind: str) -> None:
         """The page makes the PNG, from the SVG."""
-        width, height = self.desk.looks[plot].size
+        width, height = self.context.looks[plot].size
         fitted = _REPORT_WIDTH, round(_REPORT_WIDTH * height / width)
         look = Look(fitted if plot in {"main", "side"} else _CHART)
-        picture = self.desk.redraw(plot, look)
+        picture = self.context.redraw(plot, look)
         drawing = figure(picture, look, _title(plot, picture))
         self._save(f"{_file_stem(plot, picture)}.{kind}", drawing)
 
     def _save(self, name: str, text: str) -> None:
-        self.desk.tell_page("download", name=name, text=text)
+        self.context.tell_page("download", name=name, text=text)
 
 
 def export_buttons(frame: Frame, drawn: dict[str, Picture]) -> Markup:

@@ -13,15 +13,15 @@ The other half is web/page/storage.js. The effects that it hears:
 from collections.abc import Mapping
 from time import perf_counter
 
+from simulator.core.data.presets import PRESETS
 from simulator.core.errors import InputError
-from simulator.core.presets import PRESETS
 from simulator.scenario.chapters import CHAPTERS, SHARING
 from simulator.session.record.documents import file_text, read_link, read_stored, stored_head
 from simulator.session.record.parts import Writer
 from simulator.session.workspace import Workspace
 from simulator.ui.commands import obeys
 from simulator.ui.drawing.poster import thumbnail
-from simulator.ui.feature import Desk, Feature
+from simulator.ui.feature import Feature, PageContext
 from simulator.ui.numbers import counted
 
 _SECONDS_APART = 1.0  # Between saves while training runs,
@@ -29,8 +29,8 @@ _MOST_OF_THE_TIME = 0.05  # or longer, should they take more than this share of 
 
 
 class Keeper(Feature):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self._on = False  # Until a page asks.
         self._first = self.session.workspace
         self._announced: object = None
@@ -57,9 +57,9 @@ class Keeper(Feature):
             workspace.name, workspace.as_found = work, True
         own = self.session.lesson.own_work if self.session.lesson else self.session.workspace
         self.session.open(workspace)
-        self.desk.dialog = ""
+        self.context.dialog = ""
         if place:
-            self.desk.obey({"do": "resume_lesson", "place": place, "own_work": own})
+            self.context.obey({"do": "resume_lesson", "place": place, "own_work": own})
 
     @obeys("open_link")
     def do_open_link(self, text: str) -> None:
@@ -67,20 +67,20 @@ class Keeper(Feature):
         workspace.as_found = True
         blank = self.session.workspace is self._first and self._first.as_found
         self.session.open(workspace, "" if blank else "opening the link")
-        self.desk.dialog = ""
+        self.context.dialog = ""
 
     @obeys("keep")
     def do_keep(self) -> None:
         self.follow()
         if not self._keep(with_picture=not self._is_busy):
-            self.desk.tell_page("kept")
+            self.context.tell_page("kept")
 
     @obeys("save_stored")
     def do_save_stored(self, name: str, head: str, parts: Mapping[str, str]) -> None:
         workspace, _ = read_stored(head, parts)
         if workspace.damage:
             raise InputError("This work is partly damaged, so it is saved just as it was stored.")
-        self.desk.tell_page("download", name=name, text=file_text(workspace))
+        self.context.tell_page("download", name=name, text=file_text(workspace))
 
     def expect_change(self) -> None:
         """Before a student's command: work that is as it was found is kept once one changes it."""
@@ -107,7 +107,7 @@ class Keeper(Feature):
         if on_screen != self._announced:
             self._announced = on_screen
             self._stored, self._head = set(), ""
-            self.desk.tell_page("work", **on_screen)
+            self.context.tell_page("work", **on_screen)
 
     def end_turn(self, *, pressed: bool, dragged: bool) -> None:
         """A press is handed over at once. A drag, and the progress of Play, now and then."""
@@ -119,7 +119,7 @@ class Keeper(Feature):
         elif dragged:
             self._notice_change()
             if not self._workspace.as_found:
-                self.desk.tell_page("unsaved")
+                self.context.tell_page("unsaved")
         self._was_busy = self._is_busy
 
     @property
@@ -148,9 +148,9 @@ class Keeper(Feature):
         head, texts, whole = self._write(), self._writer.texts, not self._head
         if head == self._head and not (with_picture and self._picture_due):
             return False
-        shown = self.desk.pictures.get("main") if with_picture or whole else None
+        shown = self.context.pictures.get("main") if with_picture or whole else None
         self._picture_due = shown is None or not with_picture
-        self.desk.tell_page(
+        self.context.tell_page(
             "keep",
             work=workspace.name,
             head=head,
@@ -158,7 +158,7 @@ class Keeper(Feature):
             dropped=[str(number) for number in self._stored - texts.keys()],
             whole=whole,
             title=visit.lesson.title if visit else _title(workspace),
-            picture=shown and thumbnail(shown, self.desk.looks["main"]),
+            picture=shown and thumbnail(shown, self.context.looks["main"]),
             picture_due=self._picture_due,
             lesson=bool(visit),
         )

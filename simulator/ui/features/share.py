@@ -39,27 +39,27 @@ class Share(Feature):
                     "Holds everything, in every chapter. Open it here or drop it in.",
                 ),
             ),
-            export_buttons(frame, self.desk.pictures),
+            export_buttons(frame, self.context.pictures),
         ]
 
     @obeys("share")
     def do_share(self) -> None:
         self.session.pause()
-        self.desk.dialog = self.name
+        self.context.dialog = self.name
 
     @obeys("start_afresh")
     def do_start_afresh(self) -> None:
         self.session.open(Workspace.opening(), "starting afresh")
-        self.desk.dialog = ""
+        self.context.dialog = ""
 
     @obeys("save_file")
     def do_save_file(self) -> None:
         name = f"perceptron-lab-{self.session.view.chapter}.json"
-        self.desk.tell_page("download", name=name, text=file_text(self.session.workspace))
+        self.context.tell_page("download", name=name, text=file_text(self.session.workspace))
 
     def _link_controls(self) -> list[Content]:
         try:
-            link, thinning = self.desk.links.of(self.session.workspace)
+            link, thinning = self.context.links.of(self.session.workspace)
         except LinkTooLongError:
             return [tag("p.callout", "These points are too many for a link. Save a file instead.")]
         box = text_box("Link", readonly=True, data_fragment=link)

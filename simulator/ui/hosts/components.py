@@ -13,7 +13,7 @@ from bokeh.document.events import MessageSentEvent
 from panel.viewable import Viewable
 
 from simulator.ui.hosts.patches import Patch
-from simulator.ui.hosts.private import Figure
+from simulator.ui.hosts.private import PlotPane
 
 if TYPE_CHECKING:
     from bokeh.document import Document
@@ -67,7 +67,7 @@ def roots(app: App, document: Document) -> tuple[Channel, dict[str, Viewable]]:
         reconnect_session=False, notify_connection_status=False, notifications=None
     )
     figures: dict[str, Viewable] = {
-        f"plot-{name}": Figure(figure)  # type: ignore[no-untyped-call]
+        f"plot-{name}": PlotPane(figure)  # type: ignore[no-untyped-call]
         for name, figure in app.figures.items()
     }
     return Channel(app.turn, document), figures

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from bokeh.model import Model
 
 
-class Figure(Bokeh):
+class PlotPane(Bokeh):
     """A Bokeh pane whose plot is itself the root, with no layout or style sheet around it.
 
     Panel's layout would fetch its style sheets from another host.

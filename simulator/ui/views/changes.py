@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from simulator.core.timeline import Timeline
+from simulator.core.learning.timeline import Timeline
+from simulator.session.comparison.labels import Change, Moment, changes_along, changes_in_words
 from simulator.session.frame import Frame
-from simulator.session.labels import Change, Moment, changes_along, changes_in_words
 from simulator.ui.drawing.axes import place_of
-from simulator.ui.drawing.palette import RIVALS, faded
+from simulator.ui.drawing.palette import COMPARED, faded
 from simulator.ui.drawing.picture import Label, Look, Picture, Segments
 
 _NEAR, _LETTER, _MARGIN, _TICK, _LINE = 16, 6.2, 14, 6, 17  # Pixels.
@@ -34,9 +34,9 @@ def mark_changes(
         if xs:
             picture.marks.append(Segments(np.array([(x, bottom, x, tip) for x in xs]), colour, 1.5))
 
-    for rival, colour in zip(frame.rivals, RIVALS, strict=False):
-        if not rival.racing:  # A racer's changes are the student's own.
-            ticks([x for x, _ in _bursts(rival.timeline, along, _NEAR * pixel)], colour)
+    for compared_run, colour in zip(frame.compared, COMPARED, strict=False):
+        if not compared_run.racing:  # A racer's changes are the student's own.
+            ticks([x for x, _ in _bursts(compared_run.timeline, along, _NEAR * pixel)], colour)
     bursts = _bursts(frame.timeline, along, _NEAR * pixel)
     latest = [(x, changes_in_words(tuple(changes))) for x, changes in bursts[-_MOST_NAMED:]]
     ticks([x for x, _ in (*bursts, *also)], look.theme.muted)

@@ -8,12 +8,12 @@ from functools import lru_cache
 import numpy as np
 
 from simulator.core.arrays import Matrix, Vector
-from simulator.core.state import Reading, Score, State
-from simulator.core.timeline import Timeline
+from simulator.core.learning.timeline import Timeline
+from simulator.core.model.state import Reading, Score, State
+from simulator.session.comparison.labels import run_name
 from simulator.session.frame import Frame
-from simulator.session.labels import run_name
 from simulator.ui.drawing.axes import place_of, round_up
-from simulator.ui.drawing.palette import ACCENT, CLEAR, NEGATIVE, RIVALS, SHAPES, faded
+from simulator.ui.drawing.palette import ACCENT, CLEAR, COMPARED, NEGATIVE, SHAPES, faded
 from simulator.ui.drawing.picture import Dots, Key, Label, Line, Look, Picture, Segments
 from simulator.ui.numbers import number
 from simulator.ui.views.changes import mark_changes
@@ -48,7 +48,7 @@ class Curve:
 
 def _counts_mistakes(frame: Frame) -> bool:
     """A perceptron lowers no loss, so its curve, and any drawn beside it, counts mistakes."""
-    runs = [frame.state, *(rival.timeline.state for rival in frame.rivals)]
+    runs = [frame.state, *(compared_run.timeline.state for compared_run in frame.compared)]
     return any(run.problem.rule.corrects_mistakes for run in runs)
 
 
@@ -61,17 +61,17 @@ def curve_of(frame: Frame, timeline: Timeline) -> Curve:
 def learning_curve(frame: Frame, look: Look, hover: float | None = None) -> Picture:
     theme, has_test = look.theme, len(frame.problem.test) > 0
     own = curve_of(frame, frame.timeline)
-    others = [curve_of(frame, rival.timeline) for rival in frame.rivals]
+    others = [curve_of(frame, compared_run.timeline) for compared_run in frame.compared]
     picture = _chart(frame, look, np.concatenate([curve.values for curve in (own, *others)]))
     mark_changes(picture, frame, look, _AXES[frame.view.axis][1])
     training, testing = _set_names(frame)
-    own_keys = [Key(run_name(frame.timeline, frame.rivals) if others else training, theme.ink)]
-    for other, rival, colour in zip(others, frame.rivals, RIVALS, strict=False):
+    own_keys = [Key(run_name(frame.timeline, frame.compared) if others else training, theme.ink)]
+    for other, compared_run, colour in zip(others, frame.compared, COMPARED, strict=False):
         x, train, test = other.values.T
         picture.marks.append(Line(x, train, colour, 1.8))
         if has_test:
             picture.marks.append(Line(x, test, colour, 1.4, dashed=True))
-        picture.legend.append(Key(rival.label, colour))
+        picture.legend.append(Key(compared_run.label, colour))
     [(now, height, _)] = _values([frame.state], *_measures(frame))
     x, train, test = own.values.T
     past = np.array([state.progress.tick <= frame.timeline.tick for state in own.states])
@@ -149,7 +149,7 @@ def _chart(frame: Frame, look: Look, values: Matrix) -> Picture:
     heights = values[:, 1:][np.isfinite(values[:, 1:])]
     limit = largest = abs(heights).max(initial=0)
     # With nothing else to show, a diverged run is drawn whole, and its growth is the lesson.
-    whole = frame.timeline.furthest.progress.status == "diverged" and not frame.rivals
+    whole = frame.timeline.furthest.progress.status == "diverged" and not frame.compared
     has_risen = largest > max(1, _SPIKE * abs(values[0, 1]))
     if has_risen and not mistakes and not (whole and heights.min() >= 0):
         limit = min(largest, max(_usual_loss(frame) * (_LOG_SPIKE if log else _SPIKE), 1))
@@ -176,7 +176,7 @@ def _chart(frame: Frame, look: Look, values: Matrix) -> Picture:
 
 def _usual_loss(frame: Frame) -> float:
     """The largest that a run began with or was given by an edit, which training should lower."""
-    timelines = [frame.timeline, *(rival.timeline for rival in frame.rivals)]
+    timelines = [frame.timeline, *(compared_run.timeline for compared_run in frame.compared)]
     firsts = _values([run.curve[0] for run in timelines], "epochs", mistakes=False)
     edits = [state for run in timelines for state in run.edits[-_EDITS:]]
     edited = abs(_values(edits, "epochs", mistakes=False)[:, 1:])

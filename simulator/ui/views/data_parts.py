@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from markupsafe import Markup
 
-from simulator.core.data import Dataset
+from simulator.core.data.dataset import Dataset
 from simulator.scenario.sections import setting_named
 from simulator.ui import controls
 from simulator.ui.drawing.palette import Theme

@@ -1,9 +1,9 @@
 """What inputs, neurons and weights are called, the same in every view."""
 
 from simulator.core.analysis.chain import Link
-from simulator.core.features import FEATURES, RAW
-from simulator.core.filters import Signals
-from simulator.core.problem import Problem
+from simulator.core.data.features import FEATURES, RAW
+from simulator.core.filter.signals import Signals
+from simulator.core.model.problem import Problem
 from simulator.ui.numbers import subscript
 
 

@@ -4,17 +4,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from simulator.core.activations import THRESHOLDS
 from simulator.core.analysis.field import Field
 from simulator.core.arrays import Array
-from simulator.core.data import Dataset
-from simulator.core.state import State
+from simulator.core.data.dataset import Dataset
+from simulator.core.model.activations import THRESHOLDS
+from simulator.core.model.state import State
 from simulator.session.frame import Frame
 from simulator.ui.drawing.palette import (
     ACCENT,
     CLASSES,
     CLEAR,
-    RIVALS,
+    COMPARED,
     SHAPES,
     Theme,
     class_colours,
@@ -57,11 +57,15 @@ def plane(frame: Frame, look: Look) -> Picture:
     picture.legend += point_keys(data, theme, show_test=frame.view.show_test)
     dots = points(data, theme, show_test=frame.view.show_test)
     explain_slice(picture, frame, theme, dots)
-    for rival, colour in zip(frame.rivals, RIVALS, strict=False):
-        if _same_plane(rival.timeline.state.problem.data, data):
-            picture.marks.append(Segments(_boundary_of(rival.timeline.state), colour, 2))
+    for compared_run, colour in zip(frame.compared, COMPARED, strict=False):
+        if _same_plane(compared_run.timeline.state.problem.data, data):
+            picture.marks.append(Segments(_boundary_of(compared_run.timeline.state), colour, 2))
             # Several labels in full would not fit, and the curve's legend has them.
-            name = rival.label.partition(":")[0] if len(frame.rivals) > 1 else rival.label
+            name = (
+                compared_run.label.partition(":")[0]
+                if len(frame.compared) > 1
+                else compared_run.label
+            )
             picture.legend.append(Key(name, colour))
     if data.classes or data.is_line_fit:
         if frame.trace and not frame.part and not frame.rushing and frame.trace.change.any():

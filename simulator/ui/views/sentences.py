@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from simulator.core.analysis.line import crossing, draws_lines, in_data_units
 from simulator.core.analysis.optimum import CLOSE, height, least_height, least_loss
 from simulator.core.analysis.verdicts import (
     flat_epochs,
@@ -13,14 +14,13 @@ from simulator.core.analysis.verdicts import (
     moved_towards_target,
     was_just_edited,
 )
-from simulator.core.line import crossing, draws_lines, in_data_units
-from simulator.core.optimisers import OPTIMISERS
-from simulator.core.rule_table import RULES
-from simulator.core.settings import Training
-from simulator.core.state import LARGEST_WEIGHT, Score, State
-from simulator.core.trace import Trace
+from simulator.core.learning.optimisers import OPTIMISERS
+from simulator.core.learning.rule_table import RULES
+from simulator.core.learning.trace import Trace
+from simulator.core.model.settings import Training
+from simulator.core.model.state import LARGEST_WEIGHT, Score, State
 from simulator.session.frame import Frame
-from simulator.session.parts import Phase
+from simulator.session.phases import Phase
 from simulator.ui.html import tag
 from simulator.ui.numbers import counted, number, percent, power_of_ten, vector
 from simulator.ui.views.working import as_trained

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from simulator.core.arrays import Mask
-from simulator.core.data import Dataset
-from simulator.core.state import State
+from simulator.core.data.dataset import Dataset
+from simulator.core.model.state import State
 from simulator.session.frame import Frame
 from simulator.ui.drawing.palette import SHAPES, Theme
 from simulator.ui.drawing.picture import Dots, Key, Label, Picture

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from simulator.core.activations import OUTPUT, THRESHOLDS
 from simulator.core.arrays import Vector
-from simulator.core.filters import Signals
-from simulator.core.optimisers import OPTIMISERS
-from simulator.core.problem import Problem
-from simulator.core.rule_table import RULES
-from simulator.core.trace import Trace
+from simulator.core.filter.signals import Signals
+from simulator.core.learning.optimisers import OPTIMISERS
+from simulator.core.learning.rule_table import RULES
+from simulator.core.learning.trace import Trace
+from simulator.core.model.activations import OUTPUT, THRESHOLDS
+from simulator.core.model.problem import Problem
 from simulator.session.frame import Frame
-from simulator.session.parts import Phase
+from simulator.session.phases import Phase
 from simulator.ui.html import Content, join, table, tag
 from simulator.ui.numbers import factor, number, subscript, vector, weighted_sum
 from simulator.ui.views.names import neuron_name, weight_names

@@ -8,9 +8,9 @@ from markupsafe import Markup
 
 from simulator.core.analysis.chain import Chain
 from simulator.core.arrays import Mask, Vector
-from simulator.core.features import RAW
+from simulator.core.data.features import RAW
 from simulator.session.frame import Frame
-from simulator.session.parts import Phase
+from simulator.session.phases import Phase
 from simulator.ui.drawing.palette import ACCENT
 from simulator.ui.drawing.picture import Dots, Key, Label, Look, Mark, Picture
 from simulator.ui.html import join, tag

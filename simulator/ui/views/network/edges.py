@@ -4,7 +4,7 @@ import numpy as np
 
 from simulator.core.analysis.chain import Link
 from simulator.core.arrays import Array, Mask, Vector
-from simulator.core.state import State
+from simulator.core.model.state import State
 from simulator.ui.drawing.palette import ACCENT, NEGATIVE, POSITIVE, SHAPES, Theme, faded
 from simulator.ui.drawing.picture import Dots, Key, Mark, Segments
 from simulator.ui.pointer import Pointer

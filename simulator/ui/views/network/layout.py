@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from simulator.core.arrays import Array, Indices, Mask, Matrix
-from simulator.core.network import Network
+from simulator.core.model.network import Network
 from simulator.ui.drawing.picture import Size
 
 _TAG_WIDTH, _TAG_HEIGHT = 36, 15  # Of a weight's number.

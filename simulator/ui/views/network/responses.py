@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from simulator.core.activations import HIDDEN, OUTPUT
 from simulator.core.analysis.field import Field
 from simulator.core.arrays import Array
+from simulator.core.model.activations import HIDDEN, OUTPUT
 from simulator.ui.drawing.palette import CLASSES, diverging, faded
 from simulator.ui.drawing.picture import Image, Mark
 from simulator.ui.views.network.layout import Layout

@@ -1,0 +1,238 @@
+"""Ready-made data sets. Adding one means one function and one line in PRESETS."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from simulator.core.arrays import Array, Matrix
+from simulator.core.data.dataset import MOST_ROWS, PLANE, Dataset, Extent
+from simulator.core.declaration import seed_setting, setting
+from simulator.core.streams import Stream
+
+Points = tuple[Matrix, Array]  # Inputs, and a class or a number to fit for each.
+Maker = Callable[[Stream, "Recipe"], Points]
+_USUAL_SETTINGS = ("size", "noise", "test_share", "seed")
+
+
+@dataclass(frozen=True)
+class Preset:
+    label: str
+    make: Maker
+    size: int
+    noise: float = 0.0
+    test_share: float = 0.0
+    classes: int = 2
+    extent: Extent = PLANE
+    settings: tuple[str, ...] = _USUAL_SETTINGS  # Those of the recipe that change its points.
+    offered_seed: int = 1  # The Data dialog's. A scenario that gives no seed always has 1.
+    decimals: int = 2  # Short numbers can be checked by hand.
+    backprop: Mapping[str, Any] = field(default_factory=dict)  # Settings with which it learns.
+
+
+def _scatter(stream: Stream, count: int, spread: float) -> Matrix:
+    return spread * stream.normal(2 * count).reshape(count, 2)
+
+
+def _square(stream: Stream, count: int, half: float = 2.7) -> Matrix:
+    return stream.uniform(2 * count, -half, half).reshape(count, 2)
+
+
+def _polar(radius: Array | float, angle: Array) -> Matrix:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+def _clouds(*centres: tuple[float, float], reach: float = np.inf) -> Maker:
+    """Gaussian clouds, cut off `reach` deviations out where they must not touch."""
+
+    def make(stream: Stream, recipe: "Recipe") -> Points:
+        labels = np.arange(recipe.size) % len(centres)
+        offsets = _scatter(stream, recipe.size, 1)
+        offsets /= np.maximum(1, np.hypot(*offsets.T) / reach)[:, None]
+        return np.array(centres)[labels] + 2 * recipe.noise * offsets, labels
+
+    return make
+
+
+def _gate(label: str, *truth: int) -> Preset:
+    points = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array(truth)
+    return Preset(label, lambda *_: points, 4, extent=(-0.5, 1.5, -0.5, 1.5), settings=())
+
+
+def _random_line(stream: Stream, recipe: "Recipe") -> Points:
+    first, second = _square(stream, 2, 1)
+    points = _square(stream, recipe.size, 1)
+    while not np.ptp(side := 1 * ((points - first) @ ((second - first)[::-1] * (1, -1)) > 0)):
+        first, second = _square(stream, 2, 1)  # Until the line has points on both sides.
+    return points + _scatter(stream, recipe.size, recipe.noise), side
+
+
+def _circles(stream: Stream, recipe: "Recipe") -> Points:
+    inner = np.arange(recipe.size) % 2
+    depth = stream.uniform(recipe.size)
+    radius = np.where(inner, 1.2 * np.sqrt(depth), 1.9 + 0.7 * depth)
+    points = _polar(radius, stream.uniform(recipe.size, 0, 2 * np.pi))
+    return points + _scatter(stream, recipe.size, recipe.noise), inner
+
+
+def _quadrants(stream: Stream, recipe: "Recipe") -> Points:
+    points = _square(stream, recipe.size, 2.4)
+    points += 0.2 * np.sign(points)
+    return points + _scatter(stream, recipe.size, recipe.noise), points.prod(axis=1) > 0
+
+
+def _half_rings(stream: Stream, size: int, width: float, drop: float) -> Points:
+    """Two half rings of radius 1: the lower is moved right by 1 and down by `drop`."""
+    upper = np.arange(size) % 2
+    radius = stream.uniform(size, 1 - width / 2, 1 + width / 2)
+    points = _polar(radius, stream.uniform(size, 0, np.pi))
+    return np.where(upper[:, None], points, points * (1, -1) + (1, -drop)), upper
+
+
+def _moons(stream: Stream, recipe: "Recipe") -> Points:
+    points, labels = _half_rings(stream, recipe.size, 0, -0.5)
+    return 1.7 * (points - (0.5, 0.25)) + _scatter(stream, recipe.size, recipe.noise), labels
+
+
+def _double_moon(stream: Stream, recipe: "Recipe") -> Points:
+    """Haykin's: radius 10, width 6."""
+    points, labels = _half_rings(stream, recipe.size, 0.6, recipe.gap / 10)
+    return 10 * points + _scatter(stream, recipe.size, 5 * recipe.noise), labels
+
+
+def _spiral(stream: Stream, recipe: "Recipe") -> Points:
+    """Two arms of one and three quarter turns, as in TensorFlow Playground."""
+    arm = np.arange(recipe.size) % 2
+    along = (np.arange(recipe.size) // 2 + 1) / (recipe.size / 2)
+    points = _polar(2.7 * along, 3.5 * np.pi * along + np.pi * arm)
+    return points + _scatter(stream, recipe.size, recipe.noise), arm
+
+
+def _line(stream: Stream, recipe: "Recipe") -> Points:
+    x = stream.uniform(recipe.size, -2.6, 2.6)
+    return x[:, None], 0.6 * x + 0.5 + recipe.noise * stream.normal(recipe.size)
+
+
+def _slope(stream: Stream, recipe: "Recipe") -> Points:
+    points = _square(stream, recipe.size)
+    return points, (points + _scatter(stream, recipe.size, recipe.noise)).sum(axis=1) / 5
+
+
+def _hills(stream: Stream, recipe: "Recipe") -> Points:
+    points = _square(stream, recipe.size)
+    felt = points + _scatter(stream, recipe.size, recipe.noise)
+    height = np.zeros(recipe.size)
+    for column, x in enumerate((-1.9, 0, 1.9)):
+        for row, y in enumerate((1.3, -1.3)):
+            height += (-1) ** (column + row) * np.exp(-((felt - (x, y)) ** 2).sum(axis=1) / 0.6)
+    return points, height
+
+
+_DEEP = {"model.hidden": (8, 8), "training.batch": "all", "training.rate": 0.02}
+# Measured: a linear output and a trace of L2 keep the fit smooth between the training points.
+_WINDING = _DEEP | {
+    "model.output": "linear",
+    "training.optimiser": "levenberg-marquardt",
+    "training.l2": 1e-4,
+    "view.speed": "max",
+}
+_ROOMY = _DEEP | {"training.optimiser": "adam", "view.speed": 10000.0}  # Learns the noise too.
+_FEW_AND_NOISY = {"training.l2": 0.03}  # With no penalty, a long run learns the noise.
+_STRAIGHT = _FEW_AND_NOISY | {"model.activation": "relu", "training.rate": 0.02}
+PRESETS = {
+    "separable": Preset(
+        "Separable clouds",
+        _clouds((-1.2, -0.6), (1, 1.1), reach=1.8),
+        20,
+        0.3,
+        backprop={"model.seed": 16},  # Starts with a boundary across the middle.
+    ),
+    "overlapping": Preset(
+        "Overlapping clouds", _clouds((-0.7, -0.5), (0.7, 0.5)), 40, 0.4, backprop=_FEW_AND_NOISY
+    ),
+    "and": _gate("AND", 0, 0, 0, 1),
+    "or": _gate("OR", 0, 1, 1, 1),
+    "not": _gate("NOT x₁", 1, 1, 0, 0),
+    "xor": _gate("XOR", 0, 1, 1, 0),
+    "random-line": Preset(
+        "Random line",
+        _random_line,
+        100,
+        extent=(-1.1, 1.1, -1.1, 1.1),
+        offered_seed=8,  # Splits the points about evenly.
+        decimals=9,  # Or rounding could carry a point over the line.
+    ),
+    "three-clouds": Preset(
+        "Three clouds", _clouds((-1.5, -1), (1.5, -1), (0, 1.5), reach=2), 60, 0.25, classes=3
+    ),
+    "gaussians": Preset("Gaussians", _clouds((-1.1, -1.1), (1.1, 1.1)), 400, 0.28, 0.5),
+    "circles": Preset("Circles", _circles, 400, 0.05, 0.5),
+    "noisy-circles": Preset("Noisy circles", _circles, 600, 0.5, 0.8, backprop=_ROOMY),
+    "moons": Preset("Moons", _moons, 400, 0.2, 0.5),
+    "quadrants": Preset("XOR quadrants", _quadrants, 400, 0.0, 0.5),
+    "spiral": Preset("Spiral", _spiral, 500, 0.0, 0.5, backprop=_WINDING),
+    "double-moon": Preset(
+        "Double moon",
+        _double_moon,
+        3000,
+        test_share=2 / 3,
+        extent=(-15, 25, -20, 20),
+        settings=(*_USUAL_SETTINGS, "gap"),
+        backprop={"model.hidden": (20,), "model.scaling": True},
+    ),
+    "line": Preset("Line fit", _line, 20, 0.4, classes=0, backprop=_STRAIGHT),
+    "slope": Preset("Slope", _slope, 400, 0.1, 0.5, classes=0),
+    "hills": Preset("Hills", _hills, 600, 0.0, 0.5, classes=0, backprop=_WINDING),
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    preset: str = setting(
+        "separable",
+        "Data set",
+        "Ready-made points.",
+        choices={name: preset.label for name, preset in PRESETS.items()},
+    )
+    size: int = setting(
+        20, "Points", "Training and test points together.", bounds=(2, MOST_ROWS), whole=True
+    )
+    noise: float = setting(
+        0.3,
+        "Noise",
+        "How far points stray from their pattern.",
+        bounds=(0, 2),
+        stops=(0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8, 1),
+    )
+    test_share: float = setting(
+        0.0,
+        "Test share",
+        "The share of points held back from training, to check it against.",
+        bounds=(0, 0.95),
+        stops=(0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.9, 0.95),
+    )
+    seed: int = seed_setting("Data seed", "Picks the points, and which are held back.")
+    gap: float = setting(1.0, "Gap d", "How far the lower moon is moved down.", bounds=(-10, 10))
+
+    @classmethod
+    def of(cls, name: str) -> "Recipe":
+        preset = PRESETS[name]
+        return cls(name, preset.size, preset.noise, preset.test_share)
+
+    def make(self) -> Dataset:
+        preset = PRESETS[self.preset]
+        inputs, answers = preset.make(Stream(self.seed, "points"), self)
+        inputs = inputs.round(preset.decimals)
+        if preset.classes:
+            data = Dataset.labelled(inputs, answers, preset.classes)
+        else:
+            data = Dataset.measured(inputs, answers.round(preset.decimals)[:, None])
+        left, right, bottom, top = preset.extent
+        inside = ((data.places >= (left, bottom)) & (data.places <= (right, top))).all()
+        return self.split(replace(data, extent=preset.extent) if inside else data)
+
+    def split(self, data: Dataset) -> Dataset:
+        """The same points with `test_share` of them held out."""
+        count = min(round(self.test_share * len(data)), len(data) - 1)
+        return replace(data, held_out=Stream(self.seed, "test").permutation(len(data)) < count)

@@ -1,0 +1,1 @@
+"""The adaptive filter: its signals, and its average over many of them."""

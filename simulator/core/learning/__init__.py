@@ -1,0 +1,1 @@
+"""How it learns. Begin with rules.py."""

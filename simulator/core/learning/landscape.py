@@ -1,0 +1,98 @@
+"""The error E of a set of examples as a function of the weights: its height, slope and curve.
+
+E is the mean or the sum of the examples' losses, as the batch change is, plus any penalty.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from simulator.core.arrays import Array, Mask, Matrix, Vector
+from simulator.core.learning.regression import shortest_fit
+from simulator.core.model.problem import Problem
+
+_CHUNK = 2000  # Examples whose Jacobian is held at once.
+
+
+class Landscape:
+    """Matrices cover all the weights, with zero rows and columns for those that are not `free`."""
+
+    def __init__(self, problem: Problem, free: Mask, inputs: Array, targets: Array) -> None:
+        """`inputs` and `targets` have a column per example."""
+        self._problem, self._free, self._inputs, self._targets = problem, free, inputs, targets
+        self._examples = inputs.shape[1]
+        self._share = problem.training.share(self._examples)
+
+    @classmethod
+    def of(cls, problem: Problem, free: Mask) -> "Landscape":
+        """Over all the training rows."""
+        return cls(problem, free, problem.train.inputs.T, problem.train.targets.T)
+
+    def error(self, weights: Vector) -> float:
+        loss = self._problem.sweep(weights, self._examples).total_loss(self._inputs, self._targets)
+        return self._share * loss + penalty(self._problem, weights)
+
+    def gradient(self, weights: Array) -> Array:
+        sweep = self._problem.sweep(weights, self._examples)
+        sweep.learn(self._inputs, self._targets, np.empty_like(sweep.outputs))
+        gradient: Array = penalty_gradient(self._problem, weights) - self._share * sweep.pull
+        return gradient * self._free
+
+    def hessian(self, weights: Vector) -> Matrix:
+        """Exact, by the complex step: Im g(w + ihe)/h is a derivative with nothing subtracted."""
+        step = 1e-30
+        hessian = np.zeros((len(weights), len(weights)))
+        for index in np.flatnonzero(self._free):
+            nudged = weights.astype(complex)
+            nudged[index] += step * 1j
+            hessian[index] = self.gradient(nudged).imag / step
+        return (hessian + hessian.T) / 2
+
+    def gauss_newton_matrix(self, weights: Vector) -> Matrix:
+        """JᵀJ: the Hessian of the squared error without its terms in the residuals."""
+        problem = self._problem
+        matrix = np.zeros((len(weights), len(weights)))
+        for _, jacobian in jacobians(problem, weights, self._inputs, _CHUNK):
+            matrix += jacobian.T.dot(jacobian)
+        matrix = self._share * matrix + np.diag(problem.training.l2 * ~problem.network.is_bias)
+        return np.where(np.outer(self._free, self._free), matrix, 0.0)
+
+
+def jacobians(
+    problem: Problem, weights: Vector, inputs: Array, at_once: int
+) -> Iterator[tuple[float, Matrix]]:
+    """∂y/∂w for one output and a few columns of `inputs` at a time, with the fraction done."""
+    for start in range(0, inputs.shape[1], at_once):
+        some = inputs[:, start : start + at_once]
+        sweep = problem.sweep(weights, some.shape[1])
+        for output in range(problem.network.sizes[-1]):
+            with np.errstate(all="ignore"):
+                jacobian = sweep.jacobian(some, output)
+            yield start / inputs.shape[1], jacobian
+
+
+def penalty(problem: Problem, weights: Vector) -> float:
+    training, penalised = problem.training, weights[~problem.network.is_bias]
+    if not (training.l1 or training.l2):
+        return 0.0
+    return float(training.l1 * abs(penalised).sum() + training.l2 / 2 * penalised.dot(penalised))
+
+
+def penalty_gradient(problem: Problem, weights: Array) -> Array:
+    """λw for L2 and λ sgn(w) for L1, sparing the biases."""
+    gradient = problem.training.l2 * weights
+    if problem.training.l1:
+        gradient += problem.training.l1 * np.sign(weights.real)
+    gradient[problem.network.is_bias] = 0
+    return gradient
+
+
+def least_squares(problem: Problem, weights: Vector, free: Mask, ridge: float = 0.0) -> Vector:
+    """w = X⁺d for a linear layer, the shortest if several fit; fixed weights stay."""
+    inputs, best = problem.train.inputs, weights.copy()
+    [neurons], [frees] = problem.network.layers(best), problem.network.layers(free)
+    for neuron, moves, targets in zip(neurons, frees, problem.train.targets.T, strict=True):
+        rest = targets - inputs[:, ~moves] @ neuron[~moves]
+        columns = inputs[:, 1:][:, moves[1:]]
+        neuron[moves] = shortest_fit(columns, rest, bias=bool(moves[0]), ridge=ridge)
+    return best

@@ -1,0 +1,266 @@
+"""A run that can be wound back: checkpoints and replay, never subtraction.
+
+The state at a tick is the one after every edit made at that tick. Going forwards again redoes the
+recorded edits, and a new edit drops the future.
+"""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections import deque
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import replace
+
+from simulator.core.learning.trace import Trace
+from simulator.core.learning.training import Trainer, steps_to_epoch
+from simulator.core.model.state import Reading, State
+
+MOST_EDITS = 5000
+_EDIT_NUMBERS = 10_000_000  # Fewer edits are kept where each holds a large table or network.
+_RECENT = 48
+_FRAMES_A_STOP, _MOST_STOPS = 8, 2048
+_STOP_NUMBERS = 3_000_000  # Fewer stops are kept of a large network.
+
+
+def _tick(state: State) -> int:
+    return state.progress.tick
+
+
+class Timeline:
+    def __init__(self, state: State, before: tuple[Reading, ...] = ()) -> None:
+        self.before = before  # The curve of a run that was saved, which cannot be gone back into.
+        self.origin = state  # Where Reset returns to.
+        self.edits = [state]
+        self.samples = [state]  # Evenly spaced: the learning curve, and checkpoints too.
+        self.state = self.furthest = state
+        self.notes: Mapping[int, object] = {}  # Whatever is known of a cut, by `progress.cuts`.
+        self.hand_set: frozenset[int] = frozenset()  # Ticks at which weights were set by hand.
+        self._trace: Trace | None = None
+        self._recent: deque[State] = deque(maxlen=_RECENT)
+        # Checkpoints between the samples, so that going back in a long run replays little.
+        self._stops: list[State] = []
+        self._frames = 0
+        self._trainer = Trainer(state)
+
+    @classmethod
+    def restored(
+        cls,
+        edits: list[State],
+        samples: list[State],
+        checkpoints: list[State],
+        state: State,
+        furthest: State,
+        trace: Trace | None,
+    ) -> "Timeline":
+        timeline = cls(state)
+        timeline.origin, timeline.edits, timeline.samples = edits[0], edits, samples
+        timeline.furthest, timeline._stops, timeline._trace = furthest, checkpoints, trace
+        return timeline
+
+    def copy(self) -> "Timeline":
+        twin = copy(self)
+        twin.edits, twin.samples = list(self.edits), list(self.samples)
+        twin._recent, twin._stops = self._recent.copy(), list(self._stops)
+        return twin
+
+    @property
+    def tick(self) -> int:
+        return _tick(self.state)
+
+    @property
+    def first_tick(self) -> int:
+        return _tick(self.edits[0])
+
+    @property
+    def curve(self) -> list[State | Reading]:
+        """From the start of the run to the furthest that it has been."""
+        latest = [] if self.furthest is self.samples[-1] else [self.furthest]
+        return [*self.before, *self.samples, *latest]
+
+    @property
+    def checkpoints(self) -> list[State]:
+        """A few since the last sample, ever closer to the present, so that Back replays little."""
+        since = _tick(self.samples[bisect_right(self.samples, self.tick, key=_tick) - 1])
+        near = (s for s in (*self._stops, *self._recent) if since < _tick(s) < self.tick)
+        spread = {(self.tick - _tick(s)).bit_length() // 2: s for s in sorted(near, key=_tick)}
+        return list(spread.values())
+
+    @property
+    def can_step(self) -> bool:
+        redoes = _tick(self.edits[-1]) > self.tick
+        return redoes or not (self.state.progress.finished or self.state.problem.obstacle)
+
+    @property
+    def trace(self) -> Trace | None:
+        """The step that led here, unless an edit has made its numbers out of date."""
+        if self._trace is None:
+            return None
+        after, now = self._trace.after, self.state
+        current = after is now or (
+            after.problem.data is now.problem.data
+            and after.problem.model == now.problem.model
+            and after.problem.training.surface == now.problem.training.surface
+            and after.progress.steps == now.progress.steps
+            and after.weights.tobytes() == now.weights.tobytes()
+        )
+        return self._trace if current else None
+
+    def peek(self) -> Trace | None:
+        """The step that would come next, without taking it."""
+        return self._trainer_at(self.state).step()
+
+    def next_cut(self) -> State | None:
+        """The recorded cut that the next tick redoes, if it does."""
+        edit = self._next_edit()
+        is_cut = edit and edit.progress.cuts > self.state.progress.cuts
+        return edit if edit and is_cut and _tick(edit) == self.tick + 1 else None
+
+    def step_back_limit(self, ticks: int) -> int:
+        """The tick that is `ticks` back, or nearer where that would pass over a cut."""
+        cuts = self.state.progress.cuts
+        last_cut = min(_tick(edit) for edit in self.edits if edit.progress.cuts == cuts)
+        return self.tick - 1 if last_cut == self.tick else max(self.tick - ticks, last_cut)
+
+    def edit(self, state: State) -> None:
+        """Replace the present moment."""
+        tick = self.tick
+        state = replace(state, progress=replace(state.progress, tick=tick))
+        was_sampled = any(_tick(sample) == tick for sample in self.samples)
+        for kept in (self.edits, self.samples, self._stops):
+            del kept[bisect_left(kept, tick, key=_tick) :]
+        self._recent = deque((s for s in self._recent if _tick(s) < tick), maxlen=_RECENT)
+        cuts = self.state.progress.cuts
+        self.notes = {cut: note for cut, note in self.notes.items() if cut <= cuts}
+        self.hand_set = frozenset(each for each in self.hand_set if each <= tick)
+        if was_sampled:
+            self.samples.append(state)
+        if tick == _tick(self.origin):
+            self.origin = state
+        self._record(state)
+
+    def cut(self, state: State) -> None:
+        """Make a change that takes a tick of its own, so that Back takes it back."""
+        self.edit(self.state)
+        progress = replace(state.progress, tick=self.tick + 1, cuts=self.state.progress.cuts + 1)
+        self._trace = None
+        self._record(replace(state, progress=progress))
+        self.samples.append(self.state)
+
+    def note(self, note: object) -> None:
+        """Keep something about the latest cut, for as long as that cut is on the timeline."""
+        self.notes = {**self.notes, self.state.progress.cuts: note}
+
+    def advance(self, ticks: int) -> None:
+        """Go forwards, stopping early where training does."""
+        end = self.tick + ticks
+        while self.tick < end and self.can_step:
+            self._advance_towards(end)
+            if self.state.progress.status != "running":
+                break
+        if self.tick >= _tick(self.furthest):
+            self.furthest = self.state
+            if ticks > 1:
+                self._keep_stop()
+        if ticks > 1:
+            self._recent.append(self.state)
+
+    def go_to(self, tick: int) -> None:
+        """Return to any tick of the run so far, with the working of the step that led to it."""
+        tick = max(tick, self.first_tick)
+        self.jump_to(tick - 1)
+        # Halving the way leaves checkpoints ever closer to here, so the next Back is quick.
+        while self.tick < tick and self.can_step:
+            self.advance(max((tick - self.tick) // 2, 1))
+
+    def jump_to(self, tick: int) -> None:
+        """Go at once to the last checkpoint at or before a tick."""
+        checkpoints = (*self.edits, *self.samples, *self._stops, *self._recent, self.furthest)
+        earlier = (state for state in checkpoints if _tick(state) <= tick)
+        self.state, self._trace = max(earlier, key=_tick, default=self.edits[0]), None
+
+    def _advance_towards(self, end: int) -> None:
+        if cut := self.next_cut():
+            self.state, self._trace = cut, None
+            return
+        edit = self._next_edit()
+        due = max(self._next_sample(), self.tick + 1)
+        stop = min(end, due, max(_tick(edit) - 1, self.tick + 1) if edit else end)
+        trainer, explains = self._trainer_at(self.state), stop == end
+        trainer.advance(stop - self.tick - explains)
+        reached = trainer.progress.tick
+        if reached > self.tick and trainer.progress.status != "running":
+            trainer.load(self.state)  # It ended early: go again, to see its last step.
+            trainer.advance(reached - self.tick - 1)
+            explains = True
+        self._trace = trainer.step() if explains else None
+        self.state = trainer.state
+        if edit and self.tick == _tick(edit):
+            self.state = edit
+        if self.tick >= due:
+            self._sample()
+
+    def _next_edit(self) -> State | None:
+        index = bisect_right(self.edits, self.tick, key=_tick)
+        return self.edits[index] if index < len(self.edits) else None
+
+    def _trainer_at(self, state: State) -> Trainer:
+        if self._trainer.state is not state:
+            self._trainer.load(state)
+        return self._trainer
+
+    def _record(self, state: State) -> None:
+        self.edits.append(state)
+        self.state = self.furthest = state
+        numbers = 4 * state.problem.data.inputs.size + 3 * len(state.weights)
+        if len(self.edits) > min(max(_EDIT_NUMBERS // numbers, 50), MOST_EDITS):
+            del self.edits[0]
+            for kept in (self.samples, self._stops):
+                del kept[: bisect_right(kept, self.first_tick, key=_tick)]
+            self.samples.insert(0, self.edits[0])
+            self._recent.clear()
+
+    def _keep_stop(self) -> None:
+        self._frames += 1
+        if self._frames % _FRAMES_A_STOP:
+            return
+        self._stops.append(self.state)
+        most = min(_STOP_NUMBERS // (3 * len(self.state.weights)), _MOST_STOPS)
+        if len(self._stops) > most:
+            spacing = 2 * (self.tick - self.first_tick) // most + 1
+            self._stops = list({_tick(stop) // spacing: stop for stop in self._stops}.values())
+
+    def _spacing(self) -> tuple[int, int]:
+        """The ticks between samples, and how many samples to aim for."""
+        problem = self.state.problem
+        work = max(len(problem.data), 1) * problem.network.size  # To score one sample.
+        count = min(max(20_000_000 // work, 48), 128 if problem.model.hidden else 512)
+        unit = problem.steps_per_epoch if problem.model.hidden else 1
+        units = (max(self.tick, _tick(self.furthest)) - self.first_tick) // (unit * count)
+        return unit << units.bit_length(), count
+
+    def _next_sample(self) -> int:
+        last = self.samples[-1]
+        spacing, _ = self._spacing()
+        if last.problem.model.hidden:  # On the end of an epoch.
+            epochs = max(spacing // last.problem.steps_per_epoch, 1)
+            return _tick(last) + steps_to_epoch(last, epochs)
+        return _tick(last) + spacing
+
+    def _sample(self) -> None:
+        state = self.state
+        _ = state.train, state.test  # Scored now, within the time that Play allows itself.
+        self.samples.append(state)
+        spacing, count = self._spacing()
+        if len(self.samples) > 1.25 * count:
+            # The best test loss stays, or the epoch at which overfitting began would wander.
+            best = min(self.samples, key=lambda each: each.test.loss if each.test else math.inf)
+            thinned = self.samples[:1]
+            for sample in self.samples[1:]:
+                # A single neuron's path is drawn, and most of it is covered in the first steps.
+                early = (_tick(sample) - self.first_tick) // 8
+                least = spacing if sample.problem.model.hidden else min(spacing, early)
+                apart = _tick(sample) - _tick(thinned[-1]) >= least
+                was_cut = sample.progress.cuts != thinned[-1].progress.cuts
+                if apart or was_cut or sample in (state, best):
+                    thinned.append(sample)
+            self.samples = thinned

@@ -1,0 +1,170 @@
+"""One update: present a batch, find the way downhill, move the weights."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from simulator.core.arrays import Array, Indices, Matrix, Vector
+from simulator.core.learning.landscape import Landscape, least_squares, penalty_gradient
+from simulator.core.learning.layers import TIE
+from simulator.core.learning.optimisers import Change, Memory
+from simulator.core.learning.rules import descend
+from simulator.core.learning.sweep import Evaluation, Learn
+from simulator.core.model.objectives import sweep_for
+from simulator.core.model.state import State, score
+
+_POCKET_ROWS = 3000  # With more rows, the best line is looked for once an epoch, not each update.
+
+
+@dataclass(slots=True)
+class Batch:
+    """Examples, a column each, and all that a step on them needs."""
+
+    sweep: Evaluation
+    learn: Learn  # These two are the sweep's, and are quicker to reach here.
+    pull: Array
+    inputs: Array
+    targets: Array
+    errors: Array
+    scale: Array | None  # The mean's 1/N, and 0 for a weight that is held. None if all are 1.
+
+
+class Update:
+    """Steepest descent along the rule's pull. Changes `weights` in place."""
+
+    def __init__(self, state: State) -> None:
+        self.problem, self.free = state.problem, state.free
+        training = self.problem.training
+        self.weights = state.weights.copy()
+        self.downhill = np.zeros_like(self.weights)
+        self.memory: Memory = {}
+        self.best: Vector | None = None
+        self.idle_steps = 0
+        self.trial_cost = 0.0  # Of errors tried out in search of a step, beyond `cost`.
+        self.rate = np.array(training.rate)
+        self._penalised = bool(training.l1 or training.l2)
+        self._sweeps: dict[int, tuple[Evaluation, Array | None]] = {}
+
+    def load(self, state: State) -> None:
+        self.weights[:] = state.weights
+        self.memory, self.best = dict(state.memory), state.best
+        self.idle_steps = state.progress.steps - state.progress.updates
+
+    def batch(self, inputs: Matrix, targets: Matrix, errors: Matrix) -> Batch:
+        """Prepare rows for `apply`, which may be called on them again and again."""
+        count = len(inputs)
+        if count not in self._sweeps:
+            scale = self.free * self.problem.training.share(count)
+            needed = None if (scale == 1).all() else scale
+            self._sweeps[count] = self.problem.sweep(self.weights, count), needed
+        sweep, scaling = self._sweeps[count]
+        return Batch(sweep, sweep.learn, sweep.pull, inputs.T, targets.T, errors.T, scaling)
+
+    def apply(self, batch: Batch) -> None:
+        self._batch = batch
+        batch.learn(batch.inputs, batch.targets, batch.errors)
+        downhill = self.downhill = batch.pull if batch.scale is None else batch.pull * batch.scale
+        if self._penalised:
+            downhill -= penalty_gradient(self.problem, self.weights) * self.free
+        self.move(downhill)
+
+    def move(self, downhill: Vector) -> None:
+        descend(self.weights, self.rate, downhill)
+
+    def end_epoch(self) -> None:
+        """A chance for work too costly to do at every step."""
+
+    def cost(self, examples: int, steps: int) -> float:
+        """Multiplications, roughly: one per weight forwards and one or two back, and any solve."""
+        network, free = self.problem.network, float(np.count_nonzero(self.free))
+        passes = examples * (3 * network.size - network.shapes[0][0] * network.shapes[0][1])
+        if self.problem.solves:
+            return passes + examples * network.sizes[-1] * free**2 + steps * free**3 / 3
+        return passes + steps * self.problem.optimiser.work * free
+
+
+class OptimiserUpdate(Update):
+    """Moves as another optimiser says, for which it is the `Situation`."""
+
+    def __init__(self, state: State, change: Change) -> None:
+        super().__init__(state)
+        training = self.problem.training
+        self.momentum, self.damping = training.momentum, training.damping
+        self._change, self._solves = change, self.problem.solves
+
+    def move(self, downhill: Vector) -> None:
+        change = self._change(downhill, self)
+        self.weights += change * self.free if self._solves else change
+
+    def error_after(self, change: Vector | float) -> float:
+        self.trial_cost += self._batch.inputs.shape[1] * len(self.weights)
+        return self._landscape().error(self.weights + change * self.free)
+
+    def hessian(self) -> Matrix:
+        return self._landscape().hessian(self.weights)
+
+    def gauss_newton_matrix(self) -> Matrix:
+        return self._landscape().gauss_newton_matrix(self.weights)
+
+    def _landscape(self) -> Landscape:
+        return Landscape(self.problem, self.free, self._batch.inputs, self._batch.targets)
+
+
+class LeastSquaresUpdate(Update):
+    """Straight to the bottom of the bowl."""
+
+    def move(self, downhill: Vector) -> None:
+        self.weights[:] = least_squares(self.problem, self.weights, self.free)
+
+
+class PerceptronUpdate(Update):
+    """Moves only on a mistake, and keeps the best line so far (Gallant's pocket)."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        train = self.problem.train
+        self._all_rows = train.inputs.T.copy(), train.targets.T.copy()
+        self._over_all = sweep_for(self.problem, self.weights, len(train))
+
+    def load(self, state: State) -> None:
+        super().load(state)
+        self.best = state.weights if state.best is None else state.best
+        result = score(self.problem, self.best, self.problem.train)
+        self._fewest = (result and result.mistakes) or 0
+        self._wrong: Indices | None = None
+
+    def move(self, downhill: Vector) -> None:
+        if not np.count_nonzero(self._batch.errors):
+            self.idle_steps += 1
+            return
+        descend(self.weights, self.rate, downhill)
+        # Changes that cancel must leave exactly zero, or the next tie would go unseen.
+        self.weights[abs(self.weights) < TIE * abs(self.rate * downhill)] = 0
+        self._wrong = None
+        if len(self.problem.train) <= _POCKET_ROWS:
+            self._keep_if_best()
+
+    def end_epoch(self) -> None:
+        if len(self.problem.train) > _POCKET_ROWS:
+            self._keep_if_best()
+
+    def mistakes(self) -> Indices:
+        """The training rows that are on the wrong side."""
+        if self._wrong is None:
+            inputs, targets = self._all_rows
+            wrong = self._over_all.forward(inputs) != targets
+            [self._wrong] = (wrong[0] if len(wrong) == 1 else wrong.any(axis=0)).nonzero()
+        return self._wrong
+
+    def _keep_if_best(self) -> None:
+        if len(self.mistakes()) < self._fewest:
+            self.best, self._fewest = self.weights.copy(), len(self.mistakes())
+
+
+def update_for(state: State) -> Update:
+    rule, optimiser = state.problem.rule, state.problem.optimiser
+    if rule.corrects_mistakes:
+        return PerceptronUpdate(state)
+    if rule.solves:
+        return LeastSquaresUpdate(state)
+    return OptimiserUpdate(state, optimiser.change) if optimiser.change else Update(state)

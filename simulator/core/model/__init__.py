@@ -1,0 +1,1 @@
+"""What is learning: a network, its settings and data as a problem, and one moment of a run."""

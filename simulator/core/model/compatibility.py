@@ -1,0 +1,194 @@
+"""Which settings go together, and which gives way when two do not.
+
+Each requirement is one entry. `conflict` refuses with its message; `following` applies its remedy.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from simulator.core.data.dataset import Dataset
+from simulator.core.data.features import RAW
+from simulator.core.declaration import within_section
+from simulator.core.learning.optimisers import LARGEST_SOLVE, OPTIMISERS
+from simulator.core.learning.rule_table import RULES
+from simulator.core.model.activations import OUTPUT, PROBABILITIES, THRESHOLDS
+from simulator.core.model.network import Network
+from simulator.core.model.objectives import OBJECTIVES
+from simulator.core.model.settings import Model, Training
+
+Changes = dict[str, Any]  # Keyed as `training.rate`.
+DATA = "data"  # Stands among the chosen settings when it is the data that is new.
+
+
+class Setup:
+    """Data and settings that may or may not go together."""
+
+    def __init__(self, data: Dataset, model: Model, training: Training) -> None:
+        self.data, self.model, self.training = data, model, training
+        self.rule, self.optimiser = RULES[training.rule], OPTIMISERS[training.optimiser]
+        self.objective, self.output = OBJECTIVES[training.surface], OUTPUT[model.output]
+        self.squared = training.loss == "squared"
+
+    def changed(self, changes: Changes) -> "Setup":
+        model = replace(self.model, **within_section("model", changes))
+        return Setup(
+            self.data, model, replace(self.training, **within_section("training", changes))
+        )
+
+    @property
+    def rule_outputs(self) -> str:
+        return " or ".join(f'"{name}"' for name in self.rule.outputs)
+
+    @property
+    def weights(self) -> int:
+        model = self.model
+        return Network(self.objective.sizes(self.data, model), model.activation, model.output).size
+
+
+@dataclass(frozen=True)
+class Requirement:
+    broken: Callable[[Setup], object]
+    message: str | None  # With blanks for parts of the setup, `s`. None if it is only the custom.
+    # By the setting that was chosen, what changes to suit it. Any other choice is refused.
+    remedies: Mapping[str, Callable[[Setup], Changes]] = field(default_factory=dict)
+
+
+def _probabilities(s: Setup) -> Changes:
+    return {"model.output": "softmax" if s.data.classes > 2 else "logistic"}
+
+
+def _output_for_rule(s: Setup) -> Changes:
+    """The rule's first that can reach the targets as they are coded."""
+    reaches = (name for name in s.rule.outputs if OUTPUT[name].low in {s.data.low, None})
+    return {"model.output": next(reaches, s.rule.outputs[0])}
+
+
+def _squared(_: Setup) -> Changes:
+    return {"training.loss": "squared"}
+
+
+def _without_solver(s: Setup) -> Changes:
+    return {"training.optimiser": "adam" if s.model.hidden else "descent"}
+
+
+_PLAIN_DESCENT = {"training.optimiser": "descent", "training.l1": 0.0, "training.l2": 0.0}
+REQUIREMENTS = (
+    Requirement(
+        lambda s: not s.model.features or len(set(s.model.features)) < len(s.model.features),
+        "model.features needs at least one input, and none twice.",
+    ),
+    Requirement(
+        lambda s: s.model.features != RAW and s.data.inputs.shape[1] != len(RAW),
+        "model.features needs data with two inputs, not {s.data.inputs.shape[1]}.",
+        {DATA: lambda _: {"model.features": RAW}},
+    ),
+    Requirement(
+        lambda s: s.model.hidden and not s.rule.trains_hidden,
+        'training.rule "{s.training.rule}" trains one layer: model.hidden must be empty.',
+    ),
+    Requirement(
+        lambda s: s.rule.corrects_mistakes != (s.model.output in THRESHOLDS),
+        'model.output "{s.model.output}" does not suit training.rule "{s.training.rule}": the '
+        'perceptron rule, and no other, uses "sign" or "step".',
+        {"training.rule": _output_for_rule},
+    ),
+    Requirement(
+        lambda s: s.rule.corrects_mistakes and s.data.classes and s.data.low != s.output.low,
+        'model.output "{s.model.output}" gives {s.output.low} or 1, but data.targets holds '
+        "{s.data.low:g} and 1.",
+    ),
+    Requirement(
+        lambda s: s.model.output not in s.rule.outputs,
+        'training.rule "{s.training.rule}" needs model.output {s.rule_outputs}.',
+        {"training.rule": _output_for_rule},
+    ),
+    Requirement(
+        lambda s: (
+            not s.rule.descends
+            and (s.training.optimiser != "descent" or s.training.l1 or s.training.l2)
+        ),
+        'training.rule "{s.training.rule}" takes no other training.optimiser and no penalty.',
+        {"training.rule": lambda _: _PLAIN_DESCENT},
+    ),
+    Requirement(
+        lambda s: not (s.data.classes or s.rule.corrects_mistakes),
+        None,
+        {DATA: lambda s: {"model.output": "linear"} | _squared(s)},
+    ),
+    Requirement(
+        lambda s: not s.squared, None, {"training.loss": _probabilities, DATA: _probabilities}
+    ),
+    Requirement(
+        lambda s: not s.squared and s.model.output not in PROBABILITIES,
+        'training.loss "cross-entropy" needs model.output "logistic" or "softmax".',
+        {"model.output": _squared},
+    ),
+    Requirement(
+        lambda s: not s.squared and (abs(s.data.targets - 0.5) > 0.5).any(),
+        'training.loss "cross-entropy" needs data.targets from 0 to 1.',
+    ),
+    Requirement(
+        lambda s: s.output.couples and s.data.targets.shape[1] == 1,
+        'model.output "{s.model.output}" needs a column of data.targets for each class.',
+    ),
+    Requirement(
+        lambda s: s.optimiser.needs_squares and not s.squared,
+        "{s.optimiser.label} works on a sum of squares, so the loss must be squared error.",
+        {"training.optimiser": _squared, DATA: _without_solver},
+    ),
+    Requirement(
+        lambda s: s.optimiser.solves and s.weights > LARGEST_SOLVE,
+        f"{{s.optimiser.label}} is offered for up to {LARGEST_SOLVE} weights, and this network "
+        "has {s.weights}. Use Adam, or fewer neurons.",
+        {DATA: _without_solver},
+    ),
+    Requirement(
+        lambda s: s.optimiser.solves,
+        None,
+        {"training.optimiser": lambda _: {"training.batch": "all"}},
+    ),
+    Requirement(
+        lambda s: (
+            s.training.order == "random-mistake"
+            and not (s.rule.corrects_mistakes and s.training.batch == 1)
+        ),
+        'training.order "random-mistake" needs the perceptron rule and a batch of 1.',
+        {
+            "training.order": lambda _: {"training.batch": 1},
+            "training.batch": lambda _: {"training.order": "listed"},
+            "training.rule": lambda _: {"training.order": "shuffled"},
+        },
+    ),
+    Requirement(
+        lambda s: not (s.objective.has_points or s.rule.suits_surfaces),
+        'training.surface needs training.rule "delta".',
+    ),
+    Requirement(
+        lambda s: s.objective.rate,
+        None,
+        {"training.surface": lambda s: {"training.rate": s.objective.rate}},
+    ),
+)
+
+
+def conflict(setup: Setup) -> str | None:
+    """Why these settings cannot work together, if they cannot."""
+    for requirement in REQUIREMENTS:
+        if requirement.message and requirement.broken(setup):
+            return requirement.message.format(s=setup)
+    return None
+
+
+def following(setup: Setup, chosen: Changes, *, new_data: bool = False) -> Changes:
+    """`chosen`, with all else that must change so that it is not refused for an earlier choice.
+
+    What was chosen never gives way, so a conflict may remain. Targets are recoded by the caller.
+    """
+    changes, setup = dict(chosen), setup.changed(chosen)
+    for requirement in REQUIREMENTS:
+        for cause, remedy in requirement.remedies.items():
+            if (cause in changes or (new_data and cause == DATA)) and requirement.broken(setup):
+                changes |= remedy(setup) | chosen
+                setup = setup.changed(changes)
+    return changes

@@ -1,0 +1,70 @@
+"""What training lowers: a network's error on data, or one of the classic surfaces."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from simulator.core.arrays import Array, Mask, Vector
+from simulator.core.data.dataset import Dataset
+from simulator.core.data.features import RAW
+from simulator.core.learning.sweep import Evaluation, Sweep
+from simulator.core.model.examples import Examples
+from simulator.core.model.surfaces import SURFACES, Surface
+
+if TYPE_CHECKING:
+    from simulator.core.model.problem import Problem
+    from simulator.core.model.settings import Model
+
+
+class DataError:
+    """The loss of a network on the training points. A `Surface` has all the same names."""
+
+    label = "Your points"
+    has_points = True  # And so neurons, batches, a mean or a sum, classes and a test set.
+    has_minimum = True
+    uses_conditioning = False
+    lowest_label = "least squares"
+    # A surface knows these beforehand. Here they depend on the points.
+    formula = None
+    extent = None  # The weights worth drawing.
+    lowest = None
+    rate = None  # One at which steepest descent does well.
+
+    def sizes(self, data: Dataset, model: Model) -> tuple[int, ...]:
+        """How the weights are laid out, as `Network.sizes`."""
+        columns = data.inputs.shape[1]
+        inputs = len(model.features) if columns == len(RAW) else columns
+        return inputs, *model.hidden, data.targets.shape[1]
+
+    def examples(self, problem: Problem, *, held_out: bool) -> Examples:
+        data, rows = problem.data, problem.data.held_out == held_out
+        targets = data.targets[rows]
+        targets = problem.target_scale.apply(targets) if problem.target_scale else targets
+        return Examples(problem.design(data.inputs[rows]), targets, data.labels[rows])
+
+    def learns(self, problem: Problem) -> Mask:
+        return ~problem.network.is_bias | (problem.model.bias == "learned")
+
+    def starting_weights(self, problem: Problem) -> Vector:
+        if problem.model.start == "zero":
+            return np.zeros(problem.network.size)
+        return problem.network.random_weights(problem.model.seed)
+
+    def evaluation(self, problem: Problem, weights: Array, examples: int) -> Evaluation:
+        return sweep_for(problem, weights, examples)
+
+
+def sweep_for(problem: Problem, weights: Array, examples: int) -> Sweep:
+    """The problem's network, learning by the problem's rule."""
+    network, training, rule = problem.network, problem.training, problem.rule
+    sweep = Sweep(network, weights, examples, training.loss, rule.find_pull)
+    if rule.corrects_mistakes:
+        one_wins = bool(problem.data.classes) and network.sizes[-1] > 1
+        sweep.settle_ties(one_wins=one_wins, tie=training.tie)
+    return sweep
+
+
+Objective = DataError | Surface
+OBJECTIVES: dict[str, Objective] = {"data": DataError(), **SURFACES}

@@ -1,0 +1,134 @@
+"""Data, model and training settings together: everything that a step depends on but the state."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from simulator.core.arrays import Array, Mask, Matrix, Vector
+from simulator.core.data.dataset import Dataset
+from simulator.core.data.features import Scale, design
+from simulator.core.errors import InputError
+from simulator.core.learning.optimisers import OPTIMISERS, Optimiser
+from simulator.core.learning.rule_table import RULES, Rule
+from simulator.core.learning.sweep import Evaluation, Sweep
+from simulator.core.model.activations import THRESHOLDS
+from simulator.core.model.compatibility import Setup, conflict
+from simulator.core.model.examples import Examples
+from simulator.core.model.network import Network
+from simulator.core.model.objectives import OBJECTIVES, Objective, sweep_for
+from simulator.core.model.settings import Model, Training
+
+__all__ = ["Examples", "Problem"]
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    data: Dataset
+    model: Model
+    training: Training
+    input_scale: Scale | None = None
+    target_scale: Scale | None = None
+    numbers: tuple[tuple[int, ...], ...] = ()  # Of each hidden neuron, which cuts leave alone.
+
+    def __post_init__(self) -> None:
+        if message := conflict(Setup(self.data, self.model, self.training)):
+            raise InputError(message)
+        if tuple(map(len, self.numbers)) != self.model.hidden:  # A new shape is numbered afresh.
+            in_order = tuple(tuple(range(1, count + 1)) for count in self.model.hidden)
+            object.__setattr__(self, "numbers", in_order)
+
+    @classmethod
+    def of(cls, data: Dataset, model: Model, training: Training) -> "Problem":
+        """With any scaling measured on the training rows."""
+        if not model.scaling:
+            return cls(data, model, training)
+        rows = data.training_rows
+        scales_targets = not data.classes and model.output == "linear"
+        target_scale = Scale.of(data.targets[rows]) if scales_targets else None
+        return cls(data, model, training, Scale.of(data.inputs[rows]), target_scale)
+
+    @property
+    def rule(self) -> Rule:
+        return RULES[self.training.rule]
+
+    @property
+    def optimiser(self) -> Optimiser:
+        return OPTIMISERS[self.training.optimiser]
+
+    @property
+    def objective(self) -> Objective:
+        return OBJECTIVES[self.training.surface]
+
+    @property
+    def on_surface(self) -> bool:
+        return not self.objective.has_points
+
+    @property
+    def solves(self) -> bool:
+        """Whether a step comes from solving with a matrix, and not from a rate."""
+        return self.rule.solves or self.optimiser.solves
+
+    @cached_property
+    def network(self) -> Network:
+        sizes = self.objective.sizes(self.data, self.model)
+        return Network(sizes, self.model.activation, self.model.output)
+
+    @cached_property
+    def train(self) -> Examples:
+        return self.objective.examples(self, held_out=False)
+
+    @cached_property
+    def test(self) -> Examples:
+        return self.objective.examples(self, held_out=True)
+
+    @cached_property
+    def batch_size(self) -> int:
+        batch, rows = self.training.batch, max(len(self.train), 1)
+        return rows if isinstance(batch, str) or self.rule.solves else min(batch, rows)
+
+    @cached_property
+    def steps_per_epoch(self) -> int:
+        return max(-(-len(self.train) // self.batch_size), 1)
+
+    @cached_property
+    def learns(self) -> Mask:
+        """Which weights training may change, before any are cut."""
+        return self.objective.learns(self)
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why no step can be taken, if none can."""
+        if not len(self.train):
+            return "There are no training points. Choose Add and click on the plane, or pick Data."
+        if self.rule.corrects_mistakes and not self.data.classes:
+            return "These points have numbers to fit, not classes. Use the delta rule for them."
+        return None
+
+    @property
+    def output_has_slope(self) -> bool:
+        """Whether an output's delta is e f′(v), and not the bare error."""
+        return self.model.output not in {*THRESHOLDS, "linear"} and self.training.loss == "squared"
+
+    def design(self, points: Matrix) -> Matrix:
+        scaled = self.input_scale.apply(points) if self.input_scale else points
+        return design(scaled, self.model.features)
+
+    def sweep(self, weights: Array, examples: int) -> Evaluation:
+        """The objective at `weights`, which it reads live, for so many examples at a time."""
+        return self.objective.evaluation(self, weights, examples)
+
+    def respond(self, weights: Vector, inputs: Matrix) -> Sweep:
+        """A forward pass over rows of `design`, with every layer's values kept."""
+        sweep = sweep_for(self, weights, len(inputs))
+        with np.errstate(all="ignore"):
+            sweep.forward(inputs.T)
+        return sweep
+
+    def predict(self, weights: Vector, points: Matrix) -> Matrix:
+        """A row of outputs per point, in the targets' own units."""
+        outputs: Matrix = self.respond(weights, self.design(points)).outputs.T
+        return self.target_scale.undo(outputs) if self.target_scale else outputs
+
+    def starting_weights(self) -> Vector:
+        return self.objective.starting_weights(self)

@@ -1,0 +1,103 @@
+"""The races that one press can start: the present run against others from the same weights."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from simulator.core.learning.optimisers import OPTIMISERS
+from simulator.core.learning.timeline import Timeline
+from simulator.core.model.changes import with_settings
+from simulator.core.model.state import State
+from simulator.scenario.chapters import Chapter
+from simulator.session.comparison.compared import MOST_COMPARED, ComparedRun, differing_keys
+
+Changes = dict[str, Any]
+_STOCHASTIC: Changes = {"training.batch": 1}
+_AIDS = {"training.rate", "training.order"}
+
+
+@dataclass(frozen=True)
+class Race:
+    """The racers keep to the leader's epoch, so the leader is the one with most steps in each."""
+
+    title: str
+    lesson: str
+    own: Changes
+    others: dict[str, Changes]
+
+
+def races(chapter: Chapter, state: State) -> dict[str, Race]:
+    """Those that suit this run, by name."""
+    problem = state.problem
+    training = problem.training
+    if problem.obstacle or problem.rule.solves:
+        return {}
+    solves = OPTIMISERS[training.optimiser].solves
+    found = {}
+    if "rules" in chapter.races and problem.data.classes:
+        found["rules"] = _rules(state)
+    if problem.objective.has_points and not solves:
+        found["modes"] = Race(
+            "Batch against stochastic",
+            "One update for each epoch, or one for each point.",
+            _STOCHASTIC,
+            {"batch": {"training.batch": "all"}},
+        )
+    if training.rate and not solves:
+        rates = (training.rate / 4, min(training.rate * 4, 1000))
+        found["rates"] = Race(
+            "Three rates",
+            "This rate, a quarter of it and four times it.",
+            {},
+            {f"rate µ {rate:g}": {"training.rate": rate} for rate in rates},
+        )
+    if problem.rule.trains_hidden:
+        others = _optimisers(name for name, each in OPTIMISERS.items() if not each.solves)
+        found["optimisers"] = Race(
+            f"Descent against {' and '.join(others)}",
+            "The same gradients, turned into changes in different ways.",
+            {"training.optimiser": "descent"},
+            others,
+        )
+    return {name: race for name, race in found.items() if name in chapter.races}
+
+
+def against_solvers(own: str) -> dict[str, Changes]:
+    """The Optimisers chapter's racers: steepest descent, and those that use the curvature."""
+    names = (name for name, each in OPTIMISERS.items() if each.solves or name == "descent")
+    whole: Changes = {"training.batch": "all", "training.stop_epochs": None}
+    return {label: changes | whole for label, changes in _optimisers(names, own).items()}
+
+
+def racer(label: str, leader: State, start: State, changes: Changes) -> ComparedRun:
+    """A racer from `start`. Another rule's rate and order only help it off: they are not raced."""
+    state = with_settings(start, changes)
+    raced = frozenset(changes) - (_AIDS if "training.rule" in changes else set())
+    spared = differing_keys(leader.problem, state.problem) - raced
+    return ComparedRun(label, Timeline(state), racing=True, raced=raced, spared=spared)
+
+
+def _optimisers(names: Iterable[str], own: str = "descent") -> dict[str, Changes]:
+    others = [name for name in names if name != own][:MOST_COMPARED]
+    return {OPTIMISERS[name].label: {"training.optimiser": name} for name in others}
+
+
+def _rules(state: State) -> Race:
+    problem = state.problem
+    title = "Perceptron against delta rule"
+    lesson = "One learns only from mistakes; the other from every error, however small."
+    if not problem.rule.corrects_mistakes:
+        perceptron = {
+            "training.rule": "perceptron",
+            "model.output": "sign" if problem.data.low < 0 else "step",
+            "training.optimiser": "descent",
+            "training.l1": 0.0,
+            "training.l2": 0.0,
+        }
+        return Race(title, lesson, {}, {"Perceptron": perceptron})
+    # Any rate suits a perceptron, but the delta rule needs one at which no step overshoots.
+    safe = float(f"{1 / (problem.train.inputs**2).sum(axis=1).max():.1g}")
+    rate = min(problem.training.rate, safe)
+    delta = {"training.rule": "delta", "model.output": "linear", "training.rate": rate}
+    order = {"training.order": problem.training.order.replace("random-mistake", "shuffled")}
+    return Race(title, lesson, order, {"Delta rule": delta | order})

@@ -1,0 +1,1 @@
+"""Pruning as a session does it, with every cut on the timeline."""

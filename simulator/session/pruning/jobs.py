@@ -1,0 +1,69 @@
+"""The pruning chapter's long work, queued as the session's one job, so that no press is lost."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from simulator.core.errors import InputError
+from simulator.core.work import Work
+from simulator.session.pruning.scorer import Scorer
+from simulator.session.session import Job, Session
+
+_AT_ONCE = 0.3  # Seconds of brief work that are done before any progress bar is shown.
+_SCORING = "Scoring"
+_STOPPED = "was stopped before it had finished. Any cuts made so far stay."
+
+
+class PruningJobs:
+    def __init__(self, session: Session, scorer: Scorer) -> None:
+        self._session, self._scorer = session, scorer
+        self._job: Job | None = None
+        self._queue: deque[tuple[str, Iterator[float]]] = deque()
+        self._gives_way = False
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None and self._session.job is self._job
+
+    @property
+    def must_wait(self) -> bool:
+        return self.busy and not self._gives_way
+
+    def submit(
+        self, label: str, work: Iterator[float], *, brief: bool = False, gives_way: bool = False
+    ) -> None:
+        """Work that `gives_way` is dropped when more arrives; any other is waited for."""
+        session = self._session
+        if self.must_wait:
+            self._queue.append((label, work))
+            return
+        session.pause()
+        self._queue, self._gives_way = deque([(label, work)]), gives_way
+        self._job = session.job = Job(label, self._work_through())
+        try:
+            session.work(_AT_ONCE if brief and not self._scorer.is_slow else 0)
+        except InputError:
+            session.pause()
+            raise
+
+    def give_way(self) -> None:
+        if self.busy and self._gives_way:
+            self._session.pause()
+
+    def score(self, *, again: bool = False) -> None:
+        """Rank a large network. One whose scoring was stopped waits to be asked for again."""
+        session, scorer = self._session, self._scorer
+        idle = not (session.playing or session.job or scorer.obstacle)
+        if idle and (again or not scorer.has_tried) and not scorer.ranking():
+            self.submit(_SCORING, scorer.rank(scorer.settings))
+
+    def _work_through(self) -> Work[None]:
+        """Ends by scoring a large network, since no command may come to ask for that."""
+        scorer = self._scorer
+        while self._queue and self._job:
+            self._job.label, work = self._queue.popleft()
+            is_press = not self._gives_way and self._job.label != _SCORING
+            self._job.if_stopped = f"{self._job.label} {_STOPPED}" if is_press else ""
+            yield from work
+            if not self._queue and scorer.is_slow and not scorer.obstacle:
+                self._job.label, self._job.if_stopped = _SCORING, ""
+                yield from scorer.rank(scorer.settings)

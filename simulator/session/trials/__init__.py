@@ -1,0 +1,1 @@
+"""Repeating an experiment over many seeds or values."""

@@ -1,0 +1,70 @@
+"""Accuracy, and which classes are taken for which."""
+
+from markupsafe import Markup
+
+from simulator.core.analysis.diagnosis import confusion
+from simulator.core.analysis.quality import quality
+from simulator.core.model.problem import Examples
+from simulator.session.frame import Frame
+from simulator.ui.drawing.palette import CLASSES, SHAPES
+from simulator.ui.drawing.picture import Key, Look, Picture
+from simulator.ui.drawing.svg import swatch
+from simulator.ui.html import Content, table, tag
+from simulator.ui.numbers import percent
+from simulator.ui.views.weights import sheet
+
+
+def accuracy(frame: Frame, _look: Look) -> Picture:
+    problem = frame.problem
+    if not frame.data.classes:
+        why = (
+            "These points have numbers to fit, so the score is R²: the share of their variance "
+            "that the network explains. Always answering their mean would score 0%."
+        )
+        fits = _fit(frame, "Training"), _fit(frame, "Test")
+        return sheet("Accuracy", tag("p.note", why), tag("div.confusions", fits))
+    note = "A row for each true class, a column for each answer. Right answers are on the diagonal."
+    matrices = _matrix(frame, "Training", problem.train), _matrix(frame, "Test", problem.test)
+    return sheet("Accuracy", tag("p.note", note), tag("div.confusions", matrices))
+
+
+def _fit(frame: Frame, name: str) -> Content:
+    explained = quality(frame.state, test=name == "Test")
+    if explained is None:
+        why = tag("p.note", "R² needs two or more points whose targets differ.")
+        has_points = frame.state.test if name == "Test" else frame.state.train
+        return tag("section", tag("h3", f"{name} R²"), why) if has_points else None
+    return tag("section", tag("h3", f"{name} R²"), tag("p.score", percent(explained)))
+
+
+def _matrix(frame: Frame, name: str, examples: Examples) -> Markup:
+    if not len(examples):
+        how = "Click on the plane to add some."
+        if name == "Test":
+            how = "To hold some back, raise Test share under Data."
+        return tag("section", tag("h3", name), tag("p.note", f"No {name.lower()} points. {how}"))
+    counts, classes = confusion(frame.state, examples), range(frame.data.classes)
+    names: list[Content] = [
+        tag(
+            "span.class",
+            swatch(Key("", CLASSES[k], SHAPES[k])),
+            tag("span", frame.data.class_name(k)),
+            title=frame.data.class_name(k),
+        )
+        for k in classes
+    ]
+
+    def cell(truth: int, answer: int) -> Markup:
+        share = counts[truth, answer] / max(counts[truth].sum(), 1)
+        kind = "b.right" if truth == answer else "b.wrong"
+        return tag(kind, f"{counts[truth, answer]:,.0f}", style=f"--share:{share**0.5:.0%}")
+
+    right = counts.trace()
+    rows = ([names[truth], *(cell(truth, answer) for answer in classes)] for truth in classes)
+    return tag(
+        "section",
+        tag("h3", f"{name} accuracy"),
+        tag("p.score", percent(right / len(examples))),
+        tag("p.note", f"{right:,.0f} of {len(examples):,} right"),
+        table("confusion" + ".many" * (len(classes) > 3), ["", *names], rows),
+    )

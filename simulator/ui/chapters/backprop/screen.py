@@ -1,0 +1,189 @@
+"""The backpropagation chapter: a network to build, and every number behind its learning."""
+
+from typing import Any
+
+from markupsafe import Markup
+
+from simulator.core.analysis.chain import Link, Neuron
+from simulator.core.data.features import FEATURES
+from simulator.core.declaration import LARGEST_SEED
+from simulator.core.errors import InputError
+from simulator.core.learning.optimisers import OPTIMISERS
+from simulator.core.learning.tuning import following, in_small_batches
+from simulator.core.model.settings import MOST_LAYERS, MOST_NEURONS, Training
+from simulator.scenario.sections import setting_named
+from simulator.session.frame import Frame
+from simulator.session.phases import Phase
+from simulator.ui.chapters.backprop import words
+from simulator.ui.chapters.backprop.attention import Attending, with_numbers
+from simulator.ui.chapters.backprop.confusion import accuracy
+from simulator.ui.chapters.backprop.editor import enlarged, link_under, network_editor
+from simulator.ui.chapters.backprop.health import gradients
+from simulator.ui.chapters.backprop.hidden_space import hidden_space
+from simulator.ui.chapters.backprop.own_working import own_title, own_working
+from simulator.ui.chapters.backprop.settings import network_controls, network_settings
+from simulator.ui.chapters.backprop.working import network_working
+from simulator.ui.chapters.screen import ChapterScreen, Draw
+from simulator.ui.commands import obeys
+from simulator.ui.controls import button
+from simulator.ui.drawing.picture import Look, Picture
+from simulator.ui.feature import PageContext
+from simulator.ui.html import Content, command
+from simulator.ui.point_tools import PointTools
+from simulator.ui.pointer import Pointer
+from simulator.ui.views import sentences
+from simulator.ui.views.working import as_trained, where_we_are
+
+_FIRST_LAYER = 4  # Neurons, where there is no layer to copy.
+
+
+class BackpropChapter(ChapterScreen):
+    def __init__(self, name: str, context: PageContext, tools: PointTools) -> None:
+        super().__init__(name, context, tools)
+        self._attention = Attending(name, context)
+
+    def controls(self, frame: Frame) -> Content:
+        return network_controls(frame)
+
+    def more(self, frame: Frame) -> Content:
+        return network_settings(frame)
+
+    def curve_head(self, frame: Frame) -> Content:
+        if not frame.problem.model.hidden:
+            return None
+        hint = "Take this network to the Pruning chapter and cut its least useful neuron"
+        do = command("prune_backprop")
+        return button("Prune", do, symbol="cut", style="small", hint=hint, data_part="prune")
+
+    def main(self, frame: Frame, look: Look) -> Picture:
+        hovered = self._attention.within(frame).hovered
+        if isinstance(hovered, Neuron) and self.shows(self._network):
+            return enlarged(frame, look, hovered)
+        return super().main(frame, look)
+
+    def tabs(self, frame: Frame) -> dict[str, Draw]:
+        return {
+            "Network": self._network,
+            "Weights": self.weights,
+            "Hidden view": hidden_space,
+            "Gradients": gradients,
+            "Accuracy": accuracy,
+        }
+
+    def heading(self, frame: Frame) -> tuple[str, str]:
+        if not (selected := self._attention.within(frame).selected):
+            return super().heading(frame)
+        shown = with_numbers(frame)
+        when = "next: " if shown.trace and not frame.trace else ""
+        return own_title(frame, selected), when + where_we_are(shown)
+
+    def working(self, frame: Frame) -> Markup:
+        attention = self._attention.within(frame)
+        frame = as_trained(frame)
+        if attention.selected:
+            return own_working(with_numbers(frame), attention.selected)
+        return network_working(frame, attention.phase)
+
+    def sentence(self, frame: Frame) -> str:
+        return sentences.trouble(frame) or words.sentence(frame)
+
+    def totals(self, frame: Frame) -> list[tuple[str, str]]:
+        return words.totals(frame)
+
+    def point_at_main(self, pointer: Pointer) -> None:
+        self._attention.hovered = None
+        super().point_at_main(pointer)
+
+    def point_at_side(self, pointer: Pointer) -> None:
+        frame = self.session.frame()
+        if not self.shows(self._network):
+            return
+        link = None if pointer.action == "leave" else link_under(pointer, frame.state)
+        if pointer.action == "click":
+            self._attention.selected, self._attention.hovered = link, None
+        elif not isinstance(self._attention.hovered, Neuron):
+            self._attention.hovered = link
+
+    @obeys("tab")
+    def do_tab(self, value: str) -> None:
+        self._attention.hovered = None
+        super().do_tab(value)
+
+    @obeys("pick_neuron")
+    def do_pick_neuron(self, column: int, row: int) -> None:
+        neuron = Neuron(column, row)
+        self._attention.selected = None if neuron == self._attention.selected else neuron
+
+    @obeys("pick_weight")
+    def do_pick_weight(self, layer: int, row: int, source: int) -> None:
+        self._attention.selected = Link(layer, row, source)
+
+    @obeys("hover_neuron")
+    def do_hover_neuron(self, column: int, row: int, on: bool) -> None:
+        self._attention.hovered = Neuron(column, row) if on else None
+
+    @obeys("read_phase")
+    def do_read_phase(self, name: str = "", layer: int = 0) -> None:
+        """Open one phase of the step on show, or with no name go back to the whole step."""
+        self._attention.open(Phase(name, layer) if name else None, self.session.frame())
+
+    @obeys("set", instead=True)
+    def do_set(self, key: str, value: str) -> None:
+        self._set(key, setting_named(key).parse(key, value))
+
+    @obeys("preset", instead=True)
+    def do_preset(self, name: str) -> None:
+        session = self.session
+        session.set({"data.preset": name})
+        self._attention.selected, self.context.dialog = None, ""
+        training = session.state.problem.training
+        solves = OPTIMISERS[training.optimiser].solves
+        if OPTIMISERS[self._usual().optimiser].solves and not solves and training.batch == "all":
+            changes = in_small_batches(session.state)
+            session.set(changes)
+            self.context.notice = words.retuned(training, session.state.problem.training, changes)
+
+    @obeys("grow")
+    def do_grow(self, by: int, layer: int | None = None) -> None:
+        """Add or remove a layer's last neuron, or with no layer the last layer."""
+        hidden = list(self.session.state.problem.model.hidden)
+        if layer is None:
+            if by > 0 and len(hidden) == MOST_LAYERS:
+                raise InputError(f"A network can have at most {MOST_LAYERS} hidden layers.")
+            hidden = hidden + (hidden[-1:] or [_FIRST_LAYER]) if by > 0 else hidden[:-1]
+        elif layer < len(hidden):
+            hidden[layer] += by
+            if not 1 <= hidden[layer] <= MOST_NEURONS:
+                raise InputError(f"A hidden layer has from 1 to {MOST_NEURONS} neurons.")
+        self._set("model.hidden", tuple(hidden))
+
+    @obeys("toggle_input")
+    def do_toggle_input(self, name: str) -> None:
+        used = set(self.session.state.problem.model.features) ^ {name}
+        if not used:
+            raise InputError("The network needs at least one input. Switch another on first.")
+        self._set("model.features", tuple(each for each in FEATURES if each in used))
+
+    @obeys("new_start")
+    def do_new_start(self) -> None:
+        seed = (self.session.state.problem.model.seed + 1) % LARGEST_SEED
+        self.session.set({"model.seed": seed, "model.start": "random"})
+
+    def _network(self, frame: Frame, look: Look) -> Picture:
+        return network_editor(frame, look, self._attention.within(frame))
+
+    def _usual(self) -> Training:
+        recipe = self.session.recipe
+        return Training(
+            **self.session.chapter.section("training", recipe.preset if recipe else None)
+        )
+
+    def _set(self, key: str, value: Any) -> None:
+        """With whatever else must change for the network to go on learning."""
+        state, also = self.session.state, {}
+        if key in words.RETUNES:
+            also = following(state, {key: value}, self._usual().rate)
+        self.session.set({key: value} | also)
+        if also:
+            now = self.session.state.problem.training
+            self.context.notice = words.retuned(state.problem.training, now, also, key)

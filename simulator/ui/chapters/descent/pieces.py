@@ -1,0 +1,60 @@
+"""What the views of descent share: a line of working, a matrix, a message, and names."""
+
+from markupsafe import Markup
+
+from simulator.core.arrays import Matrix
+from simulator.core.model.problem import Problem
+from simulator.ui.drawing.picture import Picture
+from simulator.ui.html import Content, tag
+from simulator.ui.numbers import number
+from simulator.ui.views.names import neuron_name, weight_names
+
+MOST_COLUMNS = 4
+NO_STEP = "There is no step to take. Press Reset, or move the start."
+VEILED = "This is hidden while you predict the update."
+
+
+def line(title: str, rule: str, *numbers: Content) -> Markup:
+    heading = tag("h3", title, tag("span.rule", rule))
+    return tag("section.stage", heading, tag("div.numbers", numbers))
+
+
+def matrix(name: str, values: Matrix, digits: int, *, more: bool = False) -> Markup:
+    """`more` adds a row of dots, for rows that are left out."""
+    rows: list[Content] = [
+        tag("tr", (tag("td", number(value, digits)) for value in row)) for row in values
+    ]
+    if more:
+        rows.append(tag("tr.more", (tag("td", "⋯") for _ in values[0])))
+    return tag("div.matrix", tag("span", f"{name} ="), tag("table", tag("tbody", rows)))
+
+
+def message(title: str, text: str) -> Picture:
+    """In place of a view that does not apply."""
+    return Picture(title=title, overlay=tag("div.sheet.message", tag("p.note", text)))
+
+
+def weight_name(problem: Problem, index: int) -> str:
+    unit, column = divmod(index, problem.network.shapes[0][1])
+    owner = f" of {neuron_name(problem, 1, unit)}" if problem.network.sizes[-1] > 1 else ""
+    return weight_names(problem)[column] + owner
+
+
+def loss_name(problem: Problem) -> str:
+    """The loss is a mean with no penalty. E may be a sum, and includes any penalty."""
+    training = problem.training
+    if training.l1 or training.l2:
+        return "loss"
+    return "loss E/N" if training.reduction == "sum" and not problem.on_surface else "loss E"
+
+
+def per_point(problem: Problem) -> str:
+    """What follows a sum over the points in a formula."""
+    return "/N" * (problem.training.reduction == "mean" and not problem.on_surface)
+
+
+def brief(count: float) -> str:
+    """For a cell that must keep its width: 999,999, then 1.0M and 1.0G, as on the axes."""
+    if round(count) < 10**6:
+        return f"{count:,.0f}"
+    return f"{count / 1e6:.1f}M" if round(count, -5) < 10**9 else f"{count / 1e9:.1f}G"

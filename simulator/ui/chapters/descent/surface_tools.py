@@ -1,0 +1,160 @@
+"""The student's hold on the error surface: which part is on show, and where the run starts."""
+
+from markupsafe import Markup
+
+from simulator.core.analysis.bowl import has_usable_bottom, is_linear
+from simulator.core.analysis.error_grid import Axes, why_no_error_grid
+from simulator.core.arrays import Vector
+from simulator.core.data.dataset import MOST_COLUMNS, Extent
+from simulator.core.model.state import State
+from simulator.session.frame import Frame
+from simulator.ui import controls
+from simulator.ui.chapters.descent.pieces import message, weight_name
+from simulator.ui.chapters.descent.surface import TITLE, error_surface, other_weights
+from simulator.ui.chapters.descent.window import SliceWindow, framed, zoomed
+from simulator.ui.choice import ViewChoice
+from simulator.ui.drawing.picture import Look, Picture
+from simulator.ui.feature import PageContext, Part
+from simulator.ui.html import Content, command, tag
+from simulator.ui.pointer import Pointer
+from simulator.ui.views.names import neuron_name, weight_names
+
+_MOST_ZOOM = 6
+
+
+class SurfaceTools(Part):
+    zoom = ViewChoice("zoom", 0, bounds=(-_MOST_ZOOM, _MOST_ZOOM), whole=True)
+    through_best = ViewChoice("through_best", True)
+    _across = ViewChoice("across", 1, bounds=(0, MOST_COLUMNS), whole=True)
+    _up = ViewChoice("up", 2, bounds=(0, MOST_COLUMNS), whole=True)
+    _output = ViewChoice("output", 0, bounds=(0, MOST_COLUMNS), whole=True)
+
+    def __init__(self, name: str, context: PageContext) -> None:
+        super().__init__(context)
+        self.name = name
+        self._framed: Extent | None = None  # It keeps still under a drag.
+        self._dragging = False
+
+    def axes(self, state: State) -> Axes:
+        columns = state.problem.network.shapes[0][1]
+        pair = self._across, self._up
+        if state.problem.on_surface:
+            return 1, 2
+        if max(pair) >= columns:
+            pair = (1, 2) if columns > 2 else (0, 1)
+        first = self.output(state) * columns
+        return first + pair[0], first + pair[1]
+
+    def output(self, state: State) -> int:
+        return min(self._output, state.problem.network.sizes[-1] - 1)
+
+    def picture(self, frame: Frame, look: Look, *, large: bool, look_ahead: bool) -> Picture:
+        if why := why_no_error_grid(frame.problem):
+            return message(TITLE, why)
+        axes, start = self.axes(frame.state), self._start()
+        best = self.through_best and has_usable_bottom(frame.state)
+        if not (self._dragging and self._framed):
+            self._framed = framed(frame, look, axes, start)
+        window = SliceWindow(axes, zoomed(self._framed, self.zoom), best)
+        picture = error_surface(frame, look, window, start, look_ahead=look_ahead)
+        picture.overlay = self._bar(frame, axes, start, large=large)
+        picture.gestures = "drag" if large else ""
+        return picture
+
+    def settings(self, frame: Frame) -> Content:
+        """Which slice to show, where there is a choice."""
+        problem = frame.problem
+        if problem.on_surface or why_no_error_grid(problem) or problem.network.size == 2:
+            return None
+        (neurons, columns), names = problem.network.shapes[0], weight_names(problem)
+        across, up = (axis % columns for axis in self.axes(frame.state))
+        outputs = [neuron_name(problem, 1, unit) for unit in range(neurons)]
+        through = controls.segments(
+            "through",
+            "Other weights",
+            {"best": "At their best", "now": "As they are"},
+            "best" if self.through_best else "now",
+            command("slice_through"),
+        )
+        return controls.group(
+            "Slice of the surface",
+            _menu("output", "Neuron", outputs, self.output(frame.state)) if neurons > 1 else None,
+            _menu("across", "Across", names, across),
+            _menu("up", "Up", names, up),
+            controls.field("slice", "Other weights", through, element="div")
+            if is_linear(problem) and other_weights(problem, self.axes(frame.state))
+            else None,
+        )
+
+    def zoom_by(self, by: int) -> None:
+        self.zoom = max(min(self.zoom + by, _MOST_ZOOM), -_MOST_ZOOM)
+
+    def choose(self, name: str, index: int) -> None:
+        """Choosing the other axis's weight swaps the two."""
+        state = self.session.state
+        across, up = (axis % state.problem.network.shapes[0][1] for axis in self.axes(state))
+        if name == "across":
+            across, up = index, across if index == up else up
+        elif name == "up":
+            across, up = up if index == across else across, index
+        elif name == "output":
+            self._output = index
+        self._across, self._up = max(across, 0), max(up, 0)
+
+    def use(self, pointer: Pointer) -> None:
+        """A click or a drag moves the start. The whole gesture is one Undo."""
+        begins = pointer.action in {"click", "grab"}
+        if begins:
+            self._dragging = pointer.picture.axes is not None and pointer.v <= 1
+        if not self._dragging or why_no_error_grid(self.session.state.problem):
+            return
+        if begins or pointer.action in {"drag", "drop"}:
+            places = zip(self.axes(self.session.state), pointer.rounded, strict=True)
+            self.start_from(dict(places), remember=begins)
+        self._dragging = pointer.action not in {"click", "drop"}
+
+    def start_from(self, changes: dict[int, float], *, remember: bool = True) -> None:
+        """Begin the run again, and any race with it, with some starting weights changed."""
+        session, weights = self.session, self._start().copy()
+        weights[list(changes)] = list(changes.values())
+        if remember:
+            session.remember("new start")
+        session.run.start_from(weights)
+
+    def _start(self) -> Vector:
+        """The weights that Reset returns to, in the shape that the neuron has now."""
+        origin = self.session.timeline.origin
+        if len(origin.weights) == len(self.session.state.weights) and not origin.progress.steps:
+            return origin.weights
+        return self.session.state.problem.starting_weights()
+
+    def _bar(self, frame: Frame, axes: Axes, start: Vector, *, large: bool) -> Markup:
+        problem = frame.problem
+        boxes = (
+            tag(
+                "label",
+                weight_name(problem, index).split()[0],
+                controls.text_box(
+                    f"Start {weight_name(problem, index)}",
+                    f"{start[index]:.6g}".replace("-", "−", int(start[index] < 0)),
+                    command("set_start", index=index),
+                    disabled=bool(problem.network.is_bias[index] and problem.model.bias == "none"),
+                ),
+            )
+            for index in axes
+        )
+        zoom = (
+            controls.button(label, command("zoom", by=by), symbol=symbol, style="small bare quiet")
+            for label, by, symbol in (("Zoom out", -1, "minus"), ("Zoom in", 1, "plus"))
+        )
+        swap = controls.button("Shrink" if large else "Enlarge", command("swap"), style="small")
+        return tag(
+            "div.surface-bar",
+            tag("div.row", tag("span", "Start"), boxes, data_part="start"),
+            tag("div.row", zoom, None if problem.on_surface else swap),
+        )
+
+
+def _menu(name: str, label: str, options: list[str], chosen: int) -> Markup:
+    select = controls.dropdown(label, dict(enumerate(options)), chosen, command("slice", name=name))
+    return controls.field("slice", label, select)

@@ -1,0 +1,90 @@
+"""One sample of LMS in numbers and in words: first the filtering half, then the adapting half."""
+
+from markupsafe import Markup
+
+from simulator.core.analysis.verdicts import taps_are_astray
+from simulator.core.filter.signals import signal_has_ended
+from simulator.session.frame import Frame
+from simulator.session.phases import Phase
+from simulator.ui.chapters.filter.run import FilterRun
+from simulator.ui.html import Content, join, tag
+from simulator.ui.numbers import factor, number, vector, weighted_sum
+from simulator.ui.views import sentences
+from simulator.ui.views.working import result, stage, update_table
+
+_STAGES = {
+    "input": ("Shift in", "x = (x(n), x(n−1), …)", "x holds the input's latest few samples."),
+    "forward": ("Filter", "y = w·x", "A tap w is a weight on one of those samples."),
+    "error": ("Error", "e = d − y", "d is the signal that y should match."),
+    "change": ("Change", "Δw = µ e x", "The rate µ sets how far the taps move."),
+    "update": ("Update", "w ← w + Δw", "Each tap takes its change Δw."),
+}
+_HALVES = {"input": "Filtering: the taps stay still", "change": "Adapting: the taps move"}
+_PHASES = {
+    "input": "Filtering: a new sample enters the delay line, and the others move along one place.",
+    "forward": "Filtering: each tap weighs its sample, and their sum is the output y.",
+    "error": "Filtering ends with the error e = d − y. No tap has moved yet.",
+    "change": "Adapting: each tap's change is the rate, times the error, times its own sample.",
+    "update": "Adapting: the taps take their changes, ready for the next sample.",
+}
+_LATELY = 60  # Samples for which a change of system is news.
+
+
+def working(frame: Frame) -> Markup:
+    numbers = _numbers(frame)
+    return join(
+        [
+            tag("p.half", _HALVES[name]) if name in _HALVES else None,
+            stage(frame, Phase(name), title, rule, numbers.get(name), meaning=meaning),
+        ]
+        for name, (title, rule, meaning) in _STAGES.items()
+    )
+
+
+def sentence(frame: Frame) -> str:
+    run = FilterRun(frame.timeline)
+    settings, cancels = run.settings, run.settings.task == "cancel"
+    if trouble := sentences.trouble(frame):
+        return trouble
+    if signal_has_ended(frame.state):
+        change = "raise Input colour" if not settings.colour else "change the rate"
+        return f"The signal has ended. Pin this run in Compare, {change}, and play it again."
+    if frame.phase:
+        return _PHASES[frame.phase.name]
+    if taps_are_astray(frame.state, settings, run.system):
+        return "The taps are far from the system's own. Try a lower rate, then press Reset."
+    if not frame.problem.training.rate:
+        return "The rate is 0, so the taps stay as they are."
+    if any(0 <= run.done - change < _LATELY for change in settings.changes):
+        return "The system has changed, so the error jumps and the taps set off after the new ones."
+    if settings.colour and settings.taps > 1:
+        return (
+            "Coloured input has neighbouring samples alike, so the taps are slow to tell them "
+            f"apart: its eigenvalues spread by {number(settings.spread, 1)} to 1."
+        )
+    if cancels:
+        return "The filter learns to predict the noise in d from x. What is left, e, is the tone."
+    if not run.done:
+        return "An unknown system turns x into d. Press Play, and the filter learns to copy it."
+    return "Each error nudges the taps, with the aim of making y follow d."
+
+
+def _numbers(frame: Frame) -> dict[str, Content]:
+    trace, digits = frame.trace, frame.view.digits
+    if not trace:
+        return {}
+    x, taps = trace.inputs[0][1:, 0], trace.before.weights[1:]
+    d, y, e = trace.targets[0, 0], trace.outputs[0, 0], trace.errors[0, 0]
+    return {
+        "input": tag("p", f"x = {vector(x, digits)},  d = ", result(number(d, digits))),
+        "forward": tag("p", f"y = {weighted_sum(taps, x, digits)} = ", result(number(y, digits))),
+        "error": tag(
+            "p", f"e = {number(d, digits)} − {factor(y, digits)} = ", result(number(e, digits))
+        ),
+        "change": tag(
+            "p",
+            f"Δw = {number(trace.rate, 6)}·{factor(e, digits)}·x = ",
+            result(number(trace.rate * e, digits + 1) + "·x"),
+        ),
+        "update": update_table(frame, trace),
+    }

@@ -1,0 +1,213 @@
+"""Files and pasted text: a scenario opens at once, and a table is shown before it is used."""
+
+from base64 import b64decode
+from codecs import BOM_UTF8
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from simulator.core.data.dataset import Dataset
+from simulator.core.data.presets import Recipe
+from simulator.core.errors import InputError
+from simulator.scenario.document import check_length
+from simulator.scenario.sections import setting_named
+from simulator.session.frame import Frame
+from simulator.session.record.documents import parse_work, read_link
+from simulator.tables import AmbiguousTableError, Choice, ReadOptions, Table, propose, read_table
+from simulator.tables.encodings import WESTERN
+from simulator.tables.points import dataset_of
+from simulator.tables.samples import SAMPLES, Sample
+from simulator.tables.selection import Selection, select
+from simulator.tables.text import check_size
+from simulator.ui.commands import obeys
+from simulator.ui.feature import Feature, PageContext
+from simulator.ui.features.data import table_preview as view
+from simulator.ui.features.data.data_sets import bring_points
+from simulator.ui.html import Content
+from simulator.ui.numbers import counted
+from simulator.ui.views.data_parts import data_tabs
+
+_SLOW_TO_OPEN = 1_000_000  # Bytes.
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """A table on its way in. `fault` says why it got no further than it did."""
+
+    name: str
+    content: bytes | str
+    options: ReadOptions
+    sample: Sample | None = None
+    table: Table | None = None
+    choice: Choice | None = None
+    fault: InputError | None = None
+    doubt: AmbiguousTableError | None = None  # About its encoding, kept through later readings.
+
+    def read(self, options: ReadOptions) -> "Draft":
+        draft = Draft(self.name, self.content, options, self.sample, doubt=self.doubt)
+        try:
+            table = read_table(self.content, options)
+        except InputError as fault:
+            if isinstance(fault, AmbiguousTableError) and fault.is_about_encoding:
+                return replace(draft, fault=fault, doubt=fault)
+            return replace(draft, fault=fault)
+        draft = replace(draft, doubt=draft.doubt or table.doubt)
+        try:
+            return replace(draft, table=table, choice=propose(table))
+        except InputError as fault:
+            return replace(draft, table=table, fault=fault)
+
+    @cached_property
+    def outcome(self) -> tuple[Selection, Dataset] | InputError:
+        if not (self.table and self.choice):
+            return self.fault or InputError("There is no table yet.")
+        try:
+            chosen = select(self.table, self.choice)
+            return chosen, dataset_of(chosen)
+        except InputError as fault:
+            return fault
+
+
+class TableImport(Feature):
+    name, title = "import", "Data"
+
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
+        self._draft: Draft | None = None
+        self._arriving = ""
+        self._test_share = 0.0
+
+    def dialog(self, frame: Frame) -> Content:
+        if self._arriving or not self._draft:
+            return [data_tabs(self.name), view.invitation(self._arriving)]
+        return [data_tabs(self.name), self._preview(self._draft)]
+
+    @obeys("offer_file")
+    def do_offer_file(self, name: str, size: int) -> None:
+        """The page asks this first, so that a file past the limit is never read."""
+        if _is_scenario_name(name):
+            check_length(size, "file")
+            self.context.notice = "Opening the file…" if size > _SLOW_TO_OPEN else ""
+        else:
+            check_size(size)
+            self.session.pause()
+            self.context.dialog, self._arriving = self.name, name
+
+    @obeys("read_file")
+    def do_read_file(self, name: str, base64: str | None) -> None:
+        self._arriving = ""
+        if base64 is None:
+            raise InputError("The browser could not read that. Choose one file, not a folder.")
+        content = b64decode(base64)
+        if _is_scenario_name(name) or content.removeprefix(BOM_UTF8).lstrip().startswith(b"{"):
+            self.session.open(parse_work(content, "file"), "opening the file")
+            self.context.dialog = ""
+        else:
+            self._begin(name, content)
+
+    @obeys("read_text")
+    def do_read_text(self, values: dict[str, str]) -> None:
+        text, start = values["text"], values["text"].lstrip()
+        if start.startswith("{"):
+            self.session.open(parse_work(text, "pasted text"), "the paste")
+        elif start.startswith(("http://", "https://")):
+            self.session.open(read_link(text), "opening the link")
+        else:
+            self._begin("Pasted table", text)
+            return
+        self.context.dialog = ""
+
+    @obeys("read_sample")
+    def do_read_sample(self, name: str) -> None:
+        self._begin(SAMPLES[name].title, SAMPLES[name].text(), SAMPLES[name])
+
+    @obeys("forget_table")
+    def do_forget_table(self) -> None:
+        self._draft = None
+
+    @obeys("read_as")
+    def do_read_as(self, option: str, value: str) -> None:
+        if draft := self._draft:
+            change: dict[str, Any] = {option: value or None}
+            self._draft = draft.read(replace(draft.options, **change))
+
+    @obeys("pick_column")
+    def do_pick_column(self, role: str, value: str) -> None:
+        """Give a column a role. If it had one already, the two columns change places."""
+        draft = self._draft
+        if not (draft and draft.table and draft.choice):
+            return
+        old = draft.choice
+        places: list[int | None] = [old.target, *old.inputs, None]
+        place, column = view.ROLES.index(role), int(value) if value else None
+        if column is not None and column in places:
+            places[places.index(column)] = places[place]
+        places[place] = column
+        inputs = (index for index in places[1:] if index is not None)
+        numeric = tuple(at for at in inputs if view.holds_numbers(draft.table.columns[at]))
+        new = propose(draft.table, numeric or None, places[0])
+        task = old.task if new.target == old.target else new.task
+        self._choose(inputs=new.inputs, target=new.target, task=task)
+
+    @obeys("use_column")
+    def do_use_column(self, column: int, value: str) -> None:
+        if self._draft and (choice := self._draft.choice):
+            others = tuple(at for at in choice.inputs if at != column)
+            self._choose(inputs=(*others, column) if value == "true" else others or choice.inputs)
+
+    @obeys("pick_task")
+    def do_pick_task(self, value: str) -> None:
+        self._choose(task=value)
+
+    @obeys("import_share")
+    def do_import_share(self, value: str) -> None:
+        self._test_share = setting_named("data.test_share").parse("Test share", value)
+
+    @obeys("use_table")
+    def do_use_table(self) -> None:
+        if not (draft := self._draft):
+            return
+        if isinstance(draft.outcome, InputError):
+            raise draft.outcome
+        chosen, data = draft.outcome
+        if not data.held_out.any():
+            data = Recipe(test_share=self._test_share).split(data)
+        self.session.pause()
+        moved = bring_points(self.session, data, None, "import")
+        told = [f"{counted(chosen.rows_used, 'row')} used, {chosen.rows_skipped:,} skipped.", moved]
+        if self.session.state.problem.model.scaling:
+            told.append("“Scale inputs” is on, so that the usual rates suit these numbers.")
+        if draft.sample:
+            told.append(view.credit(draft.sample))
+        self.context.dialog, self.context.notice = "", " ".join(filter(None, told))
+
+    def _begin(self, name: str, content: bytes | str, sample: Sample | None = None) -> None:
+        self.session.pause()
+        self._draft = Draft(name, content, ReadOptions(), sample).read(ReadOptions())
+        self.context.dialog, self._test_share = self.name, 0.0
+
+    def _choose(self, **changes: Any) -> None:
+        if self._draft and self._draft.choice:
+            self._draft = replace(self._draft, choice=replace(self._draft.choice, **changes))
+
+    def _preview(self, draft: Draft) -> Content:
+        table, choice, outcome = draft.table, draft.choice, draft.outcome
+        parts = [view.source(draft.name, draft.sample)]
+        if draft.doubt:
+            assumed = WESTERN if table else None
+            parts.append(view.encodings(draft.doubt, draft.options.encoding or assumed))
+        if isinstance(outcome, AmbiguousTableError):
+            return [parts, None if outcome.is_about_encoding else view.question(outcome)]
+        if table and choice:
+            marked = not isinstance(outcome, InputError) and outcome[0].held_out.any()
+            parts.append(view.columns(table, choice, None if marked else self._test_share))
+        if isinstance(outcome, InputError):
+            parts += [view.rows(table, choice) if table else None, view.fault(outcome)]
+        elif table:
+            theme = self.context.looks["dialog"].theme
+            parts += [view.rows(table, choice, view.plot(outcome[1], theme)), view.tally(*outcome)]
+        return [parts, view.closing(draft.options, ready=not isinstance(outcome, InputError))]
+
+
+def _is_scenario_name(name: str) -> bool:
+    return name.lower().endswith(".json")

@@ -1,0 +1,69 @@
+"""The working of a predicted update. A chapter's own may be of the next step, or of a score."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from markupsafe import Markup
+
+from simulator.core.analysis.chain import Chain, Link
+from simulator.core.filter.signals import Signals
+from simulator.core.learning.optimisers import OPTIMISERS
+from simulator.core.prediction.exercise import Exercise
+from simulator.session.frame import Frame
+from simulator.session.phases import Phase
+from simulator.ui.chapters.backprop.headings import applied, formula, title
+from simulator.ui.chapters.backprop.lines import Lines
+from simulator.ui.chapters.descent.optimiser_working import optimiser_working
+from simulator.ui.chapters.descent.pieces import line
+from simulator.ui.chapters.filter.working import working as filter_working
+from simulator.ui.html import Content, join, tag
+from simulator.ui.numbers import weighted_sum
+from simulator.ui.views.names import link_name
+from simulator.ui.views.working import neuron_working
+
+
+def marked_working(frame: Frame, exercise: Exercise) -> Markup:
+    """To the decimals that the exercise was set with."""
+    trace, problem = exercise.trace, exercise.problem
+    options = frame.options | {"view": replace(frame.view, digits=exercise.digits, unit="sample")}
+    frame = replace(frame, state=trace.before, trace=trace, part=0, options=options)
+    if problem.on_surface:
+        return optimiser_working(frame, (1, 2))
+    if problem.model.hidden:
+        return join(_network_lines(Lines(frame, Chain(trace, frame.sample)), exercise))
+    return (filter_working if isinstance(problem.data, Signals) else neuron_working)(frame)
+
+
+def _network_lines(lines: Lines, exercise: Exercise) -> Iterator[Markup]:
+    """Of the two neurons, and the weights, that were asked about."""
+    problem, trace = exercise.problem, exercise.trace
+
+    def phase_line(phase: Phase, *numbers: Content) -> Markup:
+        return line(title(problem, phase), formula(problem, phase), tag("p", numbers))
+
+    neurons = [(neuron.layer, neuron.index) for neuron in exercise.neurons]
+    for neuron, (layer, row) in zip(exercise.neurons, neurons, strict=True):
+        weights, inputs = trace.before.layers[layer][row], lines.chain.inputs(layer)
+        terms = weighted_sum(weights[neuron.sources], inputs[neuron.sources], lines.digits)
+        terms += "" if neuron.rest is None else f" + {lines.factor(neuron.rest)}"
+        total = f"{lines.name(layer, row)} = {applied(problem, layer, terms)} = "
+        yield phase_line(Phase("forward", layer), total, lines.output(layer, row))
+    yield phase_line(Phase("error"), "e = ", lines.error(neurons[-1][1]))
+    for layer, row in reversed(neurons):
+        name = f"δ({lines.name(layer, row)}) = "
+        yield phase_line(Phase("delta", layer), name, lines.delta(layer, row))
+    for question in exercise.questions:
+        if question.kind not in {"gradient", "weight"}:
+            continue
+        link = Link(question.neuron.layer, question.neuron.index, question.source)
+        rule = OPTIMISERS[problem.training.optimiser].formula
+        index = link.index(problem.network)
+        moves: Content = tag("p", "This one is held fixed, so Δw = 0.")
+        if trace.before.free[index]:
+            delta = lines.factor(lines.chain.deltas(link.layer)[link.row])
+            x = lines.factor(lines.chain.inputs(link.layer)[link.source])
+            own = lines.number(lines.chain.gradients(link)[lines.chain.example])
+            chain_rule = tag("p", f"∂E/∂w = −δx = −{delta}·{x} = {own}")
+            moves = [chain_rule, lines.gradient(link), lines.change(link)]
+        new = tag("p", "new w = ", lines.result(trace.after.weights[index]))
+        yield line(link_name(problem, link), rule, moves, new)

@@ -1,1 +1,0 @@
-"""What a press or a drag on a plot does."""
