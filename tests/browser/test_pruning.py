@@ -102,7 +102,7 @@ def test_lab_7(student):
     assert "test before retraining" in student.reads("curve-legend")
     student.choose("All scores")
     finished(student)
-    assert page.locator("#side-legend > span").count() == 6
+    assert page.locator("#side-legend > span", has_not_text="striped").count() == 6
     lowest_tick = page.locator("#side-axes .y-tick b").first
     before_retraining = int(lowest_tick.inner_text())
     student.choose("Retrained")
