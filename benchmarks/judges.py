@@ -113,7 +113,7 @@ def at_rest(frame: Frame, _: re.Match[str]) -> bool:
 def regime(frame: Frame, said: re.Match[str]) -> bool:
     """An update multiplies the distance left along each of its axes by 1 − µλ."""
     state, training = frame.state, frame.problem.training
-    if frame.problem.on_surface:
+    if not frame.problem.objective.has_points:
         curvatures = np.array([1, training.conditioning])
     else:
         inputs, size = frame.problem.train.inputs[:, state.free[:3]], frame.problem.batch_size
@@ -187,7 +187,9 @@ def _finish(run: Timeline, leader: State, line: float) -> float:
     """The step since which a run has been under the line, on the leader's points and surface."""
     crossed = np.inf
     for state in reversed(replayed(run) if run.state.progress.status != "diverged" else []):
-        same = leader.problem.on_surface or state.problem.data.same_points(leader.problem.data)
+        same = not leader.problem.objective.has_points or state.problem.data.same_points(
+            leader.problem.data
+        )
         if not (same and error(state) <= line):
             break
         crossed = state.progress.steps

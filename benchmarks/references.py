@@ -32,7 +32,7 @@ _SURFACES: dict[str, Callable[[float, float, float], float]] = {
 def loss(state: State, weights: Vector | None = None, rows: Examples | None = None) -> float:
     """The mean of ½(d − y)², on the training points unless others are given."""
     problem, weights = state.problem, state.weights if weights is None else weights
-    if problem.on_surface:
+    if not problem.objective.has_points:
         height = _SURFACES[problem.training.surface]
         return float(height(weights[1], weights[2], problem.training.conditioning))
     rows = rows or problem.train
@@ -64,7 +64,7 @@ def fitted(state: State) -> Vector:
 
 
 def least_error(state: State) -> float | None:
-    if state.problem.on_surface:
+    if not state.problem.objective.has_points:
         return None if state.problem.training.surface == "saddle" else 0.0
     is_linear = state.problem.model.output == "linear" and not state.problem.model.hidden
     return error(state, fitted(state)) if is_linear else None
@@ -87,7 +87,11 @@ def lowest_nearby(state: State, reach: float) -> float:
 def allowance(state: State, floor: float) -> float:
     """How far above the floor an error may be, as docs/mathematics.md defines it."""
     targets = state.problem.train.targets
-    baseline = 1.0 if state.problem.on_surface else float(targets.var(axis=0).sum()) / 2 or 1.0
+    baseline = (
+        1.0
+        if not state.problem.objective.has_points
+        else float(targets.var(axis=0).sum()) / 2 or 1.0
+    )
     return max(1e-3 * floor, 1e-6 * baseline)
 
 

@@ -137,7 +137,7 @@ class Experiment:
         """The output layer's values, a row for each row of inputs, in the targets' units."""
         problem, rows = self._state.problem, rows_of("inputs", inputs)
         columns = problem.data.inputs.shape[1]
-        if problem.on_surface:
+        if not problem.objective.has_points:
             raise InputError("A classic surface has weights, but no inputs or outputs.")
         if rows.shape[1] != columns:
             raise InputError(f"inputs needs rows of {columns} numbers, not {rows.shape[1]}.")

@@ -20,7 +20,7 @@ _EXAMPLES = 5
 
 def numpy_script(state: State) -> str:
     problem = state.problem
-    if problem.on_surface:
+    if not problem.objective.has_points:
         raise InputError("A classic surface has no network to write. Choose your points first.")
     shape = "-".join(map(str, problem.network.sizes))
     opening = (

@@ -95,7 +95,7 @@ def _working(trace: Trace) -> Row:
         "epoch": before.progress.epochs + 1,
         "rate": trace.rate,
     }
-    if problem.on_surface:
+    if not problem.objective.has_points:
         return row | {"error_before": before.train and before.train.loss}
     row["batch"] = len(trace.rows)
     if len(trace.rows) == 1:

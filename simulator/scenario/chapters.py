@@ -29,6 +29,13 @@ class Chapter:
     def shares_points(self) -> bool:
         return self.source == "data"
 
+    @property
+    def stepping_rules(self) -> list[str]:
+        """Those that a student may choose between here."""
+        if self.compares_optimisers or not self.shares_points:
+            return [self.defaults["training.rule"]]
+        return [name for name, rule in RULES.items() if self.teaches(rule) and not rule.solves]
+
     def teaches(self, rule: Rule) -> bool:
         return rule.family == self.rule.family
 

@@ -76,7 +76,7 @@ class Frame:
     @property
     def row(self) -> int | None:
         """The row of the data in focus."""
-        if not self.trace or self.problem.on_surface:
+        if not self.trace or not self.problem.objective.has_points:
             return None
         return int(self.data.training_rows[self.trace.rows[self.sample]])
 

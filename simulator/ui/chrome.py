@@ -35,7 +35,7 @@ def controls_regions(
         "actions": _buttons(frame, features, "masthead"),
         "pace": join(pace, controls.slider(frame, "view.speed", caption="Speed · Steps a second")),
         "controls": join(chapter.controls(frame)),
-        "more": join(chapter.more(frame), display),
+        "more": join(_rule_choice(frame), chapter.more(frame), display),
         "main-head": join(chapter.main_head(frame)),
         "side-head": controls.segments(
             "tab", "View", tabs, chapter.open_tab(frame), command("tab")
@@ -94,6 +94,14 @@ def _term(name: str) -> Markup:
 def _buttons(frame: Frame, features: Iterable[Feature], place: str) -> Markup:
     actions = {each.name: each.action(frame) for each in features if each.place == place}
     return join(tag("span.action", html, data_part=name) for name, html in actions.items() if html)
+
+
+def _rule_choice(frame: Frame) -> Markup | None:
+    """Only where the chapter teaches several rules that go step by step."""
+    rules = CHAPTERS[frame.view.chapter].stepping_rules
+    if len(rules) < 2:
+        return None
+    return controls.group("Learning", controls.menu(frame, "training.rule", rules))
 
 
 def _chapter_link(frame: Frame, name: str, label: str) -> Markup:

@@ -81,7 +81,7 @@ class Bowl:
 def is_linear(problem: Problem) -> bool:
     """Whether this is a linear layer with points to fit."""
     model = problem.model
-    plain = model.output == "linear" and not model.hidden and not problem.on_surface
+    plain = model.output == "linear" and not model.hidden and problem.objective.has_points
     return plain and len(problem.train) > 0
 
 
@@ -131,7 +131,7 @@ def rate_limits(state: State) -> RateLimits | None:
     """For steepest descent on a quadratic error. Elsewhere no fixed limit holds."""
     problem = state.problem
     training = problem.training
-    if training.optimiser != "descent" or problem.rule.solves:
+    if not problem.optimiser.is_plain or problem.rule.solves or problem.rule.own_delta:
         return None
     if problem.objective.uses_conditioning:
         values = _eigenvalues(Landscape.of(problem, state.free).hessian(state.weights)[1:, 1:])

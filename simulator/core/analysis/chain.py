@@ -1,6 +1,7 @@
 """The links of the chain rule, read from the working of one step, for showing one at a time."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from simulator.core.arrays import Matrix, Vector
 from simulator.core.learning.trace import Trace
 from simulator.core.model.activations import HIDDEN, OUTPUT, Activation
 from simulator.core.model.network import Network
+from simulator.core.model.problem import Problem
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,24 @@ def activation_of(network: Network, layer: int) -> Activation:
     return OUTPUT[network.output] if last else HIDDEN[network.activation]
 
 
-def gradient_of(trace: Trace) -> Vector:
-    return -trace.downhill
+class DeltaForm(Enum):
+    """How a layer's deltas are found."""
+
+    HIDDEN = auto()  # f′(v) Σ δw
+    SLOPED = auto()  # f′(v) e
+    COUPLED = auto()  # y(e − Σ ey)
+    ERROR = auto()  # e
+    OWN = auto()  # As the rule's entry says.
+
+
+def delta_form(problem: Problem, layer: int) -> DeltaForm:
+    if layer < len(problem.model.hidden):
+        return DeltaForm.HIDDEN
+    if problem.rule.own_delta:
+        return DeltaForm.OWN
+    if not problem.output_has_slope:
+        return DeltaForm.ERROR
+    return DeltaForm.COUPLED if OUTPUT[problem.model.output].couples else DeltaForm.SLOPED
 
 
 def squared_error(trace: Trace, output: int) -> float:
@@ -100,8 +118,8 @@ class Chain:
 
     def slopes(self, layer: int) -> Vector:
         """f′(v)."""
-        slopes = np.empty_like(self.outputs(layer))
-        activation_of(self.network, layer).slope(self.outputs(layer), slopes)
+        activation, slopes = activation_of(self.network, layer), np.empty_like(self.sums(layer))
+        activation.slope(activation.slope_argument(self.sums(layer), self.outputs(layer)), slopes)
         return slopes
 
     def blame(self, layer: int) -> Vector:
@@ -138,4 +156,4 @@ class Chain:
         return -pulls
 
     def changes(self, layer: int) -> Matrix:
-        return self.network.layers(self.trace.change)[layer]
+        return self.trace.layer_changes[layer]

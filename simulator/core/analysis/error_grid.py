@@ -11,7 +11,6 @@ from simulator.core.data.dataset import Extent
 from simulator.core.learning.landscape import Landscape
 from simulator.core.model.activations import OUTPUT
 from simulator.core.model.problem import Problem
-from simulator.core.model.surfaces import SURFACES
 
 Axes = tuple[int, int]  # Two of one neuron's weights, as places in the flat vector.
 MOST_GROUPS = 200  # A curved neuron with more points than this sees near ones merged.
@@ -25,7 +24,7 @@ class ErrorGrid:
 
 
 def why_no_error_grid(problem: Problem) -> str | None:
-    if problem.on_surface:
+    if problem.objective.formula:
         return None
     if not len(problem.train):
         return "Add some points to see their error surface."
@@ -40,9 +39,8 @@ def why_no_error_grid(problem: Problem) -> str | None:
 def error_grid(problem: Problem, weights: Vector, axes: Axes, extent: Extent) -> ErrorGrid:
     """The slice through `weights`."""
     training = problem.training
-    if problem.on_surface:
-        w1, w2 = grid(extent, 161).T.reshape(2, 161, 161)
-        return ErrorGrid(SURFACES[training.surface].height(w1, w2, training.conditioning))
+    if (known := problem.objective.heights(training, extent)) is not None:
+        return ErrorGrid(known)
     inputs, targets = problem.train.inputs, problem.train.targets
     origin = weights.copy()
     origin[list(axes)] = 0

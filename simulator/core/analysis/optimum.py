@@ -34,7 +34,7 @@ def height(state: State) -> float:
 def least_height(state: State) -> float | None:
     """Known for a classic surface with a bottom, and for a linear layer with no L1 penalty."""
     problem = state.problem
-    if problem.on_surface:
+    if problem.objective.formula:
         return 0.0 if has_bottom(problem) and not is_penalised(problem) else None
     if problem.training.l1 or not (is_linear(problem) and is_quick(problem)):
         return None
@@ -65,7 +65,7 @@ def baseline(problem: Problem) -> float:
     Unlike the loss at the start, it is no larger for a worse start, and needs no history.
     """
     targets = problem.train.targets
-    if problem.on_surface or not len(targets):
+    if not problem.objective.has_points or not len(targets):
         return 1.0
     if not np.ptp(targets, axis=0).any():  # The mean is no miss at all, so answer 0 instead.
         return min(float(targets[0] @ targets[0]) / 2, 1.0) or 1.0

@@ -120,7 +120,7 @@ def _same_loss(one: Problem, other: Problem) -> bool:
     ours, theirs = one.training, other.training
     if (ours.surface, ours.loss) != (theirs.surface, theirs.loss):
         return False
-    if one.on_surface:
+    if one.objective.formula:
         return ours.conditioning == theirs.conditioning
     points, others = (problem.data.inputs[problem.data.training_rows] for problem in (one, other))
     return np.array_equal(points, others) and np.array_equal(one.train.targets, other.train.targets)

@@ -35,6 +35,11 @@ def momentum(downhill: Vector, at: Situation) -> Vector:
     return velocity
 
 
+def momentum_gain(beta: float) -> float:
+    """1 + β + β² + …: how many times as long a step grows on a steady slope."""
+    return 1 / (1 - beta)
+
+
 def adam(downhill: Vector, at: Situation) -> Vector:
     """Kingma and Ba (2015): running means of −g and g², corrected for having started at zero."""
     memory = at.memory
@@ -114,6 +119,11 @@ class Optimiser:
     # and for its memory as {was[name]}, {now[name]} or, as an exponent, {power[name]}.
     working: tuple[str, ...] = ("Δw",)
     note: str = ""  # Explains the formula's symbols.
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the change is the rate times the pull, and nothing more."""
+        return self.change is None
 
 
 _JACOBIAN = "J is a table of how each weight moves each error e. δI is a brake on the step."

@@ -20,6 +20,7 @@ class Rule:
     # convention for ties, keeps its best weights, and has converged after an epoch without a move.
     corrects_mistakes: bool = False
     solves: bool = False  # Whether it goes to the least-squares weights in one step, with no rate.
+    own_delta: str = ""  # The output's δ as the working writes it, if it is not −∂E/∂v or d − y.
 
     @property
     def descends(self) -> bool:
@@ -29,7 +30,7 @@ class Rule:
     @property
     def suits_surfaces(self) -> bool:
         """Whether it can descend a classic surface, and race optimisers over two weights."""
-        return self.descends and not self.trains_hidden
+        return self.descends and not (self.trains_hidden or self.own_delta)
 
 
 RULES = {

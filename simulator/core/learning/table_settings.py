@@ -19,7 +19,7 @@ _LARGE = 5
 def for_table(problem: Problem, given: Collection[str] = ()) -> Problem:
     """With those of KEYS that are not `given` chosen for the points. A rate is only lowered."""
     data, model, training = problem.data, problem.model, problem.training
-    if not len(data.training_rows) or problem.on_surface:
+    if not len(data.training_rows) or not problem.objective.has_points:
         return problem
     if SCALING not in given:
         problem = Problem.of(data, replace(model, scaling=needs_scaling(problem)), training)

@@ -30,6 +30,14 @@ class Trace:
         return self.after.weights - self.before.weights
 
     @property
+    def layer_changes(self) -> list[Matrix]:
+        return self.before.problem.network.layers(self.change)
+
+    @property
+    def gradient(self) -> Vector:
+        return -self.downhill
+
+    @property
     def share(self) -> float:
         """What one example counts for in the batch."""
         return self.before.problem.training.share(len(self.rows))
@@ -41,3 +49,24 @@ class Trace:
         for view, delta, inputs in zip(views, self.deltas, self.inputs, strict=True):
             view[:] = delta[:, start:stop] @ inputs[:, start:stop].T
         return pull * self.before.free
+
+    def own_change(self, example: int) -> Vector:
+        """µδx: the change that one example asks of steepest descent."""
+        return self.rate * self.pull(example, example + 1)
+
+    def summed_change(self, count: int) -> Vector:
+        """Σ µδx over the batch's first so many examples."""
+        return self.rate * self.pull(0, count)
+
+    @property
+    def batch_change(self) -> Vector:
+        """The batch's mean or sum of µδx: steepest descent's whole change, but for any penalty."""
+        return self.rate * self.share * self.pull(0, len(self.rows))
+
+    def output_slope(self, example: int) -> float:
+        """δ/e of a lone output whose error is not 0: the f′(v) that the rule used."""
+        return float(self.deltas[-1][0, example] / self.errors[0, example])
+
+    def input_multiple(self, example: int) -> float:
+        """µδ of a lone output, whose weights move by so many times their inputs."""
+        return float(self.rate * self.deltas[-1][0, example])

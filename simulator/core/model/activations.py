@@ -28,7 +28,7 @@ class Activation:
     code: str  # f(v) as an exported NumPy script has it.
     meaning: str = ""  # Said under the working.
     symbol: str | None = None  # Its name in a formula, if that is not its label.
-    worked_slope: str = ""  # `slope_formula` as a factor, with {y} where the number goes.
+    worked_slope: str = ""  # `slope_formula` as a factor, with {y} or {v} for the number.
     low: float | None = None  # The target for "not this class", where the range settles it.
     gain: float = 1.0  # Widens the starting weights so that signals keep their size.
     steepest: float = 1.0  # The largest f′.

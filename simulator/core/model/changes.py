@@ -63,7 +63,7 @@ def with_problem(state: State, problem: Problem) -> State:
     old = state.problem
     if old.network.sizes == problem.network.sizes and old.model.features == problem.model.features:
         return state.edited(problem)
-    if _is_as_drawn(state) or old.on_surface or problem.on_surface:
+    if _is_as_drawn(state) or old.objective.own_weights or problem.objective.own_weights:
         return state.edited(
             problem, problem.starting_weights(), np.ones(problem.network.size, bool)
         )

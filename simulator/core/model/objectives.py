@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from simulator.core.arrays import Array, Mask, Vector
-from simulator.core.data.dataset import Dataset
+from simulator.core.data.dataset import Dataset, Extent
 from simulator.core.data.features import RAW
 from simulator.core.learning.sweep import Evaluation, Sweep
 from simulator.core.model.examples import Examples
@@ -15,14 +15,18 @@ from simulator.core.model.surfaces import SURFACES, Surface
 
 if TYPE_CHECKING:
     from simulator.core.model.problem import Problem
-    from simulator.core.model.settings import Model
+    from simulator.core.model.settings import Model, Training
 
 
 class DataError:
     """The loss of a network on the training points. A `Surface` has all the same names."""
 
     label = "Your points"
-    has_points = True  # And so neurons, batches, a mean or a sum, classes and a test set.
+    title = "Error surface"
+    has_points = True  # And so neurons, batches, classes and a test set.
+    has_bias = True
+    starts_at_random = True
+    ignores: tuple[str, ...] = ()  # The settings that make no difference to it.
     has_minimum = True
     uses_conditioning = False
     lowest_label = "least squares"
@@ -30,6 +34,7 @@ class DataError:
     formula = None
     extent = None  # The weights worth drawing.
     lowest = None
+    own_weights = None  # The two that it is a function of.
     rate = None  # One at which steepest descent does well.
 
     def sizes(self, data: Dataset, model: Model) -> tuple[int, ...]:
@@ -37,6 +42,14 @@ class DataError:
         columns = data.inputs.shape[1]
         inputs = len(model.features) if columns == len(RAW) else columns
         return inputs, *model.hidden, data.targets.shape[1]
+
+    def reduction(self, training: Training) -> str | None:
+        """Whether E is a "mean" or a "sum", if it adds anything up."""
+        return training.reduction
+
+    def heights(self, training: Training, extent: Extent) -> Array | None:
+        """E on a grid, if a formula gives it. analysis/error_grid.py slices the rest."""
+        return None
 
     def examples(self, problem: Problem, *, held_out: bool) -> Examples:
         data, rows = problem.data, problem.data.held_out == held_out

@@ -162,7 +162,7 @@ def score(problem: Problem, weights: Vector, examples: Examples) -> Score | None
     sweep = problem.sweep(weights, len(examples))
     with np.errstate(all="ignore"):
         loss = sweep.total_loss(examples.inputs.T, examples.targets.T) / len(examples)
-    if not problem.data.classes or problem.on_surface:
+    if not problem.data.classes or not problem.objective.has_points:
         return Score(len(examples), loss, None)
     guesses = problem.data.classify(sweep.outputs.T, problem.training.tie)
     return Score(len(examples), loss, int(np.count_nonzero(guesses != examples.labels)))

@@ -17,10 +17,11 @@ from simulator.core.learning.sweep import Evaluation, Learn
 from simulator.core.model.examples import Examples
 
 if TYPE_CHECKING:
-    from simulator.core.data.dataset import Dataset
+    from simulator.core.data.dataset import Dataset, Extent
     from simulator.core.model.problem import Problem
-    from simulator.core.model.settings import Model
+    from simulator.core.model.settings import Model, Training
 
+_CELLS = 161  # Along each side of a grid of heights.
 Residuals = tuple[list[Array], list[list[Array | float]]]  # r, and ∂r/∂w with a row per residual
 
 
@@ -37,8 +38,17 @@ class Surface:
     lowest: tuple[float, float] | None  # Where E reaches its least value, 0.
     signs: tuple[int, ...] = (1, 1)
     uses_conditioning: bool = False
-    has_points = False
+    has_points = has_bias = starts_at_random = False
+    ignores = (
+        *("training.batch", "training.reduction", "training.order", "training.loss"),
+        *("model.output", "model.bias", "model.start", "model.features", "model.scaling"),
+    )
     lowest_label = "lowest"
+    own_weights = (1, 2)
+
+    @property
+    def title(self) -> str:
+        return self.label
 
     @property
     def has_minimum(self) -> bool:
@@ -46,6 +56,14 @@ class Surface:
 
     def sizes(self, data: Dataset, model: Model) -> tuple[int, ...]:
         return 2, 1
+
+    def reduction(self, training: Training) -> str | None:
+        return None
+
+    def heights(self, training: Training, extent: Extent) -> Array | None:
+        left, right, bottom, top = extent
+        w1, w2 = np.meshgrid(np.linspace(left, right, _CELLS), np.linspace(bottom, top, _CELLS))
+        return self.height(w1, w2, training.conditioning)
 
     def examples(self, problem: Problem, *, held_out: bool) -> Examples:
         """One blank training example, so that each step is an epoch."""

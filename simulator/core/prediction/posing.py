@@ -28,5 +28,5 @@ def pose(trace: Trace, digits: int) -> Exercise | None:
 
 def _drafted(trace: Trace, digits: int) -> Exercise:
     exercise = Exercise(trace, digits)
-    (ask_on_surface if exercise.problem.on_surface else ask_about_neurons)(exercise)
+    (ask_about_neurons if exercise.problem.objective.has_points else ask_on_surface)(exercise)
     return exercise

@@ -90,7 +90,7 @@ def obstacle(state: State, settings: Pruning) -> str | None:
         return (
             "Training diverged, so the scores would mean nothing. Lower the rate and start again."
         )
-    if problem.rule.corrects_mistakes or problem.on_surface:
+    if problem.rule.corrects_mistakes or not problem.objective.has_points:
         return "Pruning needs a network trained by the delta rule or by backpropagation."
     if settings.of_neurons:
         return None if problem.model.hidden else "This network has no hidden neurons to remove."

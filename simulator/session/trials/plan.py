@@ -81,7 +81,7 @@ def point_source(session: Session) -> tuple[str, Any]:
     """The section that makes the session's points and its settings, or None if nothing does."""
     if not session.chapter.shares_points:
         return session.chapter.source, session.options[session.chapter.source]
-    recipe = None if session.state.problem.on_surface else session.recipe
+    recipe = session.recipe if session.state.problem.objective.has_points else None
     return "data", recipe if recipe and PRESETS[recipe.preset].settings else None
 
 
@@ -124,8 +124,7 @@ def _idle(session: Session) -> set[str]:
         "training.momentum": OPTIMISERS[training.optimiser].uses_momentum,
         "training.damping": OPTIMISERS[training.optimiser].solves,
         "training.anneal_epochs": training.final_rate is not None,
-        "training.batch training.reduction training.order training.loss": not problem.on_surface,
-        "model.output model.bias model.start model.features model.scaling": not problem.on_surface,
+        " ".join(problem.objective.ignores): False,
         "training.tie": rule.corrects_mistakes,
         "training.conditioning": problem.objective.uses_conditioning,
         "data.gap": session.recipe and "gap" in PRESETS[session.recipe.preset].settings,

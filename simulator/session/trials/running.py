@@ -153,5 +153,5 @@ class Trials:
             raise InputError(problem.obstacle)
         same_shape = problem.network.sizes == start.problem.network.sizes
         fresh = not same_shape or "model.seed" in changes or "model.start" in changes
-        fresh &= not problem.on_surface
+        fresh &= problem.objective.starts_at_random
         return State.start(problem) if fresh else start.edited(problem), source and source.seed

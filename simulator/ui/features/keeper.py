@@ -169,7 +169,7 @@ class Keeper(Feature):
 
 def _title(workspace: Workspace) -> str:
     chapter, recipe = workspace.view.chapter, workspace.recipe
-    if chapter not in SHARING or workspace.run.state.problem.on_surface:
+    if chapter not in SHARING or not workspace.run.state.problem.objective.has_points:
         return CHAPTERS[chapter].label
     points = PRESETS[recipe.preset].label if recipe else counted(len(workspace.points), "point")
     return f"{CHAPTERS[chapter].label}: {points}"

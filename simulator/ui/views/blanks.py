@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from markupsafe import escape
 
-from simulator.core.analysis.chain import gradient_of
 from simulator.core.learning.optimisers import OPTIMISERS, Memory
 from simulator.core.learning.trace import Trace
 from simulator.ui.html import Content, tag
@@ -24,7 +23,7 @@ def worked_change(
         return {name: factor(float(value)) for name, value in (own | shared).items()}
 
     blanks = {
-        "g": factor(gradient_of(trace)[index]),
+        "g": factor(trace.gradient[index]),
         "rate": number(trace.rate, 6),
         "beta": number(training.momentum, 6),
         "was": remembered(trace.before.memory),

@@ -53,7 +53,7 @@ def trouble(frame: Frame) -> str | None:
         return problem.obstacle
     if frame.state.progress.status == "diverged":
         return divergence(frame)
-    if problem.on_surface or not data.classes or frame.phase:
+    if not problem.objective.has_points or not data.classes or frame.phase:
         return None
     # A lone point is a textbook's worked example, or the first of many.
     if len(problem.train) > 1 and np.ptp(problem.train.labels) == 0:

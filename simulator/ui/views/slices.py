@@ -60,6 +60,6 @@ def _is_wrong(state: State, *, show_test: bool) -> Mask:
     wrong = np.zeros(len(data), dtype=bool)
     sets = [(~data.held_out, problem.train), *[(data.held_out, problem.test)] * show_test]
     for rows, examples in sets:
-        if len(examples) and not problem.on_surface:
+        if len(examples) and problem.objective.has_points:
             wrong[rows] = state.guesses(examples) != examples.labels
     return wrong if show_test else wrong[data.training_rows]

@@ -7,8 +7,6 @@ from markupsafe import Markup
 
 from simulator.core.arrays import Vector
 from simulator.core.filter.signals import Signals
-from simulator.core.learning.optimisers import OPTIMISERS
-from simulator.core.learning.rule_table import RULES
 from simulator.core.learning.trace import Trace
 from simulator.core.model.activations import OUTPUT, THRESHOLDS
 from simulator.core.model.problem import Problem
@@ -66,7 +64,7 @@ def result(text: str) -> Markup:
 def where_we_are(frame: Frame) -> str:
     """Which point or batch the step on show is about."""
     trace = frame.trace
-    if not trace or frame.problem.on_surface:
+    if not trace or not frame.problem.objective.has_points:
         return ""
     if len(trace.rows) > 1:
         return f"point {frame.sample + 1:,} of a batch of {len(trace.rows):,}"
@@ -135,20 +133,19 @@ def _rules(frame: Frame) -> dict[str, tuple[str, str]]:
         squash = "the largest v wins"
     else:
         squash = {"sign": "y = sgn(v)", "linear": "y = v"}.get(output, f"y = {output}(v)")
-    slope = " f′(v)" if problem.output_has_slope else ""
-    change = "µ sgn(e) x" if one_wins else f"µ e{slope} x"
+    usual = "sgn(e)" if one_wins else "e f′(v)" if problem.output_has_slope else "e"
+    change = f"µ {problem.rule.own_delta or usual} x"
     if problem.batch_size > 1:
         change = f"{training.reduction} of {change}"
-    if RULES[training.rule].solves:
+    if problem.rule.solves:
         change = "X⁺d − w"
-    optimiser = OPTIMISERS[training.optimiser]
     return {
         "input": ("Present", f"x = (1, {'scaled ' * bool(problem.input_scale)}inputs), target d"),
         "forward": ("Respond", f"v = w·x,  {squash}"),
         "error": ("Error", "e = d − y"),
         "change": (
             "Change",
-            f"Δw = {change}" if training.optimiser == "descent" else optimiser.formula,
+            f"Δw = {change}" if problem.optimiser.is_plain else problem.optimiser.formula,
         ),
         "update": ("Update", "w ← w + Δw"),
     }
@@ -192,14 +189,14 @@ def _numbers(frame: Frame, trace: Trace) -> dict[str, Content]:
 def _change(frame: Frame, trace: Trace) -> Content:
     problem, k, digits = frame.problem, frame.sample, frame.view.digits
     training, x, deltas = problem.training, trace.inputs[0][:, k], trace.deltas[0][:, k]
-    if RULES[training.rule].solves:
+    if problem.rule.solves:
         return tag("p", f"All {len(trace.rows):,} points at once, by singular value decomposition.")
-    if training.optimiser != "descent":
-        return tag("p", "g = ", result(vector(-trace.downhill, digits)))
+    if not problem.optimiser.is_plain:
+        return tag("p", "g = ", result(vector(trace.gradient, digits)))
     error = trace.errors[0, k]
-    plain = error == deltas[0] or len(deltas) > 1
-    slope = "" if plain else f"·{number(deltas[0] / error, digits)}"
-    [own] = problem.network.layers(trace.rate * trace.pull(k, k + 1))
+    plain = error == deltas[0] or len(deltas) > 1 or problem.rule.own_delta
+    slope = "" if plain else f"·{number(trace.output_slope(k), digits)}"
+    [own] = problem.network.layers(trace.own_change(k))
     lines: list[Content] = [
         tag(
             "p",
@@ -220,10 +217,10 @@ def _change(frame: Frame, trace: Trace) -> Content:
     if problem.model.bias != "learned":
         lines.append(tag("p.note", "The bias does not learn, so its change is 0."))
     if len(trace.rows) > 1:
-        total = vector(trace.rate * trace.pull(0, k + 1), digits)
+        total = vector(trace.summed_change(k + 1), digits)
         lines.append(tag("p.total", f"sum of {k + 1:,} so far: ", result(total)))
         if k + 1 == len(trace.rows) and training.reduction == "mean":
-            mean = vector(trace.rate * trace.share * trace.pull(0, k + 1), digits)
+            mean = vector(trace.batch_change, digits)
             lines.append(tag("p", f"÷ {len(trace.rows):,} = ", result(mean)))
     if training.l1 or training.l2:
         lines.append(tag("p.note", "The penalty then takes µ(λ₂w + λ₁ sgn w) from each weight."))
@@ -234,10 +231,11 @@ def update_table(frame: Frame, trace: Trace) -> Markup:
     """Each weight of a single layer before, its change, and after."""
     problem, digits = frame.problem, frame.view.digits
     [before], [after], names = trace.before.layers, trace.after.layers, weight_names(problem)
-    units = [u for u in range(len(before)) if len(before) == 1 or (before[u] != after[u]).any()]
+    [changes] = trace.layer_changes
+    units = [u for u in range(len(before)) if len(before) == 1 or changes[u].any()]
     if not units:
         return tag("p", "No change.")
-    first = 1 if problem.model.bias == "none" or problem.on_surface else 0
+    first = 1 if problem.model.bias == "none" or not problem.objective.has_bias else 0
     roomy = len(names) - first < _MOST_COLUMNS  # For a tiny change to keep its power of ten.
 
     def cell(value: float, *, sign: bool = False) -> str:
@@ -248,7 +246,7 @@ def update_table(frame: Frame, trace: Trace) -> Markup:
             name = f"{neuron_name(problem, 1, unit)} " if len(before) > 1 else ""
             old, new = before[unit, columns], after[unit, columns]
             yield [f"{name}old", *map(cell, old)]
-            yield ["Δw", *(cell(change, sign=True) for change in new - old)]
+            yield ["Δw", *(cell(change, sign=True) for change in changes[unit, columns])]
             yield ["new", *map(result, map(cell, new))]
 
     folds = (slice(n, n + _MOST_COLUMNS) for n in range(first, len(names), _MOST_COLUMNS))

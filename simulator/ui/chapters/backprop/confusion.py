@@ -4,7 +4,6 @@ from markupsafe import Markup
 
 from simulator.core.analysis.diagnosis import confusion
 from simulator.core.analysis.quality import quality
-from simulator.core.model.problem import Examples
 from simulator.session.frame import Frame
 from simulator.ui.drawing.palette import CLASSES, SHAPES
 from simulator.ui.drawing.picture import Key, Look, Picture
@@ -15,32 +14,32 @@ from simulator.ui.views.weights import sheet
 
 
 def accuracy(frame: Frame, _look: Look) -> Picture:
-    problem = frame.problem
     if not frame.data.classes:
         why = (
             "These points have numbers to fit, so the score is R²: the share of their variance "
             "that the network explains. Always answering their mean would score 0%."
         )
-        fits = _fit(frame, "Training"), _fit(frame, "Test")
+        fits = _fit(frame, test=False), _fit(frame, test=True)
         return sheet("Accuracy", tag("p.note", why), tag("div.confusions", fits))
     note = "A row for each true class, a column for each answer. Right answers are on the diagonal."
-    matrices = _matrix(frame, "Training", problem.train), _matrix(frame, "Test", problem.test)
+    matrices = _matrix(frame, test=False), _matrix(frame, test=True)
     return sheet("Accuracy", tag("p.note", note), tag("div.confusions", matrices))
 
 
-def _fit(frame: Frame, name: str) -> Content:
-    explained = quality(frame.state, test=name == "Test")
+def _fit(frame: Frame, *, test: bool) -> Content:
+    name, explained = "Test" if test else "Training", quality(frame.state, test=test)
     if explained is None:
         why = tag("p.note", "R² needs two or more points whose targets differ.")
-        has_points = frame.state.test if name == "Test" else frame.state.train
+        has_points = frame.state.test if test else frame.state.train
         return tag("section", tag("h3", f"{name} R²"), why) if has_points else None
     return tag("section", tag("h3", f"{name} R²"), tag("p.score", percent(explained)))
 
 
-def _matrix(frame: Frame, name: str, examples: Examples) -> Markup:
+def _matrix(frame: Frame, *, test: bool) -> Markup:
+    name, examples = ("Test", frame.problem.test) if test else ("Training", frame.problem.train)
     if not len(examples):
         how = "Click on the plane to add some."
-        if name == "Test":
+        if test:
             how = "To hold some back, raise Test share under Data."
         return tag("section", tag("h3", name), tag("p.note", f"No {name.lower()} points. {how}"))
     counts, classes = confusion(frame.state, examples), range(frame.data.classes)

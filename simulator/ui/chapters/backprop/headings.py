@@ -1,7 +1,6 @@
 """What each phase of backpropagation is called, its formula, and what the formula means."""
 
-from simulator.core.analysis.chain import activation_of
-from simulator.core.learning.optimisers import OPTIMISERS
+from simulator.core.analysis.chain import DeltaForm, activation_of, delta_form
 from simulator.core.model.problem import Problem
 from simulator.session.phases import Phase
 from simulator.ui.views.names import layer_name, neuron_name
@@ -22,7 +21,7 @@ def formula(problem: Problem, phase: Phase) -> str:
         return f"{letter(problem, phase.layer)} = {applied(problem, phase.layer, total)}"
     if phase.name == "delta":
         return delta_rule(problem, phase.layer)
-    optimiser = OPTIMISERS[problem.training.optimiser]
+    optimiser = problem.optimiser
     return {
         "input": "scaled " * bool(problem.input_scale) + "inputs x, target d",
         "error": "e = d − y",
@@ -44,7 +43,7 @@ def meaning(problem: Problem, phase: Phase) -> str:
         slope = "; f′ is its slope" * has_slope(problem, phase.layer)
         return f"δ (delta) is its share of the blame{slope}."
     if phase.name == "change" and not is_plain(problem):
-        return f"{OPTIMISERS[problem.training.optimiser].label} works from the gradient, g."
+        return f"{problem.optimiser.label} works from the gradient, g."
     return ""
 
 
@@ -66,20 +65,23 @@ def slope_rule(problem: Problem, layer: int, name: str) -> str:
 
 
 def delta_rule(problem: Problem, layer: int) -> str:
-    if layer < len(problem.model.hidden):
-        return "δ = f′(v) Σ δw"
-    if problem.training.loss == "cross-entropy" or problem.model.output == "linear":
-        return "δ = e"
-    return "δ = y(e − Σ ey)" if problem.model.output == "softmax" else "δ = f′(v) e"
+    formulas = {
+        DeltaForm.HIDDEN: "f′(v) Σ δw",
+        DeltaForm.SLOPED: "f′(v) e",
+        DeltaForm.COUPLED: "y(e − Σ ey)",
+        DeltaForm.ERROR: "e",
+        DeltaForm.OWN: problem.rule.own_delta,
+    }
+    return f"δ = {formulas[delta_form(problem, layer)]}"
 
 
 def has_slope(problem: Problem, layer: int) -> bool:
     """Whether f′(v) is a factor of the layer's deltas."""
-    return "f′" in delta_rule(problem, layer)
+    return delta_form(problem, layer) in {DeltaForm.HIDDEN, DeltaForm.SLOPED}
 
 
 def is_plain(problem: Problem) -> bool:
     """Whether one point's µδx is the whole change."""
     training = problem.training
     penalised = training.l1 or training.l2
-    return training.optimiser == "descent" and problem.batch_size == 1 and not penalised
+    return problem.optimiser.is_plain and problem.batch_size == 1 and not penalised

@@ -2,9 +2,9 @@
 
 from markupsafe import Markup
 
-from simulator.core.analysis.chain import Chain, Link, activation_of
+from simulator.core.analysis.chain import Chain, DeltaForm, Link, activation_of, delta_form
 from simulator.session.frame import Frame
-from simulator.ui.chapters.backprop.headings import applied, delta_rule, is_plain
+from simulator.ui.chapters.backprop.headings import applied, is_plain
 from simulator.ui.html import Content, tag
 from simulator.ui.numbers import factor, number, vector, weighted_sum
 from simulator.ui.views.blanks import worked_change
@@ -62,10 +62,11 @@ class Lines:
         return [f"{self.number(d)} − {self.factor(y)} = ", self.result(chain.errors[row])]
 
     def slope(self, layer: int, row: int) -> str:
-        """f′(v), in terms of the neuron's output."""
+        """f′(v), in terms of the neuron's output or sum."""
         worked = activation_of(self.chain.network, layer).worked_slope
         y = self.factor(self.chain.outputs(layer)[row])
-        return worked.format(y=y) or self.factor(self.chain.slopes(layer)[row])
+        v = self.factor(self.chain.sums(layer)[row])
+        return worked.format(y=y, v=v) or self.factor(self.chain.slopes(layer)[row])
 
     def blame(self, layer: int, row: int) -> str:
         """Σ δw, through the weights that leave a hidden neuron."""
@@ -73,11 +74,11 @@ class Lines:
         return weighted_sum(self.chain.deltas(layer + 1), outgoing, self.digits)
 
     def delta(self, layer: int, row: int, *, in_full: bool = True) -> Content:
-        chain, rule = self.chain, delta_rule(self.problem, layer)
+        chain, form = self.chain, delta_form(self.problem, layer)
         blame = chain.blame(layer)[row]
-        if rule == "δ = e":
-            working = "e"
-        elif layer == chain.last and self.problem.model.output == "softmax":
+        if form in {DeltaForm.ERROR, DeltaForm.OWN}:
+            working = self.problem.rule.own_delta or "e"
+        elif form is DeltaForm.COUPLED:
             y = self.number(chain.outputs(layer)[row])
             working = f"{y}·({self.number(blame)} − {self.factor(chain.shared_error)})"
         elif in_full and layer < chain.last:
@@ -96,7 +97,7 @@ class Lines:
             inputs = vector(chain.inputs(layer)[skip:], self.digits)
             rate, delta = number(self.trace.rate, 6), self.factor(chain.deltas(layer)[row])
             return [f"{rate}·{delta}·{inputs} = ", changes]
-        gradient = chain.network.layers(-self.trace.downhill)[layer][row, skip:]
+        gradient = chain.network.layers(self.trace.gradient)[layer][row, skip:]
         return [f"g = {vector(gradient, self.digits)},  Δw = ", changes]
 
     def gradient(self, link: Link) -> list[Content]:
@@ -116,7 +117,7 @@ class Lines:
             working += f" + {number(training.l2, 6)}·{self.factor(w)} (L2)"
         if link.source and training.l1:
             working += f" + {number(training.l1, 6)}·sgn({self.number(w)}) (L1)"
-        g = -self.trace.downhill[link.index(self.chain.network)]
+        g = self.trace.gradient[link.index(self.chain.network)]
         return [*lines, tag("p", f"g = {working} = ", self.result(g))]
 
     def change(self, link: Link) -> list[Content]:

@@ -3,7 +3,6 @@
 from markupsafe import Markup
 
 from simulator.core.analysis.chain import Chain, Link, Neuron
-from simulator.core.learning.optimisers import OPTIMISERS
 from simulator.session.frame import Frame
 from simulator.session.phases import Phase
 from simulator.ui.chapters.backprop.headings import delta_rule, formula, has_slope, slope_rule, verb
@@ -109,7 +108,7 @@ def _weight(frame: Frame, lines: Lines, link: Link) -> Content:
     moves: Content = tag("p", "This one is held fixed, so Δw = 0.")
     if trace.before.free[index]:
         moves = [lines.gradient(link), lines.change(link)]
-    rule = OPTIMISERS[problem.training.optimiser].formula
+    rule = problem.optimiser.formula
     return [
         stage(
             frame, Phase("delta", link.layer), "Chain rule", "∂E/∂w = −δx", _chain_rule(lines, link)

@@ -5,12 +5,10 @@ from functools import partial
 
 from markupsafe import Markup
 
-from simulator.core.learning.optimisers import OPTIMISERS
+from simulator.core.analysis.chain import DeltaForm, delta_form
 from simulator.session.phases import Phase
 from simulator.ui.chapters.backprop.headings import (
     applied,
-    delta_rule,
-    has_slope,
     is_plain,
     letter,
     slope_rule,
@@ -122,10 +120,12 @@ def _error(lines: Lines, _: int) -> Content:
 
 def _delta(lines: Lines, layer: int) -> Content:
     chain, problem = lines.chain, lines.problem
-    rule, small = delta_rule(problem, layer), layer == chain.last or _is_small(lines, layer + 1)
-    if rule == "δ = e":
+    form, small = delta_form(problem, layer), layer == chain.last or _is_small(lines, layer + 1)
+    if form is DeltaForm.OWN:
+        return _each(lines, layer, "δ({}) =", lambda row: lines.delta(layer, row))
+    if form is DeltaForm.ERROR:
         why = "With this output and loss, a delta is just the error."
-    elif not has_slope(problem, layer):
+    elif form is DeltaForm.COUPLED:
         why = (
             f"Each softmax output depends on every sum. Σ ey = {lines.number(chain.shared_error)}."
         )
@@ -158,7 +158,7 @@ def _change(lines: Lines, _: int) -> Content:
         if is_plain(lines.problem)
         else "The gradient g is −δx over the batch, plus any penalty. Click a weight to follow it."
     )
-    symbols = OPTIMISERS[lines.problem.training.optimiser].note
+    symbols = lines.problem.optimiser.note
     return [tag("p.given", f"{note} {symbols}".strip()), _by_layer(lines, lines.changes)]
 
 

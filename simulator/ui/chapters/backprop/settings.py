@@ -8,7 +8,7 @@ from simulator.ui.html import Content, command
 
 
 def network_controls(frame: Frame) -> Content:
-    solves = OPTIMISERS[frame.problem.training.optimiser].solves
+    solves = frame.problem.optimiser.solves
     return [
         controls.menu(frame, "model.activation") if frame.problem.model.hidden else None,
         controls.menu(frame, "training.optimiser", NETWORK_OPTIMISERS)

@@ -9,7 +9,7 @@ from simulator.core.analysis.verdicts import (
     last_edit,
     overfitting,
 )
-from simulator.core.learning.optimisers import LARGEST_SOLVE, OPTIMISERS
+from simulator.core.learning.optimisers import LARGEST_SOLVE, OPTIMISERS, momentum_gain
 from simulator.core.model.settings import Training
 from simulator.session.frame import Frame
 from simulator.ui.numbers import counted, number, percent
@@ -99,18 +99,18 @@ def _underfitting(frame: Frame) -> str | None:
 
 def _optimiser_sentence(frame: Frame) -> str | None:
     """For a finished step that was more than the mean of its points' changes."""
-    trace, name = frame.trace, frame.problem.training.optimiser
-    if not trace or frame.part or frame.rushing or name == "descent":
+    trace, optimiser = frame.trace, frame.problem.optimiser
+    if not trace or frame.part or frame.rushing or optimiser.is_plain:
         return None
     if sentences.settled(frame):
         return None
-    if OPTIMISERS[name].uses_momentum:
-        gain = number(1 / (1 - frame.problem.training.momentum), 1)
+    if optimiser.uses_momentum:
+        gain = number(momentum_gain(frame.problem.training.momentum), 1)
         return (
             f"Momentum carries each change on, so steps can grow {gain} times as long. "
             "If the loss jumps about, lower the rate."
         )
     return (
-        f"{OPTIMISERS[name].label} turned the gradient over {counted(len(trace.rows), 'point')} "
+        f"{optimiser.label} turned the gradient over {counted(len(trace.rows), 'point')} "
         "into a change for each weight."
     )

@@ -24,7 +24,7 @@ def network_working(frame: Frame, opened: Phase | None) -> Markup:
     if not (opened and lines):
         deep = len(problem.model.hidden) > _ROOMY_LAYERS
         briefs = (_brief(frame, phase, lines, deep=deep) for phase in phases(frame.state))
-        note = OPTIMISERS[problem.training.optimiser].note
+        note = problem.optimiser.note
         symbols = tag("p.note.symbols", note) if note else None
         return tag("div.whole-step" + ".deep" * deep, briefs, symbols)
     name = title(problem, opened)

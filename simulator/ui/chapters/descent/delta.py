@@ -27,7 +27,7 @@ class DeltaChapter(DescentChapter):
         problem = frame.problem
         if not problem.rule.suits_surfaces:
             last = controls.button("Use the delta rule", command("use_delta_rule"))
-        elif problem.model.output == "linear" and not problem.on_surface:
+        elif problem.model.output == "linear" and problem.objective.has_points:
             last = controls.button(
                 "Least squares",
                 command("least_squares"),
@@ -67,13 +67,13 @@ class DeltaChapter(DescentChapter):
         }
 
     def heading(self, frame: Frame) -> tuple[str, str]:
-        if frame.problem.on_surface:
+        if not frame.problem.objective.has_points:
             return "The next step", ""
         return ("Least squares", "all points at once") if _solved(frame) else super().heading(frame)
 
     def working(self, frame: Frame) -> Markup:
-        if frame.problem.on_surface:  # A scenario can bring one. It has no points to present.
-            return optimiser_working(frame, self.surface.axes(frame.state))
+        if axes := frame.problem.objective.own_weights:  # A scenario can bring a classic surface.
+            return optimiser_working(frame, axes)
         return least_squares_working(frame) if _solved(frame) else super().working(frame)
 
     def sentence(self, frame: Frame) -> str:
@@ -98,7 +98,11 @@ class DeltaChapter(DescentChapter):
                     f"The rate is past {bound_text(limits)}, so each step overshoots the valley "
                     "by more than the last."
                 )
-        if frame.problem.on_surface and frame.trace and state.progress.status == "running":
+        if (
+            not frame.problem.objective.has_points
+            and frame.trace
+            and state.progress.status == "running"
+        ):
             return last_step_sentence(frame)
         return super().sentence(frame)
 

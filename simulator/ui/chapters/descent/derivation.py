@@ -2,10 +2,9 @@
 
 from markupsafe import Markup
 
-from simulator.core.analysis.chain import Chain, gradient_of, squared_error
+from simulator.core.analysis.chain import Chain, squared_error
 from simulator.core.analysis.error_grid import why_no_error_grid
 from simulator.core.analysis.next_step import next_step
-from simulator.core.learning.rule_table import RULES
 from simulator.core.learning.trace import Trace
 from simulator.session.frame import Frame
 from simulator.ui.chapters.descent.pieces import VEILED, line, message
@@ -20,9 +19,9 @@ _TERMS = 2  # Of a sum, written out before the dots.
 
 
 def derivation(frame: Frame, unfolded: int, output: int) -> Picture:
-    training = as_trained(frame).problem.training
-    plain = training.optimiser == "descent" and RULES[training.rule].suits_surfaces
-    if not plain or frame.problem.on_surface or training.l1 or training.l2:
+    taken = as_trained(frame).problem
+    training, plain = taken.training, taken.optimiser.is_plain and taken.rule.suits_surfaces
+    if not plain or not frame.problem.objective.has_points or training.l1 or training.l2:
         return message("Derivation", "This derivation is of the delta rule, with no penalty.")
     if why := why_no_error_grid(frame.problem):
         return message("Derivation", why)
@@ -54,7 +53,7 @@ def _lines(trace: Trace, output: int, digits: int) -> list[Markup]:
     free = problem.network.layers(trace.before.free)[0][output]
     gradient, change, before, after = (
         problem.network.layers(values)[0][output][free]
-        for values in (gradient_of(trace), trace.change, trace.before.weights, trace.after.weights)
+        for values in (trace.gradient, trace.change, trace.before.weights, trace.after.weights)
     )
 
     def x(k: int) -> str:

@@ -61,7 +61,7 @@ def optimiser_working(frame: Frame, axes: Axes) -> Markup:
 
 def optimiser_rule(frame: Frame) -> Markup:
     """The same lines while there are no points, and so no numbers."""
-    optimiser = OPTIMISERS[frame.problem.training.optimiser]
+    optimiser = frame.problem.optimiser
     curvature = (
         line(*_JACOBIAN, "J says how each weight moves each point's error e.")
         if optimiser.needs_squares
@@ -85,7 +85,7 @@ def last_step_sentence(frame: Frame) -> str:
     before, after, digits = next_step(trace.before), next_step(trace.after), frame.view.digits
     rose = after.error > before.error
     was, now = number(before.error, digits + 1), number(after.error, digits + 1)
-    if was == now and not rose and not OPTIMISERS[trace.before.problem.training.optimiser].solves:
+    if was == now and not rose and not trace.before.problem.optimiser.solves:
         return f"E stays at about {now}: this step changed it too little to show."
     moved = f"{'rose' if rose else 'fell'} from {was} to {now}"
     if after.error == before.error:
@@ -139,7 +139,7 @@ def _curvature(frame: Frame, ahead: NextStep, shown: list[int]) -> Markup:
     verdict = tag(
         "p", f"Eigenvalues of H: {', '.join(listed)}", tag("br"), result(_SHAPES[ahead.shape])
     )
-    if not OPTIMISERS[problem.training.optimiser].needs_squares:
+    if not problem.optimiser.needs_squares:
         hessian = matrix("H", ahead.hessian[block], digits)
         return line(*_HESSIAN, hessian, verdict)
     rows = ahead.jacobian(2, shown[0] // problem.network.shapes[0][1])[:, shown]
@@ -154,7 +154,7 @@ def _step(frame: Frame, ahead: NextStep, shown: list[int]) -> Content:
     if not ahead.step:
         return tag("p", "No step can be taken: it would make the weights too large.")
     problem, digits = frame.problem, frame.view.digits
-    optimiser = OPTIMISERS[problem.training.optimiser]
+    optimiser = problem.optimiser
     if optimiser.solves:
         used = f"damping δ = {number(ahead.damping, 4)}"
     else:

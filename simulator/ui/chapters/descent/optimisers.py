@@ -41,7 +41,9 @@ class OptimisersChapter(DescentChapter):
         solves = OPTIMISERS[training.optimiser].solves
         return [
             _surface_menu(frame),
-            None if frame.problem.on_surface else controls.menu(frame, "model.output", NEURONS),
+            controls.menu(frame, "model.output", NEURONS)
+            if frame.problem.objective.has_points
+            else None,
             controls.menu(frame, "training.optimiser"),
             controls.slider(frame, "training.damping") if solves else rate_slider(frame),
             controls.button(
@@ -54,8 +56,8 @@ class OptimisersChapter(DescentChapter):
         ]
 
     def more(self, frame: Frame) -> Content:
-        on_data = not frame.problem.on_surface
-        uses_momentum = OPTIMISERS[frame.problem.training.optimiser].uses_momentum
+        on_data = frame.problem.objective.has_points
+        uses_momentum = frame.problem.optimiser.uses_momentum
         training = controls.group(
             "Training",
             controls.choices(frame, "training.reduction") if on_data else None,
@@ -81,7 +83,7 @@ class OptimisersChapter(DescentChapter):
         picture = super().curve(frame, look)
         if picture.axes and frame.view.axis != "cost" and _counts_steps(frame):
             picture.axes, picture.whole = ("step", picture.axes[1]), (True, picture.whole[1])
-        if frame.problem.on_surface and not frame.compared:  # There are no training points to name.
+        if not (frame.problem.objective.has_points or frame.compared):  # No points to name.
             picture.legend = [Key(run_name(frame.timeline, (), called=""), look.theme.ink)]
         return picture
 
@@ -91,7 +93,7 @@ class OptimisersChapter(DescentChapter):
     def heading(self, frame: Frame) -> tuple[str, str]:
         if not frame.problem.rule.suits_surfaces:
             return super().heading(frame)
-        return "The next step", OPTIMISERS[frame.problem.training.optimiser].label
+        return "The next step", frame.problem.optimiser.label
 
     def working(self, frame: Frame) -> Markup:
         if not frame.problem.rule.suits_surfaces:

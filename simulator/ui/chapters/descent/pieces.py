@@ -45,12 +45,12 @@ def loss_name(problem: Problem) -> str:
     training = problem.training
     if training.l1 or training.l2:
         return "loss"
-    return "loss E/N" if training.reduction == "sum" and not problem.on_surface else "loss E"
+    return "loss E/N" if problem.objective.reduction(training) == "sum" else "loss E"
 
 
 def per_point(problem: Problem) -> str:
     """What follows a sum over the points in a formula."""
-    return "/N" * (problem.training.reduction == "mean" and not problem.on_surface)
+    return "/N" * (problem.objective.reduction(problem.training) == "mean")
 
 
 def brief(count: float) -> str:

@@ -85,7 +85,7 @@ def stability(frame: Frame, _look: Look) -> Picture:
                 controls.button("Use this rate", use, style="small", data_part="training.rate"),
             )
         )
-    if not frame.problem.on_surface and len(state.weights) <= 9:
+    if frame.problem.objective.has_points and len(state.weights) <= 9:
         best = bowl_of(state).bottom
         least = number(next_step(state).error_at(best), digits + 1)
         shown = result(vector(best[state.free], digits))
@@ -99,7 +99,7 @@ def _curvature(frame: Frame, limits: RateLimits) -> Content:
         tag("p", "λmin = ", result(number(values[0], digits))),
         tag("p", "λmax = ", result(number(values[-1], digits))),
     ]
-    if len(values) > MOST_COLUMNS or problem.on_surface:
+    if len(values) > MOST_COLUMNS or not problem.objective.has_points:
         return tag("div", lines)
     name = "H" if problem.training.l2 else "H = XᵀX" + per_point(problem)
     return tag("div.beside", matrix(name, hessian(frame.state), digits), tag("div", lines))

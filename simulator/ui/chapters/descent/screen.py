@@ -3,7 +3,6 @@
 from markupsafe import Markup
 
 from simulator.core.declaration import Setting
-from simulator.core.model.surfaces import SURFACES
 from simulator.session.frame import Frame
 from simulator.ui import controls
 from simulator.ui.chapters.descent.pieces import loss_name
@@ -34,7 +33,7 @@ class DescentChapter(ChapterScreen):
 
     @property
     def surface_is_large(self) -> bool:
-        return self._swapped or self.session.state.problem.on_surface
+        return self._swapped or not self.session.state.problem.objective.has_points
 
     def own_tabs(self, frame: Frame) -> dict[str, Draw]:
         return {}
@@ -63,9 +62,8 @@ class DescentChapter(ChapterScreen):
     def main_head(self, frame: Frame) -> Content:
         if not self.surface_is_large:
             return super().main_head(frame)
-        surface = SURFACES.get(frame.problem.training.surface)
         return [
-            tag("h2", surface.label if surface else "Error surface"),
+            tag("h2", frame.problem.objective.title),
             self.surface_note(frame),
             tag("div.row.end", controls.undo_buttons(frame)),
         ]
@@ -74,7 +72,7 @@ class DescentChapter(ChapterScreen):
         return (self._surface if self.surface_is_large else self.plane)(frame, look)
 
     def tabs(self, frame: Frame) -> dict[str, Draw]:
-        if frame.problem.on_surface:  # There are no points and no network.
+        if not frame.problem.objective.has_points:  # There are no points and no network.
             return self.own_tabs(frame)
         first: dict[str, Draw] = (
             {"Points": self.plane} if self._swapped else {"Surface": self._surface}

@@ -10,10 +10,8 @@ from simulator.core.analysis.bowl import bowl_of
 from simulator.core.analysis.error_grid import Axes
 from simulator.core.analysis.next_step import NextStep, next_step
 from simulator.core.arrays import Vector
-from simulator.core.learning.optimisers import OPTIMISERS
 from simulator.core.model.problem import Problem
 from simulator.core.model.state import State
-from simulator.core.model.surfaces import SURFACES
 from simulator.session.comparison.labels import OWN, run_name
 from simulator.session.frame import Frame
 from simulator.ui.chapters.descent.pieces import weight_name
@@ -52,7 +50,7 @@ def error_surface(
     marks, groups = shading(problem, held.tobytes(), axes, window.extent, theme)
     picture.marks += marks
     compared = compared_run_routes(frame, axes)
-    optimiser = OPTIMISERS[problem.training.optimiser]
+    optimiser = problem.optimiser
     # Only the optimisers' names are short enough for this legend. The curve's has the rest.
     label = (
         "path"
@@ -73,9 +71,7 @@ def error_surface(
         picture.marks.append(
             Dots(best[0], best[1], WATER, 20, SHAPES.index("diamond"), theme.paper)
         )
-        picture.legend.append(
-            Key("lowest" if problem.on_surface else "least squares", WATER, "diamond")
-        )
+        picture.legend.append(Key(problem.objective.lowest_label, WATER, "diamond"))
     here, ahead, (x, y) = routes[-1].places[-1], next_step(state), start[list(axes)].tolist()
     elsewhere = window.through_best and bool(other_weights(problem, axes))
     arrows = _downhill(_on_slice(state, held, axes) if elsewhere else ahead, window, look)
@@ -140,8 +136,8 @@ def _held_weights(frame: Frame, window: SliceWindow) -> Vector:
 def _caption(frame: Frame, window: SliceWindow, held: Vector, groups: int) -> str:
     """Says which slice this is."""
     problem = frame.problem
-    if problem.on_surface:
-        return f"E = {SURFACES[problem.training.surface].formula}"
+    if formula := problem.objective.formula:
+        return f"E = {formula}"
     others = other_weights(problem, window.axes)
     when = "best" if window.through_best else "present"
     if len(others) > 1:

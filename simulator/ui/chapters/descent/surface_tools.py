@@ -38,8 +38,8 @@ class SurfaceTools(Part):
     def axes(self, state: State) -> Axes:
         columns = state.problem.network.shapes[0][1]
         pair = self._across, self._up
-        if state.problem.on_surface:
-            return 1, 2
+        if own := state.problem.objective.own_weights:
+            return own
         if max(pair) >= columns:
             pair = (1, 2) if columns > 2 else (0, 1)
         first = self.output(state) * columns
@@ -64,7 +64,7 @@ class SurfaceTools(Part):
     def settings(self, frame: Frame) -> Content:
         """Which slice to show, where there is a choice."""
         problem = frame.problem
-        if problem.on_surface or why_no_error_grid(problem) or problem.network.size == 2:
+        if problem.objective.own_weights or why_no_error_grid(problem) or problem.network.size == 2:
             return None
         (neurons, columns), names = problem.network.shapes[0], weight_names(problem)
         across, up = (axis % columns for axis in self.axes(frame.state))
@@ -151,7 +151,7 @@ class SurfaceTools(Part):
         return tag(
             "div.surface-bar",
             tag("div.row", tag("span", "Start"), boxes, data_part="start"),
-            tag("div.row", zoom, None if problem.on_surface else swap),
+            tag("div.row", zoom, swap if problem.objective.has_points else None),
         )
 
 

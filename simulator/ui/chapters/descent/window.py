@@ -10,7 +10,6 @@ from simulator.core.analysis.error_grid import Axes
 from simulator.core.arrays import Matrix, Vector
 from simulator.core.data.dataset import Extent
 from simulator.core.model.state import State
-from simulator.core.model.surfaces import SURFACES
 from simulator.session.frame import Frame
 from simulator.ui.chapters.descent.routes import compared_here, visited
 from simulator.ui.drawing.picture import (
@@ -34,17 +33,13 @@ class SliceWindow:
 
 def framed(frame: Frame, look: Look, axes: Axes, start: Vector) -> Extent:
     """It depends on the run alone, so that it is the same after a reload."""
-    problem = frame.problem
-    if problem.on_surface:
-        return SURFACES[problem.training.surface].extent
-    return _view(frame, look, axes, start[list(axes)])
+    return frame.problem.objective.extent or _view(frame, look, axes, start[list(axes)])
 
 
 def best_place(state: State, axes: Axes) -> Vector | None:
     """Where E is least, if that is known."""
-    if state.problem.on_surface:
-        lowest = SURFACES[state.problem.training.surface].lowest
-        return None if lowest is None else np.array(lowest, dtype=float)
+    if lowest := state.problem.objective.lowest:
+        return np.array(lowest, dtype=float)
     return bowl_of(state).bottom[list(axes)] if has_usable_bottom(state) else None
 
 

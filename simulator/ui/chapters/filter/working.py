@@ -84,7 +84,7 @@ def _numbers(frame: Frame) -> dict[str, Content]:
         "change": tag(
             "p",
             f"Δw = {number(trace.rate, 6)}·{factor(e, digits)}·x = ",
-            result(number(trace.rate * e, digits + 1) + "·x"),
+            result(number(trace.input_multiple(0), digits + 1) + "·x"),
         ),
         "update": update_table(frame, trace),
     }

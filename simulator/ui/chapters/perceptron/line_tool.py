@@ -13,7 +13,8 @@ class LineTool:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.ruler: Ruler | None = None  # Fixed during a drag, so the tip stays under the pointer.
-        self._held = self._undo = ""
+        self._undo = ""
+        self._slides = False  # Otherwise the drag turns the line.
         self._grabbed = np.zeros(3)  # The weights when the drag began.
 
     def grab(self, pointer: Pointer, *, on_point: bool) -> None:
@@ -25,12 +26,10 @@ class LineTool:
             return
         ruler = ruler_for(frame)
         line = crossing(in_data_units(problem, weights), frame.data.extent)
-        if pointer.nearest(ruler.tip(weights)[None]) is not None:
-            self._held = "turned line"
-        elif not on_point and pointer.nearest_segment(line) is not None:
-            self._held = "moved line"
-        if self._held:
-            self.ruler, self._undo, self._grabbed = ruler, self._held, weights
+        self._slides = pointer.nearest(ruler.tip(weights)[None]) is None
+        if not self._slides or (not on_point and pointer.nearest_segment(line) is not None):
+            self.ruler, self._grabbed = ruler, weights
+            self._undo = "moved line" if self._slides else "turned line"
             self._session.pause()
 
     def follow(self, pointer: Pointer) -> bool:
@@ -52,10 +51,10 @@ class LineTool:
         return True
 
     def _release(self) -> None:
-        self.ruler, self._held = None, ""
+        self.ruler = None
 
     def _dragged_to(self, place: Vector, ruler: Ruler) -> Vector:
         state = self._session.state
-        if self._held == "moved line":
+        if self._slides:
             return through(state.problem, state.weights, place)
         return turned(state.problem, self._grabbed, ruler.normal_to(place), ruler.base)

@@ -7,7 +7,6 @@ from markupsafe import Markup
 
 from simulator.core.analysis.chain import Chain, Link
 from simulator.core.filter.signals import Signals
-from simulator.core.learning.optimisers import OPTIMISERS
 from simulator.core.prediction.exercise import Exercise
 from simulator.session.frame import Frame
 from simulator.session.phases import Phase
@@ -27,8 +26,8 @@ def marked_working(frame: Frame, exercise: Exercise) -> Markup:
     trace, problem = exercise.trace, exercise.problem
     options = frame.options | {"view": replace(frame.view, digits=exercise.digits, unit="sample")}
     frame = replace(frame, state=trace.before, trace=trace, part=0, options=options)
-    if problem.on_surface:
-        return optimiser_working(frame, (1, 2))
+    if axes := problem.objective.own_weights:
+        return optimiser_working(frame, axes)
     if problem.model.hidden:
         return join(_network_lines(Lines(frame, Chain(trace, frame.sample)), exercise))
     return (filter_working if isinstance(problem.data, Signals) else neuron_working)(frame)
@@ -56,7 +55,7 @@ def _network_lines(lines: Lines, exercise: Exercise) -> Iterator[Markup]:
         if question.kind not in {"gradient", "weight"}:
             continue
         link = Link(question.neuron.layer, question.neuron.index, question.source)
-        rule = OPTIMISERS[problem.training.optimiser].formula
+        rule = problem.optimiser.formula
         index = link.index(problem.network)
         moves: Content = tag("p", "This one is held fixed, so Δw = 0.")
         if trace.before.free[index]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from simulator.core.model.activations import HIDDEN, OUTPUT, THRESHOLDS
-from simulator.core.model.surfaces import SURFACES
+from simulator.core.model.problem import Problem
 from simulator.core.prediction.exercise import MOST_DIGITS, Exercise, NeuronNumbers, Question
 from simulator.core.prediction.marking import Mark
 from simulator.ui.controls import text_box
@@ -39,7 +39,7 @@ def asking(exercise: Exercise, key: str) -> Markup:
     )
     return tag(
         "form.prediction",
-        _surface_givens(exercise) if exercise.problem.on_surface else _givens(exercise),
+        _givens(exercise) if exercise.problem.objective.has_points else _surface_givens(exercise),
         _extra_givens(exercise),
         tag("div.answers", boxes, tag("button.primary", "Check", type="submit")),
         tag("details", tag("summary", "Formulas"), tag("p.rule", "\n".join(_formulas(exercise)))),
@@ -137,12 +137,12 @@ def _givens_table(kind: str, header: list[Content], rows: list[list[Content]]) -
 def _surface_givens(exercise: Exercise) -> Iterator[Content]:
     before, digits = exercise.trace.before, exercise.digits
     training = before.problem.training
-    formula = SURFACES[training.surface].formula
+    objective = before.problem.objective
     facts = [f"w = {vector(before.weights[1:], digits)}", *_settings(exercise)]
-    facts += [f"κ = {number(training.conditioning, MOST_DIGITS)}"] * ("κ" in formula)
+    facts += [f"κ = {number(training.conditioning, MOST_DIGITS)}"] * objective.uses_conditioning
     if training.l1 or training.l2:
         facts.append(f"penalty λ₁ = {training.l1:g}, λ₂ = {training.l2:g}")
-    yield tag("p.rule", f"E = {formula}")
+    yield tag("p.rule", f"E = {objective.formula}")
     yield tag("p.facts", ", ".join(facts))
     if exercise.matrix is not None:
         name = "JᵀJ + δI" if exercise.optimiser.needs_squares else "H + δI"
@@ -183,7 +183,7 @@ def _formulas(exercise: Exercise) -> Iterator[str]:
     trace, problem = exercise.trace, exercise.problem
     model, training = problem.model, problem.training
     downhill = "(−g)"
-    if problem.on_surface:
+    if not problem.objective.has_points:
         yield "g = ∂E/∂w"
     else:
         if model.hidden:
@@ -202,7 +202,7 @@ def _formulas(exercise: Exercise) -> Iterator[str]:
         yield "new w = w − M⁻¹g"
     elif exercise.steps_by_rate:
         yield f"new w = w + µ {downhill}" + " + β × last Δw" * exercise.optimiser.uses_momentum
-    elif not problem.on_surface:
+    elif problem.objective.has_points:
         yield f"g = −{downhill}"
 
 
@@ -215,7 +215,13 @@ def _response(exercise: Exercise) -> str:
 
 def _blame(exercise: Exercise) -> str:
     """What multiplies the input. As in the working, δ is named only where it is not just e."""
-    return "δ" if exercise.problem.model.hidden or _output_delta(exercise) != "δ = e" else "e"
+    problem = exercise.problem
+    differs = problem.output_has_slope or problem.rule.own_delta or _halves_error(problem)
+    return "δ" if problem.model.hidden or differs or exercise.output_delta is not None else "e"
+
+
+def _halves_error(problem: Problem) -> bool:
+    return problem.model.output == "sign" and problem.network.sizes[-1] > 1
 
 
 def _output_delta(exercise: Exercise) -> str:
@@ -223,9 +229,11 @@ def _output_delta(exercise: Exercise) -> str:
     output = problem.model.output
     if exercise.output_delta is not None:
         return "δ as given"
+    if problem.rule.own_delta:
+        return f"δ = {problem.rule.own_delta}"
     if problem.output_has_slope:
         return f"δ = e f′,  f′ = {OUTPUT[output].slope_formula}"
-    return "δ = e / 2" if output == "sign" and problem.network.sizes[-1] > 1 else "δ = e"
+    return "δ = e / 2" if _halves_error(problem) else "δ = e"
 
 
 def _extras(exercise: Exercise) -> dict[str, str]:

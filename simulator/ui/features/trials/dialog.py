@@ -149,7 +149,7 @@ class TrialsDialog(Feature):
 
     def _seeds(self) -> dict[str, str]:
         absent = set() if point_source(self.session)[1] else {"data", "both"}
-        absent |= {"weights"} if self.session.state.problem.on_surface else set()
+        absent |= set() if self.session.state.problem.objective.starts_at_random else {"weights"}
         labels = dict(PLAN["vary"].choices)
         if not self.session.chapter.shares_points:  # Its taps always start from zero.
             absent, labels["data"] = {"weights", "both"}, "Signals"
