@@ -71,7 +71,8 @@ def test_prune_shows_the_neuron_going_and_loses_no_press(student):
 
 def test_lab_7(student):
     page = student.page
-    start = student.press("Pruning")
+    student.press("Pruning")
+    start = finished(student)
     student.type("Speed", "max")
 
     # Prune weights by magnitude to a quarter, and retrain under the mask.
