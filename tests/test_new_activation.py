@@ -20,6 +20,16 @@ SOFTSIGN = Activation(
     meaning="softsign(v) is v / (1 + |v|).",
     bend=2,
 )
+SINE = Activation(
+    "sine",
+    np.sin,
+    np.cos,
+    "cos v",
+    code="np.sin(v)",
+    worked_slope="cos({v})",
+    bend=1,
+    slope_needs_v=True,
+)
 
 
 def test_one_entry_is_trained_shown_predicted_saved_and_exported():
@@ -68,6 +78,39 @@ def use_softsign():
     assert np.allclose(script["predict"](points), state.problem.predict(state.weights, points))
 
 
+def use_sine():
+    """y does not settle its slope: the first hidden sum is past π/2, where it is negative."""
+    from simulator.core.analysis.diagnosis import health
+    from simulator.core.prediction.posing import pose
+    from tests.page import Page
+    from tests.whole_product import predict, show_every_tab
+
+    weights = [[[1.0, 0.5, 0.5], [np.pi / 2, 0.0, 0.0]], [[0.0, 0.5, 0.25]]]
+    scenario = {
+        "data": {"inputs": [[1.0, 2.0]], "targets": [[3.0]]},
+        "model": {"activation": "sine", "output": "linear", "weights": weights},
+    }
+    error = 3 - 0.5 * np.sin(2.5) - 0.25
+    delta = np.cos(2.5) * 0.5 * error
+
+    page = Page(scenario)
+    assert health(page.state)[0].saturated == (1,)
+    working = page.step().do("pick_neuron", column=1, row=0).text("working")
+    assert "cos(2.5)·" in working
+    assert f"−{-delta:.3f}" in working
+    working = page.do("pick_weight", layer=0, row=0, source=1).text("working")
+    assert "f′(v) = cos(2.5) −0.801" in working
+    show_every_tab(page)
+
+    page = Page(scenario).press("predict")
+    assert "f′ = cos v" in page.text("working")
+    [asked] = (q for q in pose(page.screen.frame().trace, 3).questions if q.kind == "delta")
+    assert np.isclose(asked.answer.value, delta)
+    assert np.isclose(asked.usual_errors["no-weight"], np.cos(2.5) * error)
+    assert "All correct." in predict(Page(scenario))
+
+
 if __name__ == "__main__":
-    HIDDEN["softsign"] = SOFTSIGN
+    HIDDEN.update(softsign=SOFTSIGN, sine=SINE)
     use_softsign()
+    use_sine()

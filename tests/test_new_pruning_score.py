@@ -23,17 +23,17 @@ WEIGHT_SCORES["toy"] = WeightScore("Toy", largest_first, "−|w|", "Cuts the lar
 """
 ON_SCREEN = """
 import json, sys
-from tests.ui.pruning_page import Page
+from tests.page import Page
 
 page, seen = Page(), {}
 for remove, key in ("neurons", "score"), ("weights", "weight_score"):
-    page.load(**json.loads(sys.argv[1]))
+    page.load(json.loads(sys.argv[1]) | {"view": {"chapter": "pruning"}})
     page.set("pruning.remove", remove)
     page.set("pruning." + key, "toy")
-    before = page.read()
+    before = {name: page.text(name) for name in page.html}
     page.press("prune")
-    page.press("tab", value="All scores")
-    after = page.read()
+    page.do("tab", value="All scores")
+    after = {name: page.text(name) for name in page.html}
     seen[remove] = [before["controls"], before["working"], after["sentence"], after["side-legend"]]
 print(json.dumps(seen))
 """

@@ -12,6 +12,8 @@ import pytest
 from simulator.core.learning.rule_table import RULES, Rule
 from simulator.core.learning.rules import forward
 
+SCENARIO = {"data": {"preset": "line"}, "training": {"rule": "sign-error", "rate": 0.01}}
+
 
 def sign_error_rule(net, x, d, e):
     """w += µ sgn(d − y) x."""
@@ -21,32 +23,45 @@ def sign_error_rule(net, x, d, e):
     layer.outer(layer.delta, layer.xT, layer.pull)
 
 
-def test_one_entry_is_offered_checked_trained_and_traced():
+SIGN_ERROR = Rule("Sign-error LMS", sign_error_rule, "delta", ("linear",), own_delta="sgn(e)")
+
+
+def test_one_function_and_one_entry_reach_the_whole_product():
     subprocess.run([sys.executable, "-m", "tests.test_new_rule"], check=True)
 
 
-def use_the_rule():
-    from simulator.core.declaration import declared
-    from simulator.core.errors import InputError
-    from simulator.core.learning.training import Trainer, trained
-    from simulator.core.model.changes import with_settings
-    from simulator.core.model.settings import Training
-    from simulator.scenario.document import read_scenario
-
-    assert declared(Training)["rule"].choices["sign-error"] == "Sign-error LMS"
-    document = {"format": 1, "data": {"preset": "line"}, "view": {"chapter": "delta"}}
-    chosen = {"training.rule": "sign-error", "training.order": "listed", "training.batch": 1}
-    state = with_settings(read_scenario(document).state, chosen | {"training.rate": 0.01})
-    with pytest.raises(InputError, match=r'"sign-error" needs model\.output "linear"'):
-        with_settings(state, {"model.output": "tanh"})
-
-    weights, rows = state.weights.copy(), state.problem.train
-    for x, [d] in zip(rows.inputs, rows.targets, strict=True):
+def by_hand(start, steps):
+    weights, rows = start.weights.copy(), start.problem.train
+    for x, [d] in zip(rows.inputs[:steps], rows.targets, strict=False):
         weights += 0.01 * np.sign(d - weights @ x) * x
-    np.testing.assert_allclose(trained(state, epochs=1).weights, weights)
-    assert abs(Trainer(state).step().deltas[0].item()) == 1
+    return weights
+
+
+def is_offered_checked_and_explained():
+    from simulator.core.errors import InputError
+    from tests.page import Page
+
+    page = Page()
+    assert "Sign-error LMS" not in page.html["more"]
+    assert ">Sign-error LMS</option>" in page.open("delta").html["more"]
+    page.set("model.output", "tanh").set("training.rule", "sign-error")
+    assert page.state.problem.model.output == "linear"
+    with pytest.raises(InputError, match=r'"sign-error" needs model\.output "linear"'):
+        page.set("model.output", "tanh")
+    assert page.press("undo").state.problem.training.rule == "delta"
+
+    page = Page(SCENARIO).step()
+    assert page.session.view.chapter == "delta"
+    working = page.text("working")
+    assert "Δw = µ sgn(e) x" in working
+    assert "Δw = 0.01·1·(" in working or "Δw = 0.01·(−1)·(" in working
+    assert "f′" not in working
+    assert "δ = sgn(e)" in page.press("predict").text("working")
 
 
 if __name__ == "__main__":
-    RULES["sign-error"] = Rule("Sign-error LMS", sign_error_rule, "delta", outputs=("linear",))
-    use_the_rule()
+    RULES["sign-error"] = SIGN_ERROR
+    from tests.whole_product import use_everywhere
+
+    is_offered_checked_and_explained()
+    use_everywhere(SCENARIO, by_hand)

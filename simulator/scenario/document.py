@@ -13,8 +13,10 @@ from simulator.core.errors import InputError
 from simulator.core.learning.optimisers import OPTIMISERS
 from simulator.core.learning.rule_table import RULES
 from simulator.core.learning.table_settings import BY_HAND, for_table
-from simulator.core.model.activations import OUTPUT
+from simulator.core.model.activations import OUTPUT, THRESHOLDS
 from simulator.core.model.changes import coded_for
+from simulator.core.model.compatibility import Setup, unstated
+from simulator.core.model.objectives import OBJECTIVES
 from simulator.core.model.problem import Problem
 from simulator.core.model.settings import Model, Training
 from simulator.core.model.state import Reading, State
@@ -110,7 +112,7 @@ def read_scenario(document: Any) -> Scenario:
     signals = None if chapter in SHARING else options[CHAPTERS[chapter].source].make()
     recipe, points, problem = _read_problem(chapter, raw.get("data", {}), given, signals)
     if recipe is None and signals is None and not _is_worked_example(raw, problem):
-        problem = for_table(problem, [f"{name}.{key}" for name in given for key in given[name]])
+        problem = for_table(problem, _stated(given))
     if weights is not None:
         weights = read_layers("model.weights", weights, problem.network)
         if problem.model.bias == "none" and weights[problem.network.is_bias].any():
@@ -163,9 +165,11 @@ def _read_pin(label: str, document: dict[str, Any]) -> tuple[str, Scenario]:
 
 def _home_chapter(data: dict[str, Any], model: dict[str, Any], training: dict[str, Any]) -> str:
     """The chapter that fits the rule; with no rule, the one that the other settings imply."""
-    optimiser = OPTIMISERS[training.get("optimiser", "descent")]
-    optimises = optimiser.solves or training.get("surface", "data") != "data"
-    smooth = model.get("output", "sign") not in {"sign", "step"} or "optimiser" in training
+    optimiser = OPTIMISERS[training.get("optimiser", Training.optimiser)]
+    optimises = (
+        optimiser.solves or not OBJECTIVES[training.get("surface", Training.surface)].has_points
+    )
+    smooth = model.get("output", THRESHOLDS[0]) not in THRESHOLDS or "optimiser" in training
     fits_numbers = "preset" in data and not PRESETS[data["preset"]].classes
     one_layer = "delta" if smooth or optimises or fits_numbers else "perceptron"
     implied = "backprop" if model.get("hidden") else one_layer
@@ -183,17 +187,16 @@ def _read_problem(
         raise InputError(f"data.{next(iter(given['data']))} needs a data.preset.")
     preset = None if has_points else given["data"].get("preset")
     training = Training(**CHAPTERS[chapter].section("training", preset) | given["training"])
-    if OPTIMISERS[training.optimiser].solves and "batch" not in given["training"]:
-        training = replace(training, batch="all")
     model = Model(**CHAPTERS[chapter].section("model", preset) | given["model"])
     if recipe and not has_points:
         data = recipe.make()
     else:
         data = read_points(points, 0.0 if OUTPUT[model.output].low == 0 else -1.0)
+    setup = Setup(data, model, training)
+    setup = setup.changed(unstated(setup, _stated(given)))
     if signals is not None:
-        return recipe, data, Problem.of(signals, model, training)
-    if "output" not in given["model"]:
-        model = replace(model, output=_usual_output(data, model, training))
+        return recipe, data, Problem.of(signals, model, setup.training)
+    model, training = setup.model, setup.training
     if RULES[training.rule].corrects_mistakes and not data.classes and "classes" not in points:
         raise InputError(
             "The perceptron rule needs classes in data.targets: ±1 or 0/1 in one column, or a"
@@ -203,18 +206,12 @@ def _read_problem(
     return recipe, data, Problem.of(data, model, training)
 
 
+def _stated(given: dict[str, dict[str, Any]]) -> list[str]:
+    return [f"{name}.{key}" for name in given for key in given[name]]
+
+
 def _is_worked_example(raw: dict[str, Any], problem: Problem) -> bool:
     """Whether it is meant for the rows as they stand, in their own units and order."""
     in_units = "weights" in raw.get("model", {}) or "rate" in raw.get("training", {})
     by_hand = problem.rule.corrects_mistakes and len(problem.data) <= BY_HAND
     return in_units or by_hand or problem.rule.solves
-
-
-def _usual_output(data: Dataset, model: Model, training: Training) -> str:
-    if training.loss == "cross-entropy":
-        return "softmax" if data.targets.shape[1] > 1 else "logistic"
-    if RULES[training.rule].corrects_mistakes:
-        return "step" if data.low == 0 else "sign"
-    if RULES[training.rule].trains_hidden and data.classes:
-        return "logistic" if data.low == 0 else model.output
-    return "linear"

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from simulator.core.errors import InputError
-from simulator.core.model.changes import too_large_to_solve
+from simulator.core.model.compatibility import Setup
 from simulator.core.model.state import Progress, State
 from simulator.scenario.arrays import read_layers
 from simulator.scenario.neuron_numbers import read_numbers
@@ -34,7 +34,7 @@ def _read_network(key: str, section: Any, now: State, cuts_ago: int) -> State:
     hidden = setting_named("model.hidden").check(f"{key}.hidden", given.get("hidden"))
     problem = now.problem
     model, training = replace(problem.model, hidden=hidden), problem.training
-    if too_large_to_solve(problem, model):
+    if Setup(problem.data, model, problem.training).too_large_to_solve:
         training = replace(training, optimiser="adam")
     problem = read_numbers(key, given, replace(problem, model=model, training=training))
     start = State.start(

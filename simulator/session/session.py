@@ -16,7 +16,7 @@ from simulator.scenario.chapters import CHAPTERS, SHARING, Chapter
 from simulator.scenario.document import Scenario
 from simulator.scenario.view import View
 from simulator.session import notices, starts
-from simulator.session.comparison.compared import PINNED, ComparedRun
+from simulator.session.comparison.compared import ComparedRun
 from simulator.session.comparison.races import racer
 from simulator.session.frame import Frame
 from simulator.session.history import History
@@ -262,7 +262,7 @@ class Session:
         """
         with self.action(separate=False):
             self.remember("race")
-            if any(compared_run.label == PINNED for compared_run in self.run.compared):
+            if any(compared_run.is_unnamed for compared_run in self.run.compared):
                 self._tell(notices.PINS_DROPPED)
             self.run.keep_compared(())
             pruned = self.state.parameters < self.start_again().parameters

@@ -118,9 +118,7 @@ class Chain:
 
     def slopes(self, layer: int) -> Vector:
         """f′(v)."""
-        activation, slopes = activation_of(self.network, layer), np.empty_like(self.sums(layer))
-        activation.slope(activation.slope_argument(self.sums(layer), self.outputs(layer)), slopes)
-        return slopes
+        return activation_of(self.network, layer).slopes(self.sums(layer), self.outputs(layer))
 
     def blame(self, layer: int) -> Vector:
         """Σ δw over the layer after; for the output layer, the error."""

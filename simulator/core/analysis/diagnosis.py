@@ -38,9 +38,8 @@ def health(state: State) -> list[LayerHealth]:
             for delta, signal in zip(sweep.deltas, [inputs, *sweep.signals], strict=True)
         ]
     layers = []
-    for size, signal in zip(sizes, sweep.signals, strict=False):
-        slopes = np.empty_like(signal[1:])
-        activation.slope(signal[1:], slopes)
+    for size, sums, signal in zip(sizes, sweep.sums, sweep.signals, strict=False):
+        slopes = activation.slopes(sums, signal[1:])
         if activation.has_corner:  # It is meant to be flat for many points, but not for all.
             layers.append(LayerHealth(size, dead=_which(abs(slopes).max(axis=1) == 0)))
         else:

@@ -1,13 +1,12 @@
 """Moving to the rate and batch that suit an optimiser, unless the student has chosen a rate."""
 
-from dataclasses import replace
 from typing import Any
 
 from simulator.core.data.features import RAW
-from simulator.core.declaration import within_section
 from simulator.core.learning.optimisers import OPTIMISERS
 from simulator.core.learning.table_settings import steady_rate
-from simulator.core.model.changes import too_large_to_solve, with_settings
+from simulator.core.model.changes import with_settings
+from simulator.core.model.compatibility import Setup, instead_of_solver
 from simulator.core.model.problem import Problem
 from simulator.core.model.state import State
 
@@ -32,15 +31,10 @@ def usual_rate(problem: Problem) -> float | None:
 
 def following(state: State, changes: dict[str, Any], preset_rate: float) -> dict[str, Any]:
     """What else to change so that the network still learns after `changes`."""
-    old, also = state.problem, dict[str, Any]()
-    solved = OPTIMISERS[old.training.optimiser].solves
-    model = within_section("model", changes)
-    shape = {name: model[name] for name in ("hidden", "features") if name in model}
-    no_squares = solved and changes.get("training.loss", "squared") != "squared"
-    if no_squares or too_large_to_solve(old, replace(old.model, **shape)):
-        also["training.optimiser"] = "adam"
-    elif solved and changes.get("training.batch", "all") != "all":
-        also["training.optimiser"] = "descent"
+    old = state.problem
+    solved = old.optimiser.solves
+    also = instead_of_solver(Setup(old.data, old.model, old.training), changes)
+    reshaped = "model.hidden" in changes or "model.features" in changes
     name = (also | changes).get("training.optimiser", old.training.optimiser)
     if OPTIMISERS[name].solves:
         return also
@@ -51,7 +45,7 @@ def following(state: State, changes: dict[str, Any], preset_rate: float) -> dict
     if name != old.training.optimiser:
         follows = solved or rate in {was, preset_rate, min(preset_rate, steady_rate(old))}
     else:  # A rate that stays put makes for a fair comparison, so it only ever falls.
-        follows = rate == was and (wanted or rate) < rate and bool(shape or new.batch_size == 1)
+        follows = rate == was and (wanted or rate) < rate and (reshaped or new.batch_size == 1)
     return also | ({"training.rate": wanted} if follows and wanted not in {rate, None} else {})
 
 

@@ -32,13 +32,19 @@ class Activation:
     low: float | None = None  # The target for "not this class", where the range settles it.
     gain: float = 1.0  # Widens the starting weights so that signals keep their size.
     steepest: float = 1.0  # The largest f′.
-    bend: float = 0.0  # The most that f′ moves with y, and so with y's rounding.
+    bend: float = 0.0  # The most that f′ moves with y (or v), and so with its rounding.
     has_corner: bool = False  # Whether f′ jumps at v = 0.
     slope_needs_v: bool = False
     couples: bool = False  # Whether each neuron's y depends on the whole layer's sums.
 
     def slope_argument(self, v: Array, y: Array) -> Array:
         return v if self.slope_needs_v else y
+
+    def slopes(self, v: Array, y: Array) -> Array:
+        """f′(v) in a new array, for where speed does not matter."""
+        slopes = np.empty_like(y)
+        self.slope(self.slope_argument(v, y), slopes)
+        return slopes
 
 
 def _logistic(v: Array, out: Array) -> None:

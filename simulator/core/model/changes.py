@@ -7,7 +7,6 @@ import numpy as np
 
 from simulator.core.arrays import Mask, Matrix, Vector
 from simulator.core.data.dataset import Dataset
-from simulator.core.learning.optimisers import LARGEST_SOLVE
 from simulator.core.model.activations import HIDDEN, OUTPUT
 from simulator.core.model.compatibility import Setup, following
 from simulator.core.model.problem import Problem
@@ -19,15 +18,14 @@ def coded_for(model: Model, data: Dataset, low: float | None = None) -> Dataset:
     """The data with the targets that this output can reach. A linear one takes `low` as it is."""
     reach = OUTPUT[model.output].low
     wanted = reach if reach is not None else data.low if low is None else low
-    return data.recoded(wanted, column_each=model.output == "softmax")
+    return data.recoded(wanted, column_each=OUTPUT[model.output].couples)
 
 
 def with_data(state: State, data: Dataset) -> State:
     """The same moment of a run, on edited points."""
     old = state.problem
-    model = old.model
-    if data.classes > 2 and model.output == "logistic" and old.training.loss == "cross-entropy":
-        model = replace(model, output="softmax")
+    setup = Setup(data, old.model, old.training)
+    model = setup.changed(following(setup, {}, edited_points=True)).model
     problem = replace(old, model=model, data=coded_for(model, data, old.data.low))
     return with_problem(state, problem)
 
@@ -50,12 +48,6 @@ def with_settings(state: State, changes: dict[str, Any]) -> State:
         rescaled = Problem.of(data, model, training)
         return with_problem(state, replace(rescaled, numbers=old.numbers))
     return with_problem(state, replace(old, data=data, model=model, training=training))
-
-
-def too_large_to_solve(problem: Problem, model: Model) -> bool:
-    """Whether the problem's optimiser would refuse this other model for its size."""
-    setup = Setup(problem.data, model, problem.training)
-    return setup.optimiser.solves and setup.weights > LARGEST_SOLVE
 
 
 def with_problem(state: State, problem: Problem) -> State:

@@ -3,7 +3,7 @@
 Each requirement is one entry. `conflict` refuses with its message; `following` applies its remedy.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -19,6 +19,7 @@ from simulator.core.model.settings import Model, Training
 
 Changes = dict[str, Any]  # Keyed as `training.rate`.
 DATA = "data"  # Stands among the chosen settings when it is the data that is new.
+EDITED_POINTS = "edited points"  # The same, when the points were only edited.
 
 
 class Setup:
@@ -39,6 +40,10 @@ class Setup:
     @property
     def rule_outputs(self) -> str:
         return " or ".join(f'"{name}"' for name in self.rule.outputs)
+
+    @property
+    def too_large_to_solve(self) -> bool:
+        return self.optimiser.solves and self.weights > LARGEST_SOLVE
 
     @property
     def weights(self) -> int:
@@ -72,7 +77,8 @@ def _without_solver(s: Setup) -> Changes:
     return {"training.optimiser": "adam" if s.model.hidden else "descent"}
 
 
-_PLAIN_DESCENT = {"training.optimiser": "descent", "training.l1": 0.0, "training.l2": 0.0}
+PLAIN_DESCENT = {"training.optimiser": "descent", "training.l1": 0.0, "training.l2": 0.0}
+_WHOLE_BATCH = {"training.batch": "all"}
 REQUIREMENTS = (
     Requirement(
         lambda s: not s.model.features or len(set(s.model.features)) < len(s.model.features),
@@ -105,11 +111,10 @@ REQUIREMENTS = (
     ),
     Requirement(
         lambda s: (
-            not s.rule.descends
-            and (s.training.optimiser != "descent" or s.training.l1 or s.training.l2)
+            not s.rule.descends and (not s.optimiser.is_plain or s.training.l1 or s.training.l2)
         ),
         'training.rule "{s.training.rule}" takes no other training.optimiser and no penalty.',
-        {"training.rule": lambda _: _PLAIN_DESCENT},
+        {"training.rule": lambda _: PLAIN_DESCENT},
     ),
     Requirement(
         lambda s: not (s.data.classes or s.rule.corrects_mistakes),
@@ -118,6 +123,11 @@ REQUIREMENTS = (
     ),
     Requirement(
         lambda s: not s.squared, None, {"training.loss": _probabilities, DATA: _probabilities}
+    ),
+    Requirement(
+        lambda s: not s.squared and s.data.classes > 2 and s.model.output == "logistic",
+        None,
+        {EDITED_POINTS: _probabilities},
     ),
     Requirement(
         lambda s: not s.squared and s.model.output not in PROBABILITIES,
@@ -138,16 +148,12 @@ REQUIREMENTS = (
         {"training.optimiser": _squared, DATA: _without_solver},
     ),
     Requirement(
-        lambda s: s.optimiser.solves and s.weights > LARGEST_SOLVE,
+        lambda s: s.too_large_to_solve,
         f"{{s.optimiser.label}} is offered for up to {LARGEST_SOLVE} weights, and this network "
         "has {s.weights}. Use Adam, or fewer neurons.",
         {DATA: _without_solver},
     ),
-    Requirement(
-        lambda s: s.optimiser.solves,
-        None,
-        {"training.optimiser": lambda _: {"training.batch": "all"}},
-    ),
+    Requirement(lambda s: s.optimiser.solves, None, {"training.optimiser": lambda _: _WHOLE_BATCH}),
     Requirement(
         lambda s: (
             s.training.order == "random-mistake"
@@ -180,15 +186,53 @@ def conflict(setup: Setup) -> str | None:
     return None
 
 
-def following(setup: Setup, chosen: Changes, *, new_data: bool = False) -> Changes:
+def following(
+    setup: Setup, chosen: Changes, *, new_data: bool = False, edited_points: bool = False
+) -> Changes:
     """`chosen`, with all else that must change so that it is not refused for an earlier choice.
 
     What was chosen never gives way, so a conflict may remain. Targets are recoded by the caller.
     """
+    happened = {DATA: new_data, EDITED_POINTS: edited_points}
     changes, setup = dict(chosen), setup.changed(chosen)
     for requirement in REQUIREMENTS:
         for cause, remedy in requirement.remedies.items():
-            if (cause in changes or (new_data and cause == DATA)) and requirement.broken(setup):
+            if (cause in changes or happened.get(cause)) and requirement.broken(setup):
                 changes |= remedy(setup) | chosen
                 setup = setup.changed(changes)
     return changes
+
+
+def unstated(setup: Setup, stated: Collection[str]) -> Changes:
+    """What a scenario means by the settings that it leaves out, where its others decide them."""
+    meant = {"model.output": _usual_output(setup)} | (
+        _WHOLE_BATCH if setup.optimiser.solves else {}
+    )
+    return {key: value for key, value in meant.items() if key not in stated}
+
+
+def instead_of_solver(setup: Setup, chosen: Changes) -> Changes:
+    """Another optimiser, for a chapter in which a solver gives way to what cannot go with it."""
+    if not setup.optimiser.solves:
+        return {}
+    shape: Changes = {
+        key: chosen[key] for key in ("model.hidden", "model.features") if key in chosen
+    }
+    if (
+        chosen.get("training.loss", "squared") != "squared"
+        or setup.changed(shape).too_large_to_solve
+    ):
+        return {"training.optimiser": "adam"}
+    return {"training.optimiser": "descent"} if chosen.get("training.batch", "all") != "all" else {}
+
+
+def _usual_output(s: Setup) -> str:
+    if not s.squared:
+        return "softmax" if s.data.targets.shape[1] > 1 else "logistic"
+    if s.rule.corrects_mistakes:
+        usual = "step" if s.data.low == 0 else "sign"
+    elif s.rule.trains_hidden and s.data.classes:
+        usual = "logistic" if s.data.low == 0 else s.model.output
+    else:
+        usual = "linear"
+    return usual if usual in s.rule.outputs else s.rule.outputs[0]

@@ -58,7 +58,7 @@ class Exercise:
     neurons: list[NeuronNumbers] = field(default_factory=list)  # The output is last.
     questions: list[Question] = field(default_factory=list)
     sent_back: float | None = None  # Σδw from the other outputs to the hidden neuron.
-    output_delta: float | None = None  # Given where it is too long to find by hand.
+    output_delta: float | None = None  # Given where it is long to find, or is the rule's own.
     matrix: Matrix | None = None  # What a Newton-like method solves with, on a surface.
     in_doubt: bool = False  # Whether rounding could put a sum on the wrong side of a threshold.
     left_out: int = 0  # Questions whose answers are too small to find by hand.

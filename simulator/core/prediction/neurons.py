@@ -25,10 +25,12 @@ def ask_about_neurons(exercise: Exercise) -> None:
     sizes = abs(trace.deltas[last - 1][:, -1])
     hidden = _give_neuron(exercise, last - 1, int((sizes >= _TELLING_SHARE * sizes.max()).argmax()))
     link = hidden.index + 1
-    signal = _ask_output(exercise, hidden, {})
+    v = _sum(exercise, hidden, {})
+    signal = _ask_output(exercise, hidden, v)
     output = _give_neuron(exercise, last, worst, link)
     delta = _ask_output_delta(exercise, output, {link: signal})
-    hidden_delta = _ask_hidden_delta(exercise, signal, delta)
+    slope = _slope(exercise.paper, HIDDEN[exercise.problem.model.activation], v, signal)
+    hidden_delta = _ask_hidden_delta(exercise, slope, delta)
     ask_weight(exercise, output, link, delta, signal)
     for source in hidden.sources[:_FEW_TERMS]:
         ask_weight(exercise, hidden, source, hidden_delta)
@@ -45,22 +47,27 @@ def _give_neuron(exercise: Exercise, layer: int, index: int, *needed: int) -> Ne
     return exercise.neurons[-1]
 
 
-def _ask_output(
-    exercise: Exercise, neuron: NeuronNumbers, worked_out: dict[int, Rounded]
-) -> Rounded:
-    """Asks for y, and of a lone layer for v first."""
-    trace, paper, model = exercise.trace, exercise.paper, exercise.problem.model
+def _sum(exercise: Exercise, neuron: NeuronNumbers, worked_out: dict[int, Rounded]) -> Rounded:
+    trace, paper = exercise.trace, exercise.paper
     layer, index = neuron.layer, neuron.index
     weights, inputs = trace.before.layers[layer][index], trace.inputs[layer][:, -1]
     terms = (
         paper.times(paper.write(weights[s]), worked_out.get(s) or paper.write(inputs[s]))
         for s in neuron.sources
     )
-    slack, sums = total(*terms, paper.write(neuron.rest or 0)).slack, trace.sums[layer][:, -1]
+    slack = total(*terms, paper.write(neuron.rest or 0)).slack
+    return Rounded(float(trace.sums[layer][index, -1]), slack)
+
+
+def _ask_output(exercise: Exercise, neuron: NeuronNumbers, own_sum: Rounded) -> Rounded:
+    """Asks for y, and of a lone layer for v first."""
+    trace, paper, model = exercise.trace, exercise.paper, exercise.problem.model
+    layer, index = neuron.layer, neuron.index
+    slack, sums = own_sum.slack, trace.sums[layer][:, -1]
     is_last = layer == len(trace.sums) - 1
     name = model.output if is_last else model.activation
     y = float(trace.outputs[index, -1] if is_last else trace.inputs[layer + 1][index + 1, -1])
-    v, bias = float(sums[index]), float(weights[0])
+    v, bias = own_sum.value, float(trace.before.layers[layer][index, 0])
     usual_errors = {"no-bias": v - bias, "bias-sign": v - 2 * bias}
     if not model.hidden and name != "linear":
         exercise.ask(Question("sum", neuron, Rounded(v, slack), usual_errors | {"sign": -v}))
@@ -89,7 +96,8 @@ def _ask_output_delta(
 ) -> Rounded:
     """Asks for the output and the error, and for the delta where it is not the error."""
     trace, paper, problem = exercise.trace, exercise.paper, exercise.problem
-    y, output = _ask_output(exercise, neuron, worked_out), problem.model.output
+    v = _sum(exercise, neuron, worked_out)
+    y, output = _ask_output(exercise, neuron, v), problem.model.output
     e, delta = (float(m[neuron.index, -1]) for m in (trace.errors, trace.deltas[-1]))
     slack = y.slack + paper.write(trace.targets[neuron.index, -1]).slack
     usual_errors = {"error-sign": -e, "squared": e * e / 2}
@@ -99,21 +107,21 @@ def _ask_output_delta(
         else usual_errors
     )
     error = exercise.ask(Question("error", neuron, Rounded(e, slack), usual_errors))
-    if output == "softmax" and problem.training.loss == "squared":
+    if problem.rule.own_delta or (OUTPUT[output].couples and problem.training.loss == "squared"):
         exercise.output_delta = delta
         return paper.write(delta)
     if not problem.output_has_slope:
         return Rounded(delta, slack)
-    answer = Rounded(delta, paper.times(error, _slope(paper, OUTPUT[output], y)).slack)
+    answer = Rounded(delta, paper.times(error, _slope(paper, OUTPUT[output], v, y)).slack)
     usual_errors = {"delta-sign": -delta, "no-slope": e, "double": 2 * delta}
     return exercise.ask(Question("delta", neuron, answer, usual_errors))
 
 
-def _ask_hidden_delta(exercise: Exercise, signal: Rounded, output_delta: Rounded) -> Rounded:
+def _ask_hidden_delta(exercise: Exercise, slope: Rounded, output_delta: Rounded) -> Rounded:
     trace, paper, (hidden, output) = exercise.trace, exercise.paper, exercise.neurons
     deltas, errors = trace.deltas[-1][:, -1], trace.errors[:, -1]
     old, new = (s.layers[-1][:, hidden.index + 1] for s in (trace.before, trace.after))
-    k, slope = output.index, _slope(paper, HIDDEN[exercise.problem.model.activation], signal)
+    k = output.index
     rest = float(np.delete(deltas * old, k).sum())
     exercise.sent_back = rest if len(deltas) > 1 else None
     back = total(paper.times(output_delta, paper.write(old[k])), paper.write(rest))
@@ -132,10 +140,10 @@ def _ask_hidden_delta(exercise: Exercise, signal: Rounded, output_delta: Rounded
     return exercise.ask(Question("delta", hidden, answer, usual_errors))
 
 
-def _slope(paper: Paper, activation: Activation, y: Rounded) -> Rounded:
-    slope = np.empty(1)
-    activation.slope(np.array([y.value]), slope)
-    return paper.write(slope[0], activation.bend * (y.slack + y.slack**2))
+def _slope(paper: Paper, activation: Activation, v: Rounded, y: Rounded) -> Rounded:
+    [slope] = activation.slopes(np.array([v.value]), np.array([y.value]))
+    slack = (v if activation.slope_needs_v else y).slack
+    return paper.write(slope, activation.bend * (slack + slack**2))
 
 
 def _applied(activation: Activation, sums: Vector, index: int, v: float) -> float:

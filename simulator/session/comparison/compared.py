@@ -12,7 +12,7 @@ from simulator.core.model.state import State
 from simulator.scenario.pins import MOST_PINS
 
 MOST_COMPARED = MOST_PINS
-PINNED = "pinned"  # A compared run with this label is named by how it differs from the present run.
+PINNED = "pinned"  # Files and links hold this for a pin that has no name of its own.
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,11 @@ class ComparedRun:
     racing: bool = False
     raced: frozenset[str] = frozenset()  # The settings in which it is meant to differ.
     spared: frozenset[str] = frozenset()  # Others that it began with, until the leader's change.
+
+    @property
+    def is_unnamed(self) -> bool:
+        """Whether it is to be named by how it differs from the present run."""
+        return self.label == PINNED
 
     def keep_up(self, epoch: float) -> None:
         """Move to the leader's epoch, so that both have seen the same points."""

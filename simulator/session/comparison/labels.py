@@ -14,7 +14,7 @@ from simulator.core.filter.signals import Signals
 from simulator.core.learning.timeline import Timeline
 from simulator.core.model.problem import Problem
 from simulator.core.model.state import Reading, State
-from simulator.session.comparison.compared import MOST_COMPARED, PINNED, ComparedRun, same_points
+from simulator.session.comparison.compared import MOST_COMPARED, ComparedRun, same_points
 from simulator.session.pruning.cuts import is_only_cut, notes_along
 
 OWN = "this run"
@@ -82,12 +82,12 @@ def named(
     own, data = _making(timeline, whole=whole), timeline.state.problem.data
     to_come = replace(own, stages=_stages([_of_run(timeline.state.problem)]))
     makings = [_making(r.timeline, whole=whole or not r.racing) for r in compared]
-    pins = [place for place, compared_run in enumerate(compared) if compared_run.label == PINNED]
+    pins = [place for place, compared_run in enumerate(compared) if compared_run.is_unnamed]
 
     def label(place: int, compared_run: ComparedRun) -> str:
         name, theirs = compared_run.label, makings[place]
         ours = [own] if compared_run.racing else [own, to_come]
-        if name == PINNED:
+        if compared_run.is_unnamed:
             traits = _traits(theirs, [*ours, *(makings[pin] for pin in pins)])
             name = f"pin {pins.index(place) + 1}" if len(pins) > 1 else name
         else:

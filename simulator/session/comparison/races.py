@@ -7,6 +7,7 @@ from typing import Any
 from simulator.core.learning.optimisers import OPTIMISERS
 from simulator.core.learning.timeline import Timeline
 from simulator.core.model.changes import with_settings
+from simulator.core.model.compatibility import PLAIN_DESCENT, Setup, following
 from simulator.core.model.state import State
 from simulator.scenario.chapters import Chapter
 from simulator.session.comparison.compared import MOST_COMPARED, ComparedRun, differing_keys
@@ -64,7 +65,7 @@ def races(chapter: Chapter, state: State) -> dict[str, Race]:
 
 def against_solvers(own: str) -> dict[str, Changes]:
     """The Optimisers chapter's racers: steepest descent, and those that use the curvature."""
-    names = (name for name, each in OPTIMISERS.items() if each.solves or name == "descent")
+    names = (name for name, each in OPTIMISERS.items() if each.solves or each.is_plain)
     whole: Changes = {"training.batch": "all", "training.stop_epochs": None}
     return {label: changes | whole for label, changes in _optimisers(names, own).items()}
 
@@ -84,20 +85,16 @@ def _optimisers(names: Iterable[str], own: str = "descent") -> dict[str, Changes
 
 def _rules(state: State) -> Race:
     problem = state.problem
+    setup = Setup(problem.data, problem.model, problem.training)
     title = "Perceptron against delta rule"
     lesson = "One learns only from mistakes; the other from every error, however small."
     if not problem.rule.corrects_mistakes:
-        perceptron = {
-            "training.rule": "perceptron",
-            "model.output": "sign" if problem.data.low < 0 else "step",
-            "training.optimiser": "descent",
-            "training.l1": 0.0,
-            "training.l2": 0.0,
-        }
+        # Stated even where they hold already, so that the racer does not follow the leader's.
+        perceptron = following(setup, {"training.rule": "perceptron"} | PLAIN_DESCENT)
         return Race(title, lesson, {}, {"Perceptron": perceptron})
     # Any rate suits a perceptron, but the delta rule needs one at which no step overshoots.
     safe = float(f"{1 / (problem.train.inputs**2).sum(axis=1).max():.1g}")
     rate = min(problem.training.rate, safe)
-    delta = {"training.rule": "delta", "model.output": "linear", "training.rate": rate}
-    order = {"training.order": problem.training.order.replace("random-mistake", "shuffled")}
-    return Race(title, lesson, order, {"Delta rule": delta | order})
+    chosen = {"training.rule": "delta", "model.output": "linear", "training.rate": rate}
+    delta = {"training.order": problem.training.order} | following(setup, chosen)
+    return Race(title, lesson, {"training.order": delta["training.order"]}, {"Delta rule": delta})

@@ -17,7 +17,7 @@ class PruningJobs:
     def __init__(self, session: Session, scorer: Scorer) -> None:
         self._session, self._scorer = session, scorer
         self._job: Job | None = None
-        self._queue: deque[tuple[str, Iterator[float]]] = deque()
+        self._queue: deque[tuple[str, Iterator[float], bool]] = deque()
         self._gives_way = False
 
     @property
@@ -29,15 +29,21 @@ class PruningJobs:
         return self.busy and not self._gives_way
 
     def submit(
-        self, label: str, work: Iterator[float], *, brief: bool = False, gives_way: bool = False
+        self,
+        label: str,
+        work: Iterator[float],
+        *,
+        brief: bool = False,
+        gives_way: bool = False,
+        asked_for: bool = True,
     ) -> None:
         """Work that `gives_way` is dropped when more arrives; any other is waited for."""
         session = self._session
         if self.must_wait:
-            self._queue.append((label, work))
+            self._queue.append((label, work, asked_for))
             return
         session.pause()
-        self._queue, self._gives_way = deque([(label, work)]), gives_way
+        self._queue, self._gives_way = deque([(label, work, asked_for)]), gives_way
         self._job = session.job = Job(label, self._work_through())
         try:
             session.work(_AT_ONCE if brief and not self._scorer.is_slow else 0)
@@ -54,14 +60,14 @@ class PruningJobs:
         session, scorer = self._session, self._scorer
         idle = not (session.playing or session.job or scorer.obstacle)
         if idle and (again or not scorer.has_tried) and not scorer.ranking():
-            self.submit(_SCORING, scorer.rank(scorer.settings))
+            self.submit(_SCORING, scorer.rank(scorer.settings), asked_for=False)
 
     def _work_through(self) -> Work[None]:
         """Ends by scoring a large network, since no command may come to ask for that."""
         scorer = self._scorer
         while self._queue and self._job:
-            self._job.label, work = self._queue.popleft()
-            is_press = not self._gives_way and self._job.label != _SCORING
+            self._job.label, work, asked_for = self._queue.popleft()
+            is_press = asked_for and not self._gives_way
             self._job.if_stopped = f"{self._job.label} {_STOPPED}" if is_press else ""
             yield from work
             if not self._queue and scorer.is_slow and not scorer.obstacle:

@@ -216,7 +216,7 @@ def _response(exercise: Exercise) -> str:
 def _blame(exercise: Exercise) -> str:
     """What multiplies the input. As in the working, δ is named only where it is not just e."""
     problem = exercise.problem
-    differs = problem.output_has_slope or problem.rule.own_delta or _halves_error(problem)
+    differs = problem.output_has_slope or _halves_error(problem)
     return "δ" if problem.model.hidden or differs or exercise.output_delta is not None else "e"
 
 
@@ -227,10 +227,10 @@ def _halves_error(problem: Problem) -> bool:
 def _output_delta(exercise: Exercise) -> str:
     problem = exercise.problem
     output = problem.model.output
-    if exercise.output_delta is not None:
-        return "δ as given"
     if problem.rule.own_delta:
         return f"δ = {problem.rule.own_delta}"
+    if exercise.output_delta is not None:
+        return "δ as given"
     if problem.output_has_slope:
         return f"δ = e f′,  f′ = {OUTPUT[output].slope_formula}"
     return "δ = e / 2" if _halves_error(problem) else "δ = e"

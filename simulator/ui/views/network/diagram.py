@@ -56,7 +56,7 @@ def drawn_network(
         *tiles(field_of(frame), layout),
         *edges(layout, drawn, pulls, flowing, look.theme),
         highlight(layout, chosen),
-        *arrows(layout, drawn & flowing, look.theme, back=name == "delta"),
+        *arrows(layout, drawn & flowing, look.theme, back=bool(phase and phase.name == "delta")),
         *_names(frame, layout, look),
         *_weight_tags(frame, layout, values, moved, "Δ" * changing),
         *signals,
