@@ -35,7 +35,7 @@ TOY = Optimiser(
     rates=Rates(0.07, 0.06, 0.08),
     remembers=("total",),
     counts=("calls",),
-    working=("G = {was[total]} + {g}² = {now[total]}", "Δw = −{rate}·{g} / √G"),
+    working=("G = {was[total]} + {g}² = {now[total]}", "Δw = −{rate}×{g} / √G"),
     note="G adds up the squares of g.",
 )
 
@@ -86,7 +86,7 @@ def is_offered_tuned_explained_and_raced():
     assert "Now using Toy with a rate of 0.07." in page.text("notice")
     working = page.step().do("pick_weight", layer=0, row=0, source=1).text("working")
     assert "G = 0 + " in working
-    assert "Δw = −0.07·" in working
+    assert "Δw = −0.07×" in working
     assert "as far as the gradient" in page.press("predict").text("working")
     page.do("start_race", name="optimisers")
     assert "Toy" in [compared_run.label for compared_run in page.screen.frame().compared]

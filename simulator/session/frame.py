@@ -12,7 +12,7 @@ from simulator.core.model.state import State
 from simulator.scenario.chapters import CHAPTERS, Chapter
 from simulator.scenario.view import View
 from simulator.session.comparison.compared import ComparedRun
-from simulator.session.phases import Phase, phases
+from simulator.session.phases import Phase, adds_up, phases
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,9 @@ class Frame:
 
     @property
     def row(self) -> int | None:
-        """The row of the data in focus."""
+        """The row of the data in focus. A step that solves has none, unless one is asked about."""
+        if self.trace and not (self.veiled or adds_up(self.trace.before)):
+            return None
         if not self.trace or not self.problem.objective.has_points:
             return None
         return int(self.data.training_rows[self.trace.rows[self.sample]])

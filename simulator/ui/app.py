@@ -34,6 +34,7 @@ class App:
         self._canvases["crowd"] = Canvas(_DOTS)
         self.figures = {name: canvas.plot for name, canvas in self._canvases.items()}
         self._sent: dict[str, Markup] = {}
+        self._sent_in = self.screen.context.notation
         self._pacer = Pacer()
 
     def turn(self, request: str) -> str:
@@ -74,6 +75,7 @@ class App:
         context = self.screen.context
         if command["do"] == "restart":
             self.screen, self._sent = Screen(), {}
+            self.screen.context.notation = context.notation
             self.screen.looks.update(context.looks)
             return None
         keeper = self.screen.keeper
@@ -123,11 +125,13 @@ class App:
             self._canvases["crowd"].draw({n: drawn.pop(n) for n in _DOTS if many and n in drawn})
         self._canvases[plot].draw(drawn)
 
-    def _changed_regions(self, frame: Frame, detail: Detail) -> dict[str, Markup]:
+    def _changed_regions(self, frame: Frame, detail: Detail) -> dict[str, str]:
+        if self._sent_in is not self.screen.context.notation:
+            self._sent, self._sent_in = {}, self.screen.context.notation
         regions = self.screen.regions(frame, detail)
         changed = {name: html for name, html in regions.items() if self._sent.get(name) != html}
         self._sent |= changed
-        return changed
+        return {name: self.screen.in_notation(name, html) for name, html in changed.items()}
 
 
 def _is_deliberate(command: dict[str, Any]) -> bool:

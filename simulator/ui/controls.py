@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
+from simulator.session.phases import adds_up
 from simulator.ui.html import Content, command, join, tag
 from simulator.ui.icons import icon
 from simulator.ui.numbers import number
@@ -169,7 +170,8 @@ def step_unit(frame: Frame, units: Iterable[str]) -> Markup:
     setting, hints = setting_named(key), {unit: hint for unit, (_, hint) in _UNITS.items()}
     options = {unit: setting.choices[unit] for unit in units}
     row = segments(key, setting.label, options, chosen, command("set", key=key), hints)
-    return field(key, f"{setting.label} · {_UNITS[chosen][0]}", row, setting.help, "div")
+    meant = "epoch" if chosen == "sample" and not adds_up(frame.state) else chosen
+    return field(key, f"{setting.label} · {_UNITS[meant][0]}", row, setting.help, "div")
 
 
 def descent_mode(frame: Frame, *, offers_mini: bool = False) -> Markup:

@@ -11,6 +11,7 @@ from simulator.session.record.documents import Links
 from simulator.session.session import Session
 from simulator.ui.drawing.picture import USUAL_SIZES, Look, Picture
 from simulator.ui.html import Content
+from simulator.ui.notation import AS_WRITTEN, Notation
 
 
 @dataclass
@@ -21,6 +22,7 @@ class PageContext:
     redraw: Callable[[str, Look], Picture]  # A plot as it is now, for another look.
     obey: Callable[[dict[str, Any]], None]  # Runs a command as if the page had sent it.
     links: Links = field(default_factory=Links)
+    notation: Notation = AS_WRITTEN
     dialog: str = ""  # The name of the feature whose dialog is open.
     notice: str = ""
     effects: list[dict[str, Any]] = field(default_factory=list)
@@ -48,6 +50,7 @@ class Feature(Part):
 
     title = ""  # Of its dialog.
     place = "masthead"  # Or in the heading of the "curve" or the "working".
+    shows_own_table = False  # If so, its dialog is left as written, whatever the notation.
 
     def action(self, frame: Frame) -> Content:
         """Its button, which stands at its `place`."""

@@ -1,7 +1,7 @@
 """Numbers as a reader wants them: true minus signs, no noise, and never "NaN"."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -42,12 +42,17 @@ def vector(values: Iterable[Any], digits: int = 3) -> str:
 
 
 def weighted_sum(weights: Iterable[Any], inputs: Iterable[Any], digits: int = 3) -> str:
-    """`0.2·1 − 0.5·(−1.2)`, with spaces that let a line break only before a sign."""
-    terms = [
-        f"{'−' if weight < 0 else '+'}\u00a0{factor(abs(weight), digits)}·{factor(x, digits)}"
-        for weight, x in zip(weights, inputs, strict=True)
-    ]
-    return " ".join(terms).removeprefix("+\u00a0").replace("−\u00a0", "−", terms[0][0] == "−")
+    """`0.2×1 − 0.5×(−1.2)`, with spaces that let a line break only before a sign."""
+    return " ".join(f"{sign}{w}×{x}" for sign, w, x in products(weights, inputs, digits))
+
+
+def products(
+    weights: Iterable[Any], inputs: Iterable[Any], digits: int
+) -> Iterator[tuple[str, str, str]]:
+    """Each term of a weighted sum as its sign, its weight's size and its input."""
+    for place, (weight, x) in enumerate(zip(weights, inputs, strict=True)):
+        plus, minus = ("+\u00a0", "−\u00a0") if place else ("", "−")
+        yield minus if weight < 0 else plus, factor(abs(weight), digits), factor(x, digits)
 
 
 def percent(share: float) -> str:

@@ -18,6 +18,7 @@ from simulator.ui.drawing.svg import swatch
 from simulator.ui.feature import PageContext, Part
 from simulator.ui.html import Content, command, tag
 from simulator.ui.icons import icon
+from simulator.ui.notation import verbatim
 from simulator.ui.pointer import Pointer
 
 _TOOLS = {"add": "Add", "spray": "Spray", "move": "Move", "erase": "Erase"}
@@ -148,4 +149,4 @@ class PointTools(Part):
 
 
 def _name(data: Dataset, label: int) -> str:
-    return f"Class {data.class_name(label)}" if data.classes else ("Low", "High")[label]
+    return f"Class {verbatim(data.class_name(label))}" if data.classes else ("Low", "High")[label]

@@ -20,6 +20,7 @@ from simulator.ui.feature import Feature, PageContext
 from simulator.ui.features import FEATURES
 from simulator.ui.features.keeper import Keeper
 from simulator.ui.html import EMPTY, join
+from simulator.ui.notation import AS_WRITTEN, NOTATIONS, picture_in, region_in
 from simulator.ui.point_tools import PointTools
 from simulator.ui.pointer import Pointer
 
@@ -39,7 +40,7 @@ class Screen:
     def __init__(self, session: Session | None = None) -> None:
         self.context = PageContext(
             session or Session(),
-            lambda plot, look: self._picture(plot, self.frame(), look),
+            self._redraw,
             self.obey,
         )
         self.session = self.context.session
@@ -75,7 +76,10 @@ class Screen:
         self.chapter.refresh()
 
     @obeys("look")
-    def do_look(self, sizes: dict[str, list[float]], theme: str, zoom: float = 1) -> None:
+    def do_look(
+        self, sizes: dict[str, list[float]], theme: str, zoom: float = 1, notation: str = ""
+    ) -> None:
+        self.context.notation = NOTATIONS.get(notation, AS_WRITTEN)
         for name, look in self.looks.items():
             width, height = sizes.get(name, look.size)
             size = max(width, 40), max(height, 40)
@@ -142,6 +146,15 @@ class Screen:
             for feature in self._features:
                 regions |= feature.regions(frame)
         return regions
+
+    def in_notation(self, region: str, html: Markup) -> str:
+        """One of the `regions` as this visitor reads it."""
+        dialog = self._dialog() if region.startswith("dialog") else None
+        as_written = dialog and dialog.shows_own_table
+        return region_in(AS_WRITTEN if as_written else self.context.notation, region, html)
+
+    def _redraw(self, plot: str, look: Look) -> Picture:
+        return picture_in(self.context.notation, self._picture(plot, self.frame(), look))
 
     def _open_chapter(self) -> tuple[ChapterScreen, Handlers]:
         """Made afresh for other work, since what was in hand belonged to the old."""

@@ -120,8 +120,8 @@ def test_the_working_shows_this_steps_numbers(student):
     )
     student.press("Step")
     working = " ".join(student.reads("working").split())
-    assert "0.2·1 + 0.5·1.2 − 0.5·0.8 = 0.4" in working
-    assert "0.1·(−2)·(1, 1.2, 0.8) = (−0.2, −0.24, −0.16)" in working
+    assert "0.2×1 + 0.5×1.2 − 0.5×0.8 = 0.4" in working
+    assert "0.1×(−2)×(1, 1.2, 0.8) = (−0.2, −0.24, −0.16)" in working
     assert {"0.26", "−0.66"} <= set(student.reads("side-labels").split())
 
 

@@ -55,7 +55,7 @@ def by_hand(side):
     """The value of one side of an equation, or None if it has symbols in it."""
     side = re.sub("×10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)", r"e\1", side).replace("²", "^").replace("e^", "e²")
     side = re.sub(r"(e⁻[⁰¹]?)\^", r"\1²", side)
-    side = side.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−·", "-0123456789-*")).replace("^", "**2")
+    side = side.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−×", "-0123456789-*")).replace("^", "**2")
     side = re.sub(r"\(L[12]\)", "", side).replace("½", "0.5")
     side = re.sub(r"\(([^()]*,[^()]*)\)", r"row(\1)", side)
     try:

@@ -29,7 +29,7 @@ def test_one_in_thousands_is_neither_lost_nor_a_power_of_ten(share, text):
 
 
 def test_a_sum_folds_signs_into_its_operators():
-    assert weighted_sum([-0.5, -2, 3], [1, -1, 2]).split() == ["−0.5·1", "−", "2·(−1)", "+", "3·2"]
+    assert weighted_sum([-0.5, -2, 3], [1, -1, 2]).split() == ["−0.5×1", "−", "2×(−1)", "+", "3×2"]
 
 
 def test_tiny_ticks_stay_short():

@@ -1,4 +1,4 @@
-// The reader's choice of theme, projector mode and shortcuts, remembered where storage is allowed.
+// The reader's theme, notation, projector mode and shortcuts, remembered where storage is allowed.
 
 import { embedding } from "lab/embed.js";
 import { reportLook } from "lab/look.js";
@@ -6,13 +6,16 @@ import { reportLook } from "lab/look.js";
 const KEY = "perceptron-lab-display";
 const root = document.documentElement;
 
-export const display = { theme: "system", projector: false, shortcuts: true };
+export const display = { theme: "system", notation: "", projector: false, shortcuts: true };
 
 export function install() {
   const panel = document.getElementById("display");
   Object.assign(display, remembered());
   if (embedding) Object.assign(display, { theme: embedding.get("theme"), projector: false });
   if (display.theme !== "light" && display.theme !== "dark") display.theme = "system";
+  if (embedding) display.notation = embedding.get("notation");
+  const notations = [...panel.querySelectorAll('[name="notation"]')].map((input) => input.value);
+  if (!notations.includes(display.notation)) display.notation = notations[0];
   show(panel);
   panel.addEventListener("change", ({ target }) => {
     display[target.name] = target.type === "checkbox" ? target.checked : target.value;
@@ -24,6 +27,7 @@ export function install() {
 
 function show(panel) {
   root.dataset.theme = display.theme;
+  root.dataset.notation = display.notation;
   root.toggleAttribute("data-projector", Boolean(display.projector));
   for (const input of panel.querySelectorAll("input")) {
     const value = display[input.name];

@@ -3,7 +3,7 @@
 import { gates } from "lab/main.js";
 
 const LARGEST_POSTER = 2_000_000; // Bytes, once inflated.
-const OWN_KEYS = ["embed", "theme", "hide", "lock", "poster"];
+const OWN_KEYS = ["embed", "theme", "notation", "hide", "lock", "poster"];
 const fragment = () => new URLSearchParams(location.hash.slice(1));
 const woken = Promise.withResolvers();
 

@@ -1,4 +1,4 @@
-// Tells Python what it cannot know: how large the plots are, and in which theme.
+// Tells Python what it cannot know: how large the plots are, and in which theme and notation.
 
 import { send } from "lab/turns.js";
 
@@ -12,6 +12,7 @@ export function look() {
     sizes: Object.fromEntries(shown.map((f) => [f.dataset.plot, [f.clientWidth, f.clientHeight]])),
     theme: style.getPropertyValue("--theme").trim(),
     zoom: Number(style.getPropertyValue("--zoom")),
+    notation: document.documentElement.dataset.notation,
   };
 }
 

@@ -135,7 +135,7 @@ OPTIMISERS = {
         work=1,
         rates=Rates(0.05, 0.02, 0.1),
         by_hand=True,
-        working=("Δw = −{rate}·{g}",),
+        working=("Δw = −{rate}×{g}",),
     ),
     "momentum": Optimiser(
         "Momentum",
@@ -146,7 +146,7 @@ OPTIMISERS = {
         uses_momentum=True,
         by_hand=True,
         remembers=("velocity",),
-        working=("Δw = {beta}·{was[velocity]} − {rate}·{g}",),
+        working=("Δw = {beta}×{was[velocity]} − {rate}×{g}",),
         note="Δw′ is the last change, and β the share of it that carries over.",
     ),
     "adam": Optimiser(
@@ -158,9 +158,9 @@ OPTIMISERS = {
         remembers=("mean", "square"),
         counts=("count",),
         working=(
-            "m = 0.9·{was[mean]} − 0.1·{g} = {now[mean]}",
-            "s = 0.999·{was[square]} + 0.001·{g}² = {now[square]}",
-            "Δw = {rate}·m / (1 − 0.9{power[count]}) / (√(s / (1 − 0.999{power[count]})) + 10⁻⁸)",
+            "m = 0.9×{was[mean]} − 0.1×{g} = {now[mean]}",
+            "s = 0.999×{was[square]} + 0.001×{g}² = {now[square]}",
+            "Δw = {rate}×m / (1 − 0.9{power[count]}) / (√(s / (1 − 0.999{power[count]})) + 10⁻⁸)",
         ),
         note="m̂ and ŝ are m and s, the running means of −g and g², corrected for starting at 0. "
         "ε is 10⁻⁸, so as not to divide by 0.",

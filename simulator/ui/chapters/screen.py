@@ -9,6 +9,7 @@ from simulator.core.declaration import Setting
 from simulator.core.model.settings import MOST_LAYERS
 from simulator.core.model.state import LARGEST_WEIGHT
 from simulator.session.frame import Frame
+from simulator.session.phases import adds_up
 from simulator.ui import controls
 from simulator.ui.choice import ViewChoice
 from simulator.ui.commands import obeys
@@ -23,8 +24,9 @@ from simulator.ui.views.network.diagram import diagram
 from simulator.ui.views.network.edges import link_at
 from simulator.ui.views.network.layout import layout_of
 from simulator.ui.views.plane import plane
+from simulator.ui.views.solving import solved_working
 from simulator.ui.views.weights import weights_sheet
-from simulator.ui.views.working import is_outdated, neuron_working, where_we_are
+from simulator.ui.views.working import as_trained, is_outdated, neuron_working, what_was_presented
 
 Draw = Callable[[Frame, Look], Picture]
 _WEIGHT = Setting(0.0, "", "", bounds=(-LARGEST_WEIGHT / 1000, LARGEST_WEIGHT / 1000))
@@ -86,10 +88,11 @@ class ChapterScreen(Part):
     def heading(self, frame: Frame) -> tuple[str, str]:
         """The title over the working, and a note beside it."""
         step = "Before the change" if is_outdated(frame) else "This step"
-        return step if frame.trace else "The rule", where_we_are(frame)
+        return step if frame.trace else "The rule", what_was_presented(frame)
 
     def working(self, frame: Frame) -> Markup:
-        return neuron_working(frame)
+        frame = as_trained(frame)
+        return neuron_working(frame) if adds_up(frame.state) else solved_working(frame)
 
     def sentence(self, frame: Frame) -> str:
         return sentences.sentence(frame)

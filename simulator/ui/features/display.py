@@ -1,4 +1,4 @@
-"""Theme, projector mode and the keyboard.
+"""Theme, notation, projector mode and the keyboard.
 
 The choices belong to the browser and work before Python has loaded (web/page/display.js).
 """
@@ -9,6 +9,7 @@ from simulator.session.frame import Frame
 from simulator.ui.controls import button, field, segments, tick_box
 from simulator.ui.feature import Feature
 from simulator.ui.html import Content, tag
+from simulator.ui.notation import NOTATIONS
 
 _THEMES = {"system": "System", "light": "Light", "dark": "Dark"}
 _SHORTCUTS = {
@@ -49,6 +50,7 @@ def display_panel() -> Markup:
             tick_box("Projector mode: large type", name="projector"),
             tag("p.note", "In projector mode, a clicker’s Page Down is Step and Page Up is Back."),
         ),
+        tag("section.group", _notation()),
         tag("section.group", tick_box("Keyboard shortcuts", name="shortcuts"), _keys(_SHORTCUTS)),
         tag("section.group", tag("h3", "On a plot, reached with Tab"), _keys(_PLOT_KEYS)),
         id="display",
@@ -56,6 +58,18 @@ def display_panel() -> Markup:
         aria_label="Display and keyboard",
         data_part="display",
     )
+
+
+def _notation() -> Content:
+    options = {
+        name: [each.author, tag("i", " ".join(each.symbols))] for name, each in NOTATIONS.items()
+    }
+    choice = segments("notation", "Notation", options, next(iter(NOTATIONS)), "")
+    note = "Only the letters change. Hagan’s LMS has 2α, so his α is half the rate shown here."
+    return [
+        field("notation", "Notation: rate, target, output", choice, "", "div"),
+        tag("p.note", note),
+    ]
 
 
 def _keys(meanings: dict[str, str]) -> Markup:

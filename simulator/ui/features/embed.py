@@ -14,6 +14,7 @@ from simulator.ui.drawing.palette import THEMES
 from simulator.ui.drawing.poster import poster
 from simulator.ui.feature import Feature, PageContext
 from simulator.ui.html import Content, command, tag
+from simulator.ui.notation import AS_WRITTEN
 from simulator.ui.views.data_parts import LOCAL_ADDRESS, copy_row
 
 SANDBOX = (
@@ -132,9 +133,11 @@ class Embed(Feature):
         hidden = [name for name in names if self._choice(name) == "hide"]
         if all(name in hidden for name in self._settings if not name.startswith("view.")):
             hidden.append("controls")
+        notation = self.context.notation
         options = {
             "embed": "wait" if self._options["wait"] == "true" else "start",
             "theme": self._options["theme"],
+            "notation": "" if notation is AS_WRITTEN else notation.name,
             "hide": ",".join(hidden),
             "lock": ",".join(name for name in names if self._choice(name) == "lock"),
         }

@@ -20,9 +20,11 @@ from simulator.core.learning.trace import Trace
 from simulator.core.model.settings import Training
 from simulator.core.model.state import LARGEST_WEIGHT, Score, State
 from simulator.session.frame import Frame
-from simulator.session.phases import Phase
+from simulator.session.phases import Phase, adds_up
 from simulator.ui.html import tag
+from simulator.ui.notation import verbatim
 from simulator.ui.numbers import counted, number, percent, power_of_ten, vector
+from simulator.ui.views.solving import solved_sentence
 from simulator.ui.views.working import as_trained
 
 _LIMIT = power_of_ten(round(math.log10(LARGEST_WEIGHT)))
@@ -57,7 +59,7 @@ def trouble(frame: Frame) -> str | None:
         return None
     # A lone point is a textbook's worked example, or the first of many.
     if len(problem.train) > 1 and np.ptp(problem.train.labels) == 0:
-        only = data.class_name(int(problem.train.labels[0]))
+        only = verbatim(data.class_name(int(problem.train.labels[0])))
         return (
             f"Every {training_point(frame)} is in one class, {only}, so there is nothing to "
             "separate. Add another."
@@ -154,6 +156,8 @@ def step_sentence(frame: Frame) -> str:
         if frame.state.progress.tick:  # As after a link, or a jump along the curve.
             return settled(frame) or _CARRIES_ON
         return opening("Press Step or Play, or click on the plane to add a point.")
+    if not adds_up(trace.before):
+        return (None if frame.part else settled(frame)) or solved_sentence(frame, trace)
     if frame.phase and frame.part:
         return _phase_sentence(frame, frame.phase)
     if frame.part:

@@ -11,8 +11,9 @@ from simulator.core.learning.trace import Trace
 from simulator.core.model.activations import OUTPUT, THRESHOLDS
 from simulator.core.model.problem import Problem
 from simulator.session.frame import Frame
-from simulator.session.phases import Phase
+from simulator.session.phases import Phase, adds_up
 from simulator.ui.html import Content, join, table, tag
+from simulator.ui.notation import verbatim
 from simulator.ui.numbers import factor, number, subscript, vector, weighted_sum
 from simulator.ui.views.names import neuron_name, weight_names
 from simulator.ui.views.plane import input_name
@@ -77,6 +78,14 @@ def where_we_are(frame: Frame) -> str:
     return f"{row} of {len(problem.train):,}"
 
 
+def what_was_presented(frame: Frame) -> str:
+    """As `where_we_are`, but a step that solves is about no point in particular."""
+    trace = frame.trace
+    if trace and frame.problem.objective.has_points and not adds_up(trace.before):
+        return "all points at once"
+    return where_we_are(frame)
+
+
 def origin_of_inputs(frame: Frame) -> Content:
     """Ties the numbers that the network sees to the point's own, and to a table's columns."""
     problem, data, row = frame.problem, frame.data, frame.row
@@ -85,13 +94,12 @@ def origin_of_inputs(frame: Frame) -> Content:
     more = ["…"] * (data.inputs.shape[1] > _MOST_QUOTED)
     quoted = range(min(data.inputs.shape[1], _MOST_QUOTED))
     if not problem.input_scale:
-        names = [f"x{subscript(k + 1)} is {data.input_names[k]}" for k in quoted]
+        names = [f"x{subscript(k + 1)} is {input_name(data, k)}" for k in quoted]
         return tag("p.note", ", ".join(names + more))
     own = [(input_name(data, k), data.inputs[row, k]) for k in quoted]
     if problem.target_scale and data.targets.shape[1] == 1:
-        more.append(
-            f"{data.target_name or 'd'} = {number(data.targets[row, 0], frame.view.digits)}"
-        )
+        target = number(data.targets[row, 0], frame.view.digits)
+        more.append(f"{verbatim(data.target_name) or 'd'} = {target}")
     values = [f"{name} = {number(value, frame.view.digits)}" for name, value in own]
     hint = "Scale inputs, in More settings, gives each column mean 0 and spread 1"
     return tag("p.note", "Scaled from ", ", ".join(values + more), title=hint)
@@ -195,16 +203,16 @@ def _change(frame: Frame, trace: Trace) -> Content:
         return tag("p", "g = ", result(vector(trace.gradient, digits)))
     error = trace.errors[0, k]
     plain = error == deltas[0] or len(deltas) > 1 or problem.rule.own_delta
-    slope = "" if plain else f"·{number(trace.output_slope(k), digits)}"
+    slope = "" if plain else f"×{number(trace.output_slope(k), digits)}"
     [own] = problem.network.layers(trace.own_change(k))
     lines: list[Content] = [
         tag(
             "p",
             f"{neuron_name(problem, 1, unit)}: " if len(own) > 1 else None,
             "Δw = " if len(own) == len(trace.rows) == 1 else None,
-            f"{number(trace.rate, 6)}·",
+            f"{number(trace.rate, 6)}×",
             factor(deltas[unit] if plain else error, digits),
-            f"{slope}·{vector(x, digits)} = ",
+            f"{slope}×{vector(x, digits)} = ",
             result(vector(row, digits)),
         )
         for unit, row in enumerate(own)

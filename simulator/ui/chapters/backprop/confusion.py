@@ -9,6 +9,7 @@ from simulator.ui.drawing.palette import CLASSES, SHAPES
 from simulator.ui.drawing.picture import Key, Look, Picture
 from simulator.ui.drawing.svg import swatch
 from simulator.ui.html import Content, table, tag
+from simulator.ui.notation import verbatim
 from simulator.ui.numbers import percent
 from simulator.ui.views.weights import sheet
 
@@ -47,8 +48,8 @@ def _matrix(frame: Frame, *, test: bool) -> Markup:
         tag(
             "span.class",
             swatch(Key("", CLASSES[k], SHAPES[k])),
-            tag("span", frame.data.class_name(k)),
-            title=frame.data.class_name(k),
+            tag("span", verbatim(frame.data.class_name(k))),
+            title=verbatim(frame.data.class_name(k)),
         )
         for k in classes
     ]

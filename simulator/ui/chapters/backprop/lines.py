@@ -44,7 +44,7 @@ class Lines:
         terms = weighted_sum(
             self.trace.before.layers[layer][row], self.chain.inputs(layer), self.digits
         )
-        return terms.replace("·1 ", " ", 1)
+        return terms.replace("×1 ", " ", 1)
 
     def output(self, layer: int, row: int) -> Content:
         v = self.number(self.chain.sums(layer)[row])
@@ -80,13 +80,13 @@ class Lines:
             working = self.problem.rule.own_delta or "e"
         elif form is DeltaForm.COUPLED:
             y = self.number(chain.outputs(layer)[row])
-            working = f"{y}·({self.number(blame)} − {self.factor(chain.shared_error)})"
+            working = f"{y}×({self.number(blame)} − {self.factor(chain.shared_error)})"
         elif in_full and layer < chain.last:
             terms, after = self.blame(layer, row), chain.deltas(layer + 1)
             bare = len(after) == 1 and after[0] >= 0
-            working = f"{self.slope(layer, row)}·" + (terms if bare else f"({terms})")
+            working = f"{self.slope(layer, row)}×" + (terms if bare else f"({terms})")
         else:
-            working = f"{self.slope(layer, row)}·{self.factor(blame)}"
+            working = f"{self.slope(layer, row)}×{self.factor(blame)}"
         return [f"{working} = ", self.result(chain.deltas(layer)[row])]
 
     def changes(self, layer: int, row: int) -> Content:
@@ -96,7 +96,7 @@ class Lines:
         if is_plain(self.problem):
             inputs = vector(chain.inputs(layer)[skip:], self.digits)
             rate, delta = number(self.trace.rate, 6), self.factor(chain.deltas(layer)[row])
-            return [f"{rate}·{delta}·{inputs} = ", changes]
+            return [f"{rate}×{delta}×{inputs} = ", changes]
         gradient = chain.network.layers(self.trace.gradient)[layer][row, skip:]
         return [f"g = {vector(gradient, self.digits)},  Δw = ", changes]
 
@@ -114,9 +114,9 @@ class Lines:
         working = self.number(each.sum()) + (f" / {len(each):,}" if self.trace.share < 1 else "")
         w = self.trace.before.weights[link.index(self.chain.network)]
         if link.source and training.l2:
-            working += f" + {number(training.l2, 6)}·{self.factor(w)} (L2)"
+            working += f" + {number(training.l2, 6)}×{self.factor(w)} (L2)"
         if link.source and training.l1:
-            working += f" + {number(training.l1, 6)}·sgn({self.number(w)}) (L1)"
+            working += f" + {number(training.l1, 6)}×sgn({self.number(w)}) (L1)"
         g = self.trace.gradient[link.index(self.chain.network)]
         return [*lines, tag("p", f"g = {working} = ", self.result(g))]
 

@@ -135,7 +135,7 @@ def _chain_rule(lines: Lines, link: Link) -> Content:
         links = [("∂E/∂v", f"−δ, where {delta_rule(problem, layer)}", -chain.deltas(layer)[row])]
     links.append(("∂v/∂w", source, x))
     rows = ([derivative, working, lines.result(value)] for derivative, working, value in links)
-    product = "·".join(lines.factor(value) for _, _, value in links)
+    product = "×".join(lines.factor(value) for _, _, value in links)
     return [
         tag("p.given", f"w moves the sum v, which moves {name}, then the loss E."),
         table("chain", [], rows),

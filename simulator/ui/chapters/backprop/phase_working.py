@@ -89,7 +89,7 @@ def _error(lines: Lines, _: int) -> Content:
     if training.loss == "squared":
         rule, terms = (
             "½ Σ e²",
-            "½·(" + " + ".join(f"{lines.factor(e)}²" for e in chain.errors) + ")",
+            "½×(" + " + ".join(f"{lines.factor(e)}²" for e in chain.errors) + ")",
         )
     else:
         parts = [(dk, lines.number(yk)) for dk, yk in zip(d, y, strict=True)]
@@ -97,7 +97,7 @@ def _error(lines: Lines, _: int) -> Content:
         if lines.problem.model.output != "softmax":
             rule = "−Σ (d ln y + (1 − d) ln(1 − y))"
             parts += [(1 - dk, f"1 − {yk}") for dk, yk in parts]
-        terms = " ".join(f"−\u00a0{lines.number(dk)}·ln({yk})" for dk, yk in parts if dk)
+        terms = " ".join(f"−\u00a0{lines.number(dk)}×ln({yk})" for dk, yk in parts if dk)
     before, added = chain.cycle_error
     emax = training.stop_error
     return [

@@ -13,7 +13,7 @@ from simulator.core.learning.tuning import following, in_small_batches
 from simulator.core.model.settings import MOST_LAYERS, MOST_NEURONS, Training
 from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
-from simulator.session.phases import Phase
+from simulator.session.phases import Phase, adds_up
 from simulator.ui.chapters.backprop import words
 from simulator.ui.chapters.backprop.attention import Attending, with_numbers
 from simulator.ui.chapters.backprop.confusion import accuracy
@@ -32,6 +32,7 @@ from simulator.ui.html import Content, command
 from simulator.ui.point_tools import PointTools
 from simulator.ui.pointer import Pointer
 from simulator.ui.views import sentences
+from simulator.ui.views.solving import solved_working
 from simulator.ui.views.working import as_trained, where_we_are
 
 _FIRST_LAYER = 4  # Neurons, where there is no layer to copy.
@@ -75,6 +76,8 @@ class BackpropChapter(ChapterScreen):
             return super().heading(frame)
         shown = with_numbers(frame)
         when = "next: " if shown.trace and not frame.trace else ""
+        if shown.trace and not adds_up(shown.trace.before):
+            return own_title(frame, selected), f"{when}all points; point {shown.sample + 1:,} shown"
         return own_title(frame, selected), when + where_we_are(shown)
 
     def working(self, frame: Frame) -> Markup:
@@ -82,6 +85,8 @@ class BackpropChapter(ChapterScreen):
         frame = as_trained(frame)
         if attention.selected:
             return own_working(with_numbers(frame), attention.selected)
+        if not adds_up(frame.state):
+            return solved_working(frame)
         return network_working(frame, attention.phase)
 
     def sentence(self, frame: Frame) -> str:

@@ -102,7 +102,7 @@ def _optimiser_sentence(frame: Frame) -> str | None:
     trace, optimiser = frame.trace, frame.problem.optimiser
     if not trace or frame.part or frame.rushing or optimiser.is_plain:
         return None
-    if sentences.settled(frame):
+    if optimiser.solves or sentences.settled(frame):
         return None
     if optimiser.uses_momentum:
         gain = number(momentum_gain(frame.problem.training.momentum), 1)

@@ -58,18 +58,18 @@ def _lines(trace: Trace, output: int, digits: int) -> list[Markup]:
 
     def x(k: int) -> str:
         steepness = number(Chain(trace, k).slopes(0)[output], digits)
-        return f"{steepness}·" * curved + vector(inputs[k][free], digits)
+        return f"{steepness}×" * curved + vector(inputs[k][free], digits)
 
     def total(terms: list[str]) -> str:
         text = " + ".join(terms) + " + …" * (count > len(terms))
         return f"[{text}]{divided}" if count > 1 else text
 
     squares = total([f"{factor(e, digits)}²" for e in errors[:_TERMS]])
-    pulls = total([f"{factor(errors[0], digits)}·{x(0)}"])
+    pulls = total([f"{factor(errors[0], digits)}×{x(0)}"])
     error = number(squared_error(trace, output), digits)
     first = " at the first point" if count > 1 else ""
     return [
-        line("1  The loss", f"E = {over}½e²,  e = d − y", f"½·{squares} = ", result(error)),
+        line("1  The loss", f"E = {over}½e²,  e = d − y", f"½×{squares} = ", result(error)),
         line(
             "2  How w moves e",
             f"y = {'f(w·x)' if curved else 'w·x'}, so ∂e/∂w = −{slope}x",
@@ -78,14 +78,14 @@ def _lines(trace: Trace, output: int, digits: int) -> list[Markup]:
         ),
         line(
             "3  The chain rule",
-            f"g = ∂E/∂w = {over}e·(−{slope}x)",
+            f"g = ∂E/∂w = {over}e (−{slope}x)",
             f"−{pulls} = ",
             result(vector(gradient, digits)),
         ),
         line(
             "4  Go downhill",
             f"Δw = −µg = {over}µ e {slope}x",
-            f"−{number(trace.rate, 6)}·{vector(gradient, digits)} = ",
+            f"−{number(trace.rate, 6)}×{vector(gradient, digits)} = ",
             result(vector(change, digits)),
         ),
         line(

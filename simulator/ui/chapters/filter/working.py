@@ -83,8 +83,8 @@ def _numbers(frame: Frame) -> dict[str, Content]:
         ),
         "change": tag(
             "p",
-            f"Δw = {number(trace.rate, 6)}·{factor(e, digits)}·x = ",
-            result(number(trace.input_multiple(0), digits + 1) + "·x"),
+            f"Δw = {number(trace.rate, 6)}×{factor(e, digits)}\u00a0x = ",
+            result(number(trace.input_multiple(0), digits + 1) + "\u00a0x"),
         ),
         "update": update_table(frame, trace),
     }

@@ -27,6 +27,7 @@ _DOTS = 110
 
 class DataDialog(Feature):
     name, title = "data", "Data"
+    shows_own_table = True
 
     def dialog(self, frame: Frame) -> Content:
         chosen = frame.recipe.preset if frame.recipe else None

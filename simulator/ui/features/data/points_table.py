@@ -32,6 +32,7 @@ _NOT_HERE = "The filter makes its own signals. Open another chapter to edit the 
 
 class PointsTable(Feature):
     name, title = "points", "Data"
+    shows_own_table = True
 
     def __init__(self, context: PageContext) -> None:
         super().__init__(context)

@@ -70,6 +70,7 @@ class Draft:
 
 class TableImport(Feature):
     name, title = "import", "Data"
+    shows_own_table = True
 
     def __init__(self, context: PageContext) -> None:
         super().__init__(context)

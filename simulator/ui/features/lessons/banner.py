@@ -13,7 +13,7 @@ from simulator.ui.controls import button, text_box
 from simulator.ui.html import command, join, tag
 from simulator.ui.icons import icon
 
-_IN_A_FORMULA = re.compile(r" (?=[=+−·] )|(?<= [=+−·]) |(?<=\d,) (?=[\d−])")
+_IN_A_FORMULA = re.compile(r" (?=[=+−×] )|(?<= [=+−×]) |(?<=\d,) (?=[\d−])")
 _DONE = tag("b.flag.done", icon("check"), "Done")
 
 

@@ -62,7 +62,7 @@ def _network_lines(lines: Lines, exercise: Exercise) -> Iterator[Markup]:
             delta = lines.factor(lines.chain.deltas(link.layer)[link.row])
             x = lines.factor(lines.chain.inputs(link.layer)[link.source])
             own = lines.number(lines.chain.gradients(link)[lines.chain.example])
-            chain_rule = tag("p", f"∂E/∂w = −δx = −{delta}·{x} = {own}")
+            chain_rule = tag("p", f"∂E/∂w = −δx = −{delta}×{x} = {own}")
             moves = [chain_rule, lines.gradient(link), lines.change(link)]
         new = tag("p", "new w = ", lines.result(trace.after.weights[index]))
         yield line(link_name(problem, link), rule, moves, new)
