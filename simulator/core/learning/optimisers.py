@@ -186,7 +186,8 @@ OPTIMISERS = {
         note=_JACOBIAN,
     ),
 }
-# Undamped, a solver throws a network's weights far away.
-NETWORK_OPTIMISERS = [
-    name for name, each in OPTIMISERS.items() if each.finds_damping or not each.solves
-]
+
+
+def network_optimisers() -> list[str]:
+    """Undamped, a solver throws a network's weights far away."""
+    return [name for name, each in OPTIMISERS.items() if each.finds_damping or not each.solves]

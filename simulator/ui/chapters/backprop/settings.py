@@ -1,6 +1,6 @@
 """The controls of a network and its training."""
 
-from simulator.core.learning.optimisers import NETWORK_OPTIMISERS, OPTIMISERS
+from simulator.core.learning.optimisers import OPTIMISERS, network_optimisers
 from simulator.core.model.activations import OUTPUT, THRESHOLDS
 from simulator.session.frame import Frame
 from simulator.ui import controls
@@ -11,7 +11,7 @@ def network_controls(frame: Frame) -> Content:
     solves = frame.problem.optimiser.solves
     return [
         controls.menu(frame, "model.activation") if frame.problem.model.hidden else None,
-        controls.menu(frame, "training.optimiser", NETWORK_OPTIMISERS)
+        controls.menu(frame, "training.optimiser", network_optimisers())
         if solves
         else controls.descent_mode(frame, offers_mini=True),
         None if solves else controls.slider(frame, "training.rate"),
@@ -46,7 +46,7 @@ def network_settings(frame: Frame) -> Content:
         ),
         controls.group(
             "Training",
-            controls.menu(frame, "training.optimiser", NETWORK_OPTIMISERS),
+            controls.menu(frame, "training.optimiser", network_optimisers()),
             controls.box(frame, "training.batch"),
             controls.menu(frame, "training.loss") if classes else None,
             controls.menu(frame, "training.order", ("listed", "shuffled"))

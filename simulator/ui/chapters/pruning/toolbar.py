@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 
-from simulator.core.learning.optimisers import NETWORK_OPTIMISERS
+from simulator.core.learning.optimisers import network_optimisers
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.weight_scores import WeightScore
 from simulator.scenario.sections import setting_named
@@ -45,7 +45,7 @@ def more_settings(frame: Frame, settings: Pruning, *, can_take: bool) -> Content
         controls.group(
             "Retraining",
             controls.box(frame, "pruning.epochs"),
-            controls.menu(frame, "training.optimiser", NETWORK_OPTIMISERS),
+            controls.menu(frame, "training.optimiser", network_optimisers()),
             controls.slider(frame, "training.rate"),
             controls.box(frame, "training.batch"),
         ),
