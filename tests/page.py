@@ -1,7 +1,9 @@
 """The page without a browser: it takes turns as web/page/turns.js does, and stores the work."""
 
+import csv
 import json
 import re
+from base64 import b64encode
 from dataclasses import fields, is_dataclass
 from functools import lru_cache
 from html import unescape
@@ -12,17 +14,28 @@ import numpy as np
 from simulator.core.errors import InputError
 from simulator.ui.app import App
 from simulator.ui.drawing.axes import across, up
+from simulator.ui.drawing.layers import layers
+from simulator.ui.screen import Screen
 
 TYPED = ["0", "1", "2", "3", "-1", "0.5", "7", "900", "1e-9", "1e99", "all", "", "x", "3, 2", "max"]
 
 
 class Page:
-    """`stored` stands for the browser's storage: {work: {"head": ..., "parts": ..., ...}}."""
+    """`stored` stands for the browser's storage: {work: {"head": ..., "parts": ..., ...}}.
 
-    def __init__(self, scenario=None, *, stored=None, resume=()):
-        self.app, self.stored = App(), {} if stored is None else stored
-        self.html, self.effects, self.work, self.reply = {}, [], None, None
-        self.do("resume")
+    A `lazy` page is much quicker. It takes no turns and stores nothing, so it has no `html` or
+    `reply`, Play waits for `finish`, and it is drawn only when it is read.
+    """
+
+    def __init__(self, scenario=None, *, stored=None, resume=(), lazy=False):
+        self.lazy = lazy
+        if lazy:
+            self._screen = Screen()
+            self.effects = self.context.effects
+        else:
+            self.app, self.stored = App(), {} if stored is None else stored
+            self.html, self.effects, self.work, self.reply = {}, [], None, None
+            self.do("resume")
         for work in resume:
             entry = self.stored[work]
             self.do("resume", work=work, head=entry["head"], parts=entry["parts"])
@@ -31,7 +44,19 @@ class Page:
 
     @property
     def screen(self):
-        return self.app.screen
+        return self._screen if self.lazy else self.app.screen
+
+    @property
+    def context(self):
+        return self.screen.context
+
+    @property
+    def chapter(self):
+        return self.screen.chapter
+
+    @property
+    def looks(self):
+        return self.screen.looks
 
     @property
     def session(self):
@@ -43,6 +68,7 @@ class Page:
 
     @property
     def pictures(self):
+        """As last drawn."""
         return self.screen.pictures
 
     # Acting
@@ -51,18 +77,47 @@ class Page:
         """One turn. Gives why each command was refused, or None."""
         self.reply = json.loads(self.app.turn(json.dumps(commands)), parse_constant=_no_constant)
         self.html |= self.reply["regions"]
+        assert "fault of ours" not in self.context.notice + self.html["notice"], commands
         for effect in self.reply["effects"]:
             self._hear(effect)
         return self.reply["refusals"]
 
+    def send(self, *commands):
+        """Each is a command or only its name. Raises InputError if one is refused."""
+        commands = [{"do": each} if isinstance(each, str) else each for each in commands]
+        if self.lazy:
+            for command in commands:
+                self.screen.obey(command)
+        elif commands:
+            for refusal in filter(None, self.turn(*commands)):
+                raise InputError(refusal)
+        return self
+
     def do(self, name, /, *, wait=True, **arguments):
         """Raises InputError if it is refused. With `wait`, any job or set-up ends first."""
-        [refusal] = self.turn({"do": name} | arguments)
-        if refusal:
-            raise InputError(refusal)
+        self.send({"do": name} | arguments)
         while wait and (self.session.job or self._lesson_is_busy):
-            self.turn(*[{"do": "lesson_go_on"}] * self._lesson_is_busy)
+            if not self.lazy:
+                self.turn(*[{"do": "lesson_go_on"}] * self._lesson_is_busy)
+            elif self._lesson_is_busy:
+                self.finish()
+            else:
+                self.session.work(1)
+        if self.lazy and self.session.lesson:
+            self.frame()  # A goal is judged at each frame.
         return self
+
+    def finish(self, *commands):
+        """At full speed and undrawn, until any run, job or demonstration has ended."""
+        while True:
+            self.session.set({"view.speed": "max"})
+            self.send(*commands)
+            while self.session.work(0.05) is not None:
+                assert self.state.progress.steps < 100_000, "Play does not stop."
+            self.frame()
+            if not self._lesson_is_busy:
+                return self
+            commands = ["lesson_go_on"]
 
     def press(self, *names):
         for name in names:
@@ -72,6 +127,12 @@ class Page:
     def set(self, key, value):
         return self.do("set", key=key, value=str(value))
 
+    def choose(self, **settings):
+        """One after another. `training_rate` stands for "training.rate"."""
+        for key, value in dotted(settings).items():
+            self.set(key, value)
+        return self
+
     def open(self, chapter):
         return self.set("view.chapter", chapter)
 
@@ -79,8 +140,19 @@ class Page:
         return self.do("load", text=json.dumps({"format": 1} | scenario), wait=wait)
 
     def step(self, times=1):
-        self.turn(*[{"do": "step"}] * times)
+        return self.send(*["step"] * times)
+
+    def advance(self, steps):
+        """Trains, with no command and no drawing."""
+        self.session.timeline.advance(steps)
         return self
+
+    def start_at(self, *weights):
+        self.session.edit(self.state.edited(weights=np.array(weights, dtype=float)))
+        return self
+
+    def upload(self, content, name="t.csv"):
+        return self.do("read_file", name=name, base64=b64encode(content.encode()).decode())
 
     def play(self, most_steps=1_000_000):
         """At full speed, until it stops."""
@@ -94,7 +166,7 @@ class Page:
 
     def point(self, action, x, y, plot="main"):
         """At a place in the plot's own units."""
-        picture = self.pictures[plot]
+        picture = (self.draw() if self.lazy else self.pictures)[plot]
         u, v = float(across(picture, x)), float(up(picture, y))
         return self.do("point", plot=plot, action=action, u=u, v=v)
 
@@ -106,6 +178,9 @@ class Page:
         self.do(name, **arguments)
         [text] = (effect["text"] for effect in self.effects if effect["kind"] == "download")
         return text
+
+    def download_rows(self, name, /, **arguments):
+        return list(csv.DictReader(self.download(name, **arguments).splitlines()))
 
     def link(self):
         self.do("share")
@@ -128,8 +203,46 @@ class Page:
 
     # Reading
 
+    def frame(self):
+        return self.screen.frame()
+
+    def draw(self, frame=None):
+        return self.screen.draw(frame or self.frame())
+
+    def read(self, *commands):
+        """Sends any commands, draws the whole page, and gives each region's HTML."""
+        frame = self.send(*commands).frame()
+        for name, picture in self.draw(frame).items():
+            layers(picture, self.looks[name])
+        return self.screen.regions(frame)
+
     def text(self, region):
-        return " ".join(unescape(re.sub(r"<[^>]*>", " ", self.html[region])).split())
+        """With a space for each tag."""
+        html = (self.read() if self.lazy else self.html)[region]
+        return " ".join(unescape(re.sub(r"<[^>]*>", " ", str(html))).split())
+
+    def words(self, region, *commands):
+        """With nothing for the tags."""
+        return self.read(*commands)[region].striptags()
+
+    def all_words(self):
+        return {name: html.striptags() for name, html in self.read().items()}
+
+    def all_html(self):
+        return " ".join(self.read().values())
+
+    def dialog(self):
+        return self.read()["dialog-body"]
+
+    def sentence(self):
+        """Without drawing."""
+        return self.chapter.sentence(self.frame())
+
+    def marks(self, kind, plot="main"):
+        return [mark for mark in self.draw()[plot].marks if isinstance(mark, kind)]
+
+    def heard(self, kind):
+        return [effect for effect in self.effects if effect["kind"] == kind]
 
     def legend(self, plot="curve"):
         return [key.text for key in self.pictures[plot].legend]
@@ -158,6 +271,39 @@ class Page:
             parts = {} if effect["whole"] else self.stored[effect["work"]]["parts"]
             kept = {name: text for name, text in parts.items() if name not in effect["dropped"]}
             self.stored[effect["work"]] = effect | {"parts": kept | effect["parts"]}
+
+
+def dotted(settings):
+    return {key.replace("_", ".", 1): value for key, value in settings.items()}
+
+
+def change(key, value):
+    return {"do": "set", "key": key, "value": str(value)}
+
+
+def opened(chapter, data=None, **settings):
+    """A lazy page, drawn once, on which Step takes an epoch."""
+    page = Page(lazy=True)
+    page.session.set({"view.chapter": chapter, "view.unit": "epoch"})
+    if data is not None:
+        page.session.replace_points(data, None, "data")
+    page.session.set(dotted(settings))
+    page.read()
+    return page
+
+
+def loaded(chapter, steps=0, **sections):
+    """A lazy page with a scenario, some steps into its run."""
+    view = {"chapter": chapter} | sections.pop("view", {})
+    return Page({"view": view} | sections, lazy=True).advance(steps)
+
+
+def assert_every_tab_reads(page):
+    for tab in page.chapter.tabs(page.frame()):
+        regions = page.read({"do": "tab", "value": tab})
+        text = "".join(regions[name] for name in ("working", "sentence", "side-overlay"))
+        assert regions["sentence"]
+        assert "nan" not in text.lower().replace("determinant", "")
 
 
 _PLOTS = ("main", "side", "curve")

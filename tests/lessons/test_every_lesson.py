@@ -8,7 +8,7 @@ import pytest
 from simulator.lessons import read_lesson
 from simulator.lessons.catalogue import lesson_named, lesson_names
 from simulator.ui.features.lessons import player
-from tests.lessons.learner import Learner
+from tests.page import Page
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
 EXAMPLE = "the-example"
@@ -32,42 +32,42 @@ def name(request, monkeypatch):
 
 
 def test_each_goal_is_met_by_its_solution_with_the_controls_on_show(name):
-    learner = Learner()
-    learner.do("open_lesson", name=name)
-    for step in learner.visit.lesson.steps:
-        assert learner.visit.step is step
-        assert "lesson-hint" not in learner.regions()["banner"], step.goal
+    page = Page(lazy=True)
+    page.do("open_lesson", name=name)
+    for step in page.session.lesson.lesson.steps:
+        assert page.session.lesson.step is step
+        assert "lesson-hint" not in page.read()["banner"], step.goal
         for command in step.solution:
-            assert not learner.visit.met, f"Met too early: {step.goal}"
+            assert not page.session.lesson.met, f"Met too early: {step.goal}"
             part = command.get("key") or PART_FOR.get(command["do"])
             if part:
                 assert part not in step.hidden | step.locked, step.goal
-                assert f'data-part="{part}"' in "".join(learner.regions().values()), step.goal
-            learner.send(command)
-        assert learner.visit.met, f"Not met: {step.goal}"
-        if not learner.visit.is_last:
-            learner.do("next_step")
-    assert [report["done"] for report in learner.reports[-2:]] == [False, True]
+                assert f'data-part="{part}"' in "".join(page.read().values()), step.goal
+            page.finish(command)
+        assert page.session.lesson.met, f"Not met: {step.goal}"
+        if not page.session.lesson.is_last:
+            page.do("next_step")
+    assert [report["done"] for report in page.heard("lesson")[-2:]] == [False, True]
 
 
-def frame_after(learner, name, step, commands):
-    learner.do("open_lesson", name=name, step=step)
+def frame_after(page, name, step, commands):
+    page.do("open_lesson", name=name, step=step)
     if commands is None:
-        learner.do("show_me")
-        assert learner.visit.met
+        page.do("show_me")
+        assert page.session.lesson.met
     for command in commands or ():
-        learner.send(command)
-    return learner.session.frame()
+        page.finish(command)
+    return page.session.frame()
 
 
 def test_each_claim_is_true(name):
-    learner, false = Learner(), []
+    page, false = Page(lazy=True), []
     for number, step in enumerate(player.lesson_named(name).steps, 1):
         assert step.claims or not re.search(r"\d", step.result), f"Unchecked: {step.result}"
         frames = {}
         for claim in step.claims:
             if (route := repr(claim.after)) not in frames:
-                frames[route] = frame_after(learner, name, number, claim.after)
+                frames[route] = frame_after(page, name, number, claim.after)
             frame = frames[route]
             if not claim.when.hold(frame):
                 found = {key: fact.measure(frame) for key, (fact, _) in claim.when.tests.items()}
@@ -77,11 +77,11 @@ def test_each_claim_is_true(name):
 
 @pytest.mark.parametrize("name", lesson_names())
 def test_the_tabs_that_a_lesson_opens_exist(name):
-    learner = Learner()
+    page = Page(lazy=True)
     for number in range(1, len(lesson_named(name).steps) + 1):
-        learner.do("open_lesson", name=name, step=number)
-        chapter = learner.screen.chapter
-        assert chapter.tab in {"", *chapter.tabs(learner.session.frame())}
+        page.do("open_lesson", name=name, step=number)
+        chapter = page.chapter
+        assert chapter.tab in {"", *chapter.tabs(page.session.frame())}
 
 
 def test_the_controls_that_a_step_names_are_on_show():

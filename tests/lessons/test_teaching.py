@@ -8,7 +8,7 @@ import pytest
 from simulator.lessons.catalogue import catalogue
 from simulator.ui.shell import opening_body
 from tests.lessons import labs
-from tests.lessons.learner import Learner
+from tests.page import Page
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
 LABS = dict(re.findall(r"^### (\d)\. (.*?)(?=^##)", GUIDE, re.DOTALL | re.MULTILINE))
@@ -25,20 +25,20 @@ VISITS = {  # The chapter and data set that each lab works in.
 
 def labels_in(chapter, preset):
     """The words on every tab and in the dialogs, with a run to compare."""
-    learner = Learner()
-    learner.do("set", key="view.chapter", value=chapter)
-    learner.do("set", key="data.preset", value=preset)
-    learner.do("set", key="view.unit", value="epoch")
-    learner.do("step")
-    learner.do("pin_run")
-    learner.do("prune" if chapter == "pruning" else "step")
+    page = Page(lazy=True)
+    page.do("set", key="view.chapter", value=chapter)
+    page.do("set", key="data.preset", value=preset)
+    page.do("set", key="view.unit", value="epoch")
+    page.do("step")
+    page.do("pin_run")
+    page.do("prune" if chapter == "pruning" else "step")
     html = [opening_body()]
-    for tab in learner.screen.chapter.tabs(learner.session.frame()):
-        learner.do("tab", value=tab)
-        html += learner.regions().values()
+    for tab in page.chapter.tabs(page.session.frame()):
+        page.do("tab", value=tab)
+        html += page.read().values()
     for dialog in ("data", "compare", "trials"):
-        learner.do("open", name=dialog)
-        html += learner.regions().values()
+        page.do("open", name=dialog)
+        html += page.read().values()
     return {words.strip() for words in re.findall(r">([^<>]+)<", "".join(html))}
 
 

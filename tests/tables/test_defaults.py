@@ -18,8 +18,8 @@ from simulator.scenario.chapters import CHAPTERS
 from simulator.scenario.document import read_scenario, write_scenario
 from simulator.session import starts
 from simulator.tables import propose, read_table, to_csv
+from tests.page import Page
 from tests.tables.ordinary import ordinary_table
-from tests.ui.test_own_data import Visit
 
 RANDOM = np.random.default_rng(0)
 NARROW = np.column_stack([RANDOM.uniform(1, 2, 60), RANDOM.uniform(0.001, 0.0035, 60)])
@@ -30,36 +30,36 @@ PRICES = 135 * AREAS + RANDOM.integers(40_000, 100_000, 47)
 
 
 def imported(chapter, inputs, targets, **settings):
-    visit = Visit(chapter)
-    visit.session.set(settings)
+    page = Page().open(chapter)
+    page.session.set(settings)
     names = [f"x{at}" for at in range(inputs.shape[1])]
-    visit.read(to_csv([*names, "target"], np.column_stack([inputs, targets]).tolist()))
+    page.upload(to_csv([*names, "target"], np.column_stack([inputs, targets]).tolist()))
     for column in range(2, len(names)):
-        visit.do("use_column", column=column, value="true")
-    visit.do("use_table")
-    return visit
+        page.do("use_column", column=column, value="true")
+    page.do("use_table")
+    return page
 
 
 def penguins(chapter="delta", **settings):
-    visit = Visit(chapter)
-    visit.session.set(settings)
-    visit.do("read_sample", name="penguins")
-    visit.do("use_table")
-    return visit
+    page = Page().open(chapter)
+    page.session.set(settings)
+    page.do("read_sample", name="penguins")
+    page.do("use_table")
+    return page
 
 
 def test_rows_sorted_by_class_do_not_defeat_the_delta_rule():
-    visit = penguins()
-    data = visit.session.data
+    page = penguins()
+    data = page.session.data
     best = RidgeClassifier(1e-9).fit(data.inputs, data.labels).score(data.inputs, data.labels)
-    assert trained(visit.session.state, epochs=10).train.accuracy > best - 0.04
-    assert "Shuffled" in visit.context.notice
+    assert trained(page.state, epochs=10).train.accuracy > best - 0.04
+    assert "Shuffled" in page.context.notice
 
 
 @pytest.mark.parametrize("chapter", ["perceptron", "delta", "backprop"])
 def test_a_narrow_column_beside_an_ordinary_one_is_scaled(chapter):
-    visit = imported(chapter, NARROW, NARROW[:, 1] > 0.00225)
-    assert trained(visit.session.state, epochs=5).train.mistakes == 0
+    page = imported(chapter, NARROW, NARROW[:, 1] > 0.00225)
+    assert trained(page.state, epochs=5).train.mistakes == 0
 
 
 @pytest.mark.parametrize("seed", range(1, 6))
@@ -70,7 +70,7 @@ def test_parity_is_learned_from_columns_of_0_and_1(seed):
 
 def test_a_short_line_is_fitted_in_optimisers():
     x, y = np.arange(1.0, 6)[:, None], np.array([1.2, 1.9, 3.1, 4.2, 4.9])
-    end = trained(imported("optimisers", x, y).session.state, epochs=60)
+    end = trained(imported("optimisers", x, y).state, epochs=60)
     fitted = end.problem.predict(end.weights, x)[:, 0]
     assert fitted == pytest.approx(LinearRegression().fit(x, y).predict(x))
 
@@ -85,7 +85,7 @@ def test_whole_prices_are_fitted_and_not_taken_for_labels():
 def test_the_page_the_command_line_and_python_agree(seed, chapter, model, tmp_path, capsys):
     inputs, labels, numbers = ordinary_table(seed)
     targets = numbers if seed % 2 else 2 * labels - 1
-    page = trained(imported(chapter, inputs, targets).session.state, epochs=2)
+    page = trained(imported(chapter, inputs, targets).state, epochs=2)
     python = simulator.from_arrays(inputs, targets, rule=chapter, **model).train(2).report()
     points = {"inputs": inputs.tolist(), "targets": targets[:, None].tolist()}
     scenario = {"format": 1, "data": points, "model": model, "training": {"rule": chapter}}
@@ -130,26 +130,26 @@ def test_the_first_rate_is_stable_for_many_alike_columns(optimiser, batch, hidde
 def test_another_optimiser_gets_a_rate_that_suits_the_table():
     random = np.random.default_rng(1)
     inputs = random.normal(size=(40, 1)) + 0.3 * random.normal(size=(40, 12))
-    visit = imported("backprop", inputs, inputs[:, 0])
+    page = imported("backprop", inputs, inputs[:, 0])
     for optimiser in ("momentum", "adam", "descent"):
-        visit.do("set", key="training.optimiser", value=optimiser)
-        assert trained(visit.session.state, epochs=30).train.loss < 0.05
+        page.do("set", key="training.optimiser", value=optimiser)
+        assert trained(page.state, epochs=30).train.loss < 0.05
 
 
 def test_what_a_student_set_outlasts_an_import():
     problem = penguins(
         "backprop", **{"training.rate": 0.7, "training.order": "listed"}
-    ).session.state.problem
+    ).state.problem
     assert (problem.training.rate, problem.training.order) == (0.7, "listed")
     assert imported(
         "delta", BITS, BITS[:, 0], **{"model.scaling": True}
-    ).session.state.problem.model.scaling
+    ).state.problem.model.scaling
 
 
 def test_what_was_chosen_for_a_table_leaves_with_it():
-    visit = penguins()
-    visit.do("preset", name="overlapping")
-    problem = visit.session.state.problem
+    page = penguins()
+    page.do("preset", name="overlapping")
+    problem = page.state.problem
     assert (problem.model.scaling, problem.training.order) == (False, "listed")
     assert problem.training.rate == CHAPTERS["delta"].section("training")["rate"]
 
@@ -196,10 +196,10 @@ def test_dates_and_times_are_proposed_only_if_there_is_nothing_else(stamp):
 def test_a_column_out_of_range_is_refused_by_name(unit, advice, tmp_path, capsys):
     column = unit * np.arange(1, 5)
     text = to_csv(["when", "kind"], zip(column.tolist(), "abab", strict=True))
-    visit = Visit("delta")
-    visit.read(text)
+    page = Page().open("delta")
+    page.upload(text)
     with pytest.raises(simulator.InputError, match=f'Column "when" .*{advice}'):
-        visit.do("use_table")
+        page.do("use_table")
     with pytest.raises(simulator.InputError, match=f"Column 2 of inputs .*{advice}"):
         simulator.from_arrays(np.column_stack([np.arange(4), column]), [0, 1, 0, 1])
     with pytest.raises(simulator.InputError, match=f"Column 1 of targets .*{advice}"):
@@ -219,8 +219,10 @@ def test_tiny_values_in_a_scenario_are_scaled_learned_and_saved():
 
 @pytest.mark.parametrize("names", ["BC", "Ca", "DC"])
 def test_a_new_class_gets_a_name_of_its_own(names):
-    visit = Visit()
-    visit.use("x,y,kind\n" + "".join(f"{k / 2},1.5,{names[k % 2]}\n" for k in range(6)))
+    page = Page()
+    page.upload("x,y,kind\n" + "".join(f"{k / 2},1.5,{names[k % 2]}\n" for k in range(6))).do(
+        "use_table"
+    )
     for row in range(3):
-        visit.do("edit_point", row=row, column="class", value=str(2 + row))
-    assert len({visit.session.data.class_name(label).upper() for label in range(5)}) == 5
+        page.do("edit_point", row=row, column="class", value=str(2 + row))
+    assert len({page.session.data.class_name(label).upper() for label in range(5)}) == 5

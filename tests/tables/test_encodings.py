@@ -9,7 +9,7 @@ import pytest
 
 from simulator.cli import main
 from simulator.tables import AmbiguousTableError, ReadOptions, read_table
-from tests.ui.test_own_data import Visit
+from tests.page import Page
 
 WORDS = {
     "płeć": "cp1250",
@@ -72,12 +72,15 @@ def test_unicode_leaves_no_doubt(word, encoding):
 
 @pytest.mark.parametrize("word", ["płeć", "třída", "身長"])
 def test_the_page_offers_the_spellings_until_the_table_is_used(word):
-    visit, content = Visit(), table(word, WORDS[word])
-    assert f": {word}<" in visit.do("read_file", name="t.csv", base64=b64encode(content).decode())
+    page, content = Page(), table(word, WORDS[word])
+    assert (
+        f": {word}<"
+        in page.do("read_file", name="t.csv", base64=b64encode(content).decode()).dialog()
+    )
     for answer in sorted(doubt_of(content).answers, key=lambda each: word in each.label):
-        assert f": {word}<" in visit.do("read_as", option="encoding", value=answer.value)
-    visit.do("use_table")
-    assert visit.session.data.target_name == word
+        assert f": {word}<" in page.do("read_as", option="encoding", value=answer.value).dialog()
+    page.do("use_table")
+    assert page.session.data.target_name == word
 
 
 @pytest.mark.parametrize(("word", "status"), [("płeć", 2), ("třída", 0)])

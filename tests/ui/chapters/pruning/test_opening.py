@@ -1,0 +1,60 @@
+"""The points and the network with which the Pruning chapter opens."""
+
+import pytest
+
+from tests.page import Page
+
+DROPS_THE_FUTURE = [
+    {"do": "set", "key": "training.rate", "value": "0.3"},
+    {"do": "set", "key": "model.seed", "value": "9"},
+    {"do": "set_weight", "index": 1, "value": "2"},
+    {"do": "point", "plot": "main", "action": "click", "u": 0.9, "v": 0.1},
+    {"do": "reset"},
+]
+
+
+@pytest.fixture
+def page():
+    return Page(lazy=True).open("pruning").set("view.speed", "max")
+
+
+def test_opens_trained_on_moons_and_undo_brings_the_clouds_back(page):
+    assert (page.session.recipe.preset, page.state.problem.model.hidden) == ("moons", (16,))
+    assert page.state.test.accuracy > 0.95
+    assert page.do("undo").state.train.accuracy == 1
+    page.set("model.seed", 5)
+    assert page.session.recipe.preset == "separable"
+
+
+def test_keeps_the_points_that_a_student_made_or_chose():
+    page = Page(lazy=True)
+    page.do("point", plot="main", action="click", u=0.2, v=0.3)
+    assert len(page.set("view.chapter", "pruning").state.problem.data) == 21
+    page.set("data.preset", "separable")
+    assert page.session.recipe.preset == "separable"
+
+
+def test_the_largest_network_opens_trained_too(page):
+    page.set("pruning.score", "magnitude")
+    page.set("model.hidden", "32, 32, 32, 32, 32, 32")
+    assert page.state.test.accuracy > 0.95
+
+
+@pytest.mark.parametrize("work", [{"do": "step"}, *DROPS_THE_FUTURE[:3]])
+def test_opening_pruning_keeps_the_points_that_were_worked_on(work):
+    page = Page(lazy=True)
+    page.send(work)
+    before = page.state
+    page.set("view.chapter", "pruning")
+    assert page.words("main-overlay") == "Use Moons instead"
+    assert page.set("view.chapter", "perceptron").state is before
+    page.set("view.chapter", "pruning")
+    assert page.do("preset", name="moons").state.test.accuracy > 0.95
+    assert not page.words("main-overlay")
+
+
+def test_looking_through_the_chapters_is_not_work():
+    page = Page(lazy=True)
+    for chapter in ("delta", "optimisers", "backprop", "filter", "pruning"):
+        page.set("view.chapter", chapter)
+    assert page.session.recipe.preset == "moons"
