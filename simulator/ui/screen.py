@@ -20,6 +20,7 @@ from simulator.ui.feature import Feature, PageContext
 from simulator.ui.features import FEATURES
 from simulator.ui.features.keeper import Keeper
 from simulator.ui.html import EMPTY, join
+from simulator.ui.motion import Motion
 from simulator.ui.notation import AS_WRITTEN, NOTATIONS, picture_in, region_in
 from simulator.ui.point_tools import PointTools
 from simulator.ui.pointer import Pointer
@@ -51,7 +52,8 @@ class Screen:
         self._chapters_of: object = None
         self.keeper = Keeper(self.context)
         self._features = [self.keeper, *(kind(self.context) for kind in FEATURES)]
-        self._handlers = handlers_of([self, self._tools, *self._features])
+        self._motion = Motion(self.context, self._picture)
+        self._handlers = handlers_of([self, self._tools, self._motion, *self._features])
 
     @property
     def chapter(self) -> ChapterScreen:
@@ -68,6 +70,7 @@ class Screen:
 
     def _obey(self, arguments: dict[str, Any]) -> None:
         name, (_, handlers) = arguments.pop("do"), self._open_chapter()
+        self._motion.hear(name)
         if name in handlers:
             handlers[name](**arguments)
         # A click on a chapter's control can arrive just after the chapter has been left.
@@ -90,7 +93,7 @@ class Screen:
     @obeys("point")
     def do_point(self, plot: str, action: str, u: float, v: float, reach: float = 12) -> None:
         if self._drawn_for != (self.chapter, self.session.data.extent):  # A queued click.
-            self.draw(self.frame())
+            self._draw_all(self.frame())
         pointer = Pointer(action, u, v, reach, self.pictures[plot], self.looks[plot])
         self.chapter.point_at(plot, pointer)
 
@@ -108,6 +111,10 @@ class Screen:
         return frame
 
     def draw(self, frame: Frame) -> dict[str, Picture]:
+        """What to paint. `pictures` has the true ones, even while a plane glides."""
+        return self._motion.pictures(frame, self._draw_all)
+
+    def _draw_all(self, frame: Frame) -> dict[str, Picture]:
         self._drawn_for = self.chapter, frame.data.extent
         self.context.pictures = {
             plot: self._picture(plot, frame, look) for plot, look in self.looks.items()
@@ -116,6 +123,8 @@ class Screen:
 
     def regions(self, frame: Frame, detail: Detail = Detail.CONTROLS) -> dict[str, Markup]:
         """HTML by element id, for the pictures last drawn."""
+        if self._motion.is_all_that_changed:
+            return self._motion.labels()
         chapter = self.chapter
         regions = {
             "transport": chrome.transport(playing=frame.playing, can_go_back=frame.can_go_back),
@@ -145,7 +154,7 @@ class Screen:
         if detail >= Detail.WORKING:
             for feature in self._features:
                 regions |= feature.regions(frame)
-        return regions
+        return regions | self._motion.labels()
 
     def in_notation(self, region: str, html: Markup) -> str:
         """One of the `regions` as this visitor reads it."""

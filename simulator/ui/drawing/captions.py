@@ -22,7 +22,7 @@ def captions(plot: str, picture: Picture) -> dict[str, Markup]:
     """The labels, overlay and legend of a plot, by element id."""
     gestures = tag("i", data_gestures=picture.gestures) if picture.gestures else EMPTY
     return {
-        f"{plot}-labels": _labels(picture),
+        f"{plot}-labels": labels_of(picture),
         f"{plot}-overlay": picture.overlay + gestures,
         f"{plot}-legend": _legend(tuple(picture.legend)),
     }
@@ -44,7 +44,7 @@ def _axes(
     )
 
 
-def _labels(picture: Picture) -> Markup:
+def labels_of(picture: Picture) -> Markup:
     labels = [mark for mark in picture.marks if isinstance(mark, Label)]
     if not labels:
         return EMPTY

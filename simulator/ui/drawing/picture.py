@@ -1,6 +1,6 @@
 """What a view wants drawn, in the plot's own units. Most fields take one value or an array."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +12,7 @@ from simulator.ui.drawing.palette import CLEAR, THEMES, Theme
 from simulator.ui.html import EMPTY
 
 Size = tuple[float, float]
+Leg = list[Matrix]  # Paths that are travelled together: a row (x, y) for each point, in pixels.
 USUAL_SIZES: dict[str, Size] = {
     "main": (490, 490),
     "side": (420, 310),
@@ -90,7 +91,7 @@ class Label:
 
 @dataclass(frozen=True)
 class Key:
-    """A legend entry. `mark` is line, dashed, arrow, area, ring, cross or one of palette.SHAPES."""
+    """A legend entry. `mark` is line, dashed, arrow, area, ring, halo, cross or one of SHAPES."""
 
     text: str
     colour: int
@@ -124,3 +125,5 @@ class Picture:
     overlay: Markup = EMPTY  # HTML over the frame: buttons placed in percent, or a table.
     gestures: str = ""  # "hover" reports the pointer's moves; "drag" keeps a finger from scrolling.
     series: list[Series] = field(default_factory=list)
+    glides: bool = False  # Whether a step is shown by drawing it for the weights on the way.
+    journey: Callable[[], list[Leg]] | None = None  # The way that the step on show travels.

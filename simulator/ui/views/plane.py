@@ -26,12 +26,12 @@ from simulator.ui.numbers import number, subscript
 from simulator.ui.views.slices import explain_slice
 
 _SHADE = 0.26
-_QUICK_WEIGHTS = 600  # A larger network is drawn on a coarser grid while it plays.
+QUICK_WEIGHTS = 600  # A larger network is drawn on a coarser grid while it plays.
 
 
 def field_of(frame: Frame) -> Field:
     """The response of the frame's network, worked out once for all the views that draw it."""
-    coarse = frame.playing and frame.problem.network.size > _QUICK_WEIGHTS
+    coarse = frame.playing and frame.problem.network.size > QUICK_WEIGHTS
     return field_at(frame.state, 50 if coarse else 100)
 
 
@@ -52,7 +52,7 @@ def axis_names(data: Dataset) -> tuple[str, str]:
 
 def plane(frame: Frame, look: Look) -> Picture:
     data, field, theme = frame.data, field_of(frame), look.theme
-    picture = Picture(data.extent, title="Data plane", axes=axis_names(data))
+    picture = Picture(data.extent, title="Data plane", axes=axis_names(data), glides=True)
     picture.marks += regions(field, hard=frame.view.regions == "hard")
     picture.legend += point_keys(data, theme, show_test=frame.view.show_test)
     dots = points(data, theme, show_test=frame.view.show_test)

@@ -51,7 +51,7 @@ def ruler_for(frame: Frame) -> Ruler:
     roomy = (abs(origin - (low + high) / 2) < 0.35 * (high - low)).all()
     unit = Ruler(problem, origin if roomy else (low + high) / 2, 1.0)
     trace = None if frame.veiled else frame.trace
-    states = [trace.before, trace.after] if trace else [frame.state]
+    states = [trace.before, trace.after] if trace else [frame.timeline.state]
     reach = np.array([unit.tip(row) for state in states for row in state.layers[0]]) - unit.base
     room = np.where(reach > 0, high - unit.base, unit.base - low)
     fits = (room / np.maximum(abs(reach), 1e-300)).min()

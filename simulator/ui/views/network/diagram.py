@@ -1,7 +1,7 @@
 """The network: a picture in each neuron of what it responds to, and an edge for each weight."""
 
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from markupsafe import Markup
@@ -10,9 +10,9 @@ from simulator.core.analysis.chain import Chain
 from simulator.core.arrays import Mask, Vector
 from simulator.core.data.features import RAW
 from simulator.session.frame import Frame
-from simulator.session.phases import Phase
+from simulator.session.phases import Phase, phases
 from simulator.ui.drawing.palette import ACCENT
-from simulator.ui.drawing.picture import Dots, Key, Label, Look, Mark, Picture
+from simulator.ui.drawing.picture import Dots, Key, Label, Leg, Look, Mark, Picture
 from simulator.ui.html import join, tag
 from simulator.ui.numbers import number
 from simulator.ui.views.names import neuron_name, weight_names
@@ -61,7 +61,8 @@ def drawn_network(
         *_weight_tags(frame, layout, values, moved, "Δ" * changing),
         *signals,
     ]
-    return Picture((0, look.size[0], 0, look.size[1]), marks, legend, "Network")
+    journey = partial(_journey, frame, layout, drawn) if problem.model.hidden else None
+    return Picture((0, look.size[0], 0, look.size[1]), marks, legend, "Network", journey=journey)
 
 
 def lit_column(layout: Layout, phase: Phase | None) -> int | None:
@@ -89,6 +90,19 @@ def _flowing(layout: Layout, phase: Phase | None) -> Mask:
         for layer in layout.network.layers(flowing)[through : through + 1]:
             layer[:] = True
     return flowing
+
+
+def _journey(frame: Frame, layout: Layout, drawn: Mask) -> list[Leg]:
+    """A leg for each layer of edges that the step, or its phase on show, passes through."""
+    if not frame.trace or frame.veiled:
+        return []
+    strokes, owners = layout.strokes
+    legs = []
+    for phase in [frame.phase] if frame.phase else phases(frame.state):
+        edges = (strokes[owners == i] for i in np.flatnonzero(drawn & _flowing(layout, phase)))
+        way = -1 if phase.name == "delta" else 1
+        legs.append([np.vstack([edge[:1, :2], edge[:, 2:]])[::way] for edge in edges])
+    return [leg for leg in legs if leg]
 
 
 @lru_cache(maxsize=8)
