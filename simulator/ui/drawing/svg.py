@@ -49,6 +49,8 @@ def swatch(key: Key) -> Markup:
         mark = tag("path", d=_OUTLINES["plus"], fill=colour, transform="rotate(45)scale(5)")
     elif key.mark == "ring":
         mark = tag("circle", r=5, fill="none", stroke=colour, stroke_width=1.7)
+    elif key.mark == "halo":
+        mark = tag("circle", r=5, fill="none", stroke=colour, stroke_width=5, stroke_opacity=0.55)
     elif key.mark == "arrow":
         mark = tag("path", d="M-7 0H6M2-4l4.5 4L2 4", fill="none", stroke=colour, stroke_width=2)
     elif key.mark == "area":

@@ -54,7 +54,7 @@ class DescentChapter(ChapterScreen):
                 "Show residuals",
                 command("residuals"),
                 on=self._residuals,
-                title="A stick at each point for its error, e = d − y.",
+                title="A stick or a halo at each point for its error, e = d − y.",
                 data_part="residuals",
             ),
         )

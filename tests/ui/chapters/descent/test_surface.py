@@ -9,7 +9,7 @@ from simulator.ui.chapters.descent.surface import _off_the_map
 from simulator.ui.chapters.descent.window import SliceWindow
 from simulator.ui.drawing.layers import layers
 from simulator.ui.drawing.palette import ACCENT
-from simulator.ui.drawing.picture import Arrow, Image, Segments
+from simulator.ui.drawing.picture import Arrow, Image
 from tests.page import Page, loaded, opened
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -106,13 +106,6 @@ def test_each_place_of_a_long_path_is_saved_with_its_step():
     _, *place, step = rows[-40].values()
     assert len(rows) < 3000
     assert list(map(float, place)) == loaded("delta", int(step)).state.weights[1:].tolist()
-
-
-def test_long_residuals_stay_in_proportion():
-    page = loaded("delta", model={"weights": [[[1, 9, -4]]]})
-    data, ends = page.session.data, page.marks(Segments, "main")[-1].ends
-    errors = data.targets[:, 0] - 1 - data.inputs @ (9, -4)
-    assert np.ptp((ends[:, 3] - ends[:, 1]) / errors) < 1e-12
 
 
 def test_the_downhill_arrow_is_square_to_the_contours_of_its_slice():
