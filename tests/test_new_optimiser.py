@@ -48,6 +48,15 @@ def half_newton(downhill, at):
 SOLVER = Optimiser("Half Newton", half_newton, "Δw = −½(H + δI)⁻¹g", solves=True)
 
 
+def opened(chapter, optimiser):
+    """Pruning is given a network, or it would first spend seconds in training one."""
+    weights = [[[0.1, 0.5, -0.3], [-0.2, 0.4, 0.6]], [[0.1, 0.7, -0.5]]]
+    model = {"weights": weights} if chapter == "pruning" else {}
+    return Page(
+        {"view": {"chapter": chapter}, "model": model, "training": {"optimiser": optimiser}}
+    )
+
+
 def trains_from_a_scenario():
     training = {"optimiser": "toy", "surface": "quadratic", "conditioning": 4, "rate": 0.5}
     page = Page({"training": training}).step(2)
@@ -57,7 +66,7 @@ def trains_from_a_scenario():
 
 
 def is_shown_and_saved(chapter):
-    page = Page({"view": {"chapter": chapter}, "training": {"optimiser": "toy"}})
+    page = opened(chapter, "toy")
     show_every_tab(page.press("step", "step", "back", "step"))
     for dialog in ("compare", "trials", "share", ""):
         page.do("open", name=dialog)
@@ -69,7 +78,7 @@ def is_shown_and_saved(chapter):
         assert copy.state.memory["calls"] == copy.state.progress.steps >= 8
         assert copy.state.weights.tolist() == page.state.weights.tolist()
     for other in CHAPTERS:
-        assert page.open(other).step().text("sentence")
+        assert page.do("set", key="view.chapter", value=other, wait=False).step().text("sentence")
 
 
 def is_offered_tuned_explained_and_raced():
@@ -109,7 +118,7 @@ def solver_is_offered_saved_and_raced():
     assert "Half Newton" in [compared_run.label for compared_run in page.screen.frame().compared]
 
     for chapter in ("delta", "optimisers", "backprop", "pruning"):
-        page = Page({"view": {"chapter": chapter}, "training": {"optimiser": "half"}})
+        page = opened(chapter, "half")
         assert page.press("step", "step", "back").state.problem.training.batch == "all"
         show_every_tab(page)
 
