@@ -96,7 +96,7 @@ def use_sine():
     page = Page(scenario)
     assert health(page.state)[0].saturated == (1,)
     working = page.step().do("pick_neuron", column=1, row=0).text("working")
-    assert "cos(2.5)·" in working
+    assert "δ = cos(2.5)×1.225" in working
     assert f"−{-delta:.3f}" in working
     working = page.do("pick_weight", layer=0, row=0, source=1).text("working")
     assert "f′(v) = cos(2.5) −0.801" in working

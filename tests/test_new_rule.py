@@ -54,7 +54,7 @@ def is_offered_checked_and_explained():
     assert page.session.view.chapter == "delta"
     working = page.text("working")
     assert "Δw = µ sgn(e) x" in working
-    assert "Δw = 0.01·1·(" in working or "Δw = 0.01·(−1)·(" in working
+    assert "Δw = 0.01×1×(1, 0.56) = (0.01, 0.0056)" in working
     assert "f′" not in working
     assert "δ = sgn(e)" in page.press("predict").text("working")
 
