@@ -40,7 +40,11 @@ def controls_regions(
         "side-head": controls.segments(
             "tab", "View", tabs, chapter.open_tab(frame), command("tab")
         ),
-        "curve-tools": join(chapter.curve_head(frame), _buttons(frame, features, "curve")),
+        "curve-tools": join(
+            chapter.curve_head(frame),
+            _buttons(frame, features, "curve"),
+            tag("i", id="comparing", hidden=True) if frame.compared else None,  # For the layout.
+        ),
         "working-tools": _buttons(frame, features, "working"),
     }
 

@@ -22,6 +22,8 @@ _LINES = {
     "spray": "M10 10h.01M6 7h.01M14 7h.01M10 4h.01M5 12h.01M15 12h.01M8 15.5h.01M12 15.5h.01",
     "data": "M3 3h6v6H3zm8 0h6v6h-6zM3 11h6v6H3zm8 0h6v6h-6z",
     "settings": "M3 6h7m4 0h3M3 14h3m4 0h7M12 4v4M8 12v4",
+    "enlarge": "M12 3h5v5m0-5-5.5 5.5M8 17H3v-5m0 5 5.5-5.5",
+    "shrink": "M16.5 8.5h-5v-5m0 5L17 3M3.5 11.5h5v5m0-5L3 17",
     "close": "m5 5 10 10M15 5 5 15",
     "plus": "M10 4.5v11M4.5 10h11",
     "minus": "M4.5 10h11",

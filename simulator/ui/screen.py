@@ -80,15 +80,23 @@ class Screen:
 
     @obeys("look")
     def do_look(
-        self, sizes: dict[str, list[float]], theme: str, zoom: float = 1, notation: str = ""
+        self,
+        sizes: dict[str, list[float]],
+        theme: str,
+        zoom: float = 1,
+        notation: str = "",
+        scales: dict[str, float] | None = None,
     ) -> None:
+        """`zoom` is the whole page's, and `scales` are those of single plots on top of it."""
         self.context.notation = NOTATIONS.get(notation, AS_WRITTEN)
         for name, look in self.looks.items():
             width, height = sizes.get(name, look.size)
             size = max(width, 40), max(height, 40)
             # Points of the usual size would hide one another on a small plane.
             shrink = min(size[0] / _ROOMY_PLANE, 1) ** 0.5 if name == "main" else 1
-            self.looks[name] = Look(size, THEMES[theme], zoom * shrink)
+            self.looks[name] = Look(
+                size, THEMES[theme], zoom * shrink * (scales or {}).get(name, 1)
+            )
 
     @obeys("point")
     def do_point(self, plot: str, action: str, u: float, v: float, reach: float = 12) -> None:

@@ -38,7 +38,8 @@ def opening_body() -> str:
     status = tag(
         "div",
         page.region("p", "sentence", data_part="sentence"),
-        page.region("dl", "totals", data_part="totals"),
+        page.toasts(),
+        page.region("dl", "totals", data_part="totals", tabindex=0),
         id="status",
     )
     return join(
@@ -49,8 +50,9 @@ def opening_body() -> str:
         tag(
             "main",
             [page.region("div", "banner"), page.toolbar(), page.cards(), status],
-            [page.drawer(), page.dialog(), my_work_dialog(), page.toasts()],
+            [page.drawer(), page.dialog(), my_work_dialog()],
             tag("p.unseen", id="announcer", aria_live="polite"),
+            tag("div", id="hint", role="tooltip", popover="manual"),
         ),
     )
 
@@ -92,7 +94,7 @@ class _Page:
 
     def cards(self) -> Markup:
         region = self.region
-        contents: dict[str, Content] = {
+        contents: dict[str, list[Content]] = {
             name: [
                 region("div.head", f"{name}-head"),
                 self._plot(name),
@@ -111,8 +113,13 @@ class _Page:
         ]
         contents["curve"] = [tag("div.head", curve_head), self._plot("curve")]
         cards = (
-            tag("section.card", inside, id=f"{name}-card", data_part=name)
-            for name, inside in contents.items()
+            tag(
+                "section.card",
+                [head, region("div.corner", f"{name}-enlarge"), *body],
+                id=f"{name}-card",
+                data_part=name,
+            )
+            for name, (head, *body) in contents.items()
         )
         return tag("div", cards, id="cards")
 

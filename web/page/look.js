@@ -10,6 +10,7 @@ export function look() {
   return {
     do: "look",
     sizes: Object.fromEntries(shown.map((f) => [f.dataset.plot, [f.clientWidth, f.clientHeight]])),
+    scales: Object.fromEntries(shown.map((f) => [f.dataset.plot, Number(getComputedStyle(f).getPropertyValue("--scale"))])),
     theme: style.getPropertyValue("--theme").trim(),
     zoom: Number(style.getPropertyValue("--zoom")),
     notation: document.documentElement.dataset.notation,

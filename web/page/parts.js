@@ -1,7 +1,7 @@
 // Hides and locks parts of the page. Any element can ask, with data-hide="a b" or data-lock="a b".
 // The names are those of `data-part`, and are listed in simulator/scenario/page_parts.py.
 
-const CONTROLS = ":is(button, input, select, textarea)";
+const CONTROLS = ":is(button:not(.enlarge), input, select, textarea)";
 const style = document.createElement("style");
 let hidden = [];
 let locked = [];

@@ -1,6 +1,7 @@
 // Keys that press the page's own controls, so a control that is hidden or locked has no shortcut.
 
 import { display } from "lab/display.js";
+import { isEnlarged } from "lab/enlarge.js";
 import { isUsable } from "lab/parts.js";
 
 const part = (name) => `button[data-part="${name}"]`;
@@ -38,5 +39,5 @@ function selectorFor({ key = "", ctrlKey, metaKey, altKey, shiftKey }) {
   if (altKey) return null;
   if (ctrlKey && name === "y" && !shiftKey) return part("redo");
   if (ctrlKey || metaKey) return name === "z" && part(shiftKey ? "redo" : "undo");
-  return (display.projector && CLICKER[name]) || (display.shortcuts && SHORTCUTS[name]);
+  return ((display.projector || isEnlarged()) && CLICKER[name]) || (display.shortcuts && SHORTCUTS[name]);
 }

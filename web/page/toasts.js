@@ -3,8 +3,9 @@
 export function install() {
   const toasts = /** @type {HTMLElement} */ (document.getElementById("toasts"));
   const follow = () => {
-    const home = document.querySelector("dialog[open]") ?? document.querySelector("main");
-    if (toasts.parentElement !== home) home?.append(toasts);
+    const dialog = document.querySelector("dialog[open]");
+    if (!dialog) document.getElementById("sentence")?.after(toasts);
+    else if (toasts.parentElement !== dialog) dialog.append(toasts);
   };
   const observer = new MutationObserver(follow);
   for (const dialog of document.querySelectorAll("dialog")) {

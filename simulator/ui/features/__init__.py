@@ -9,6 +9,7 @@ from simulator.ui.features.data.points_table import PointsTable
 from simulator.ui.features.data.table_import import TableImport
 from simulator.ui.features.display import Display
 from simulator.ui.features.embed import Embed
+from simulator.ui.features.enlarge import Enlarge
 from simulator.ui.features.exports import Exports
 from simulator.ui.features.lessons.player import Lessons
 from simulator.ui.features.my_work import MyWork
@@ -18,5 +19,5 @@ from simulator.ui.features.trials.dialog import TrialsDialog
 
 FEATURES: tuple[type[Feature], ...] = (
     *(CommonCommands, DataDialog, TableImport, PointsTable, Predict, Compare, TrialsDialog),
-    *(Lessons, MyWork, Share, Exports, Embed, Display, Cursor),
+    *(Lessons, MyWork, Share, Exports, Embed, Display, Cursor, Enlarge),
 )

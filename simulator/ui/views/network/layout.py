@@ -11,8 +11,11 @@ from simulator.ui.drawing.picture import Size
 
 _TAG_WIDTH, _TAG_HEIGHT = 36, 15  # Of a weight's number.
 _NAMED_WIDTH = 48  # Of one with a w before it.
-_NAME_ROOM = 42
+_NAME_ROOM, _OUTPUT_ROOM = 42, 22
 _ROOMY = 45  # A pitch that leaves room for a bias under each neuron.
+_WIDEST_PITCH = 128
+_TILES = 32, 54, 72  # The least that numbers may squeeze a tile to, the usual, and the largest.
+_NUMBERED_GAP = 2.1 * _TAG_WIDTH  # Between two columns, for there to be numbers on the edges.
 _MOST_CURVES = 110
 _PIECE = 9  # Pixels: one dash and its gap.
 
@@ -34,7 +37,7 @@ class Layout:
     def pitches(self) -> list[float]:
         """From one neuron to the next, in each column."""
         room = max(self.size[1] - sum(self.margins) - 4, 20)
-        return [min(room / count, 92 * self.zoom) for count in self._slots]
+        return [min(room / count, _WIDEST_PITCH * self.zoom) for count in self._slots]
 
     @cached_property
     def pitch(self) -> float:
@@ -43,7 +46,7 @@ class Layout:
     @cached_property
     def tiles(self) -> list[float]:
         """The side of a neuron's picture, in each column."""
-        widest = min(0.45 * self.size[0] / len(self.pitches), 54 * self.zoom)
+        widest = min(0.45 * self.size[0] / len(self.pitches), self._widest_tile)
         fits = [
             min(pitch - 16 * self.zoom if pitch >= _ROOMY * self.zoom else 0.8 * pitch, widest)
             for pitch in self.pitches
@@ -54,7 +57,7 @@ class Layout:
     @cached_property
     def xs(self) -> Array:
         left = _NAME_ROOM * self.zoom + self.tiles[0] / 2
-        right = self.size[0] - 22 * self.zoom - self.tiles[-1] / 2
+        right = self.size[0] - _OUTPUT_ROOM * self.zoom - self.tiles[-1] / 2
         return np.linspace(left, max(right, left + 1), len(self.tiles))
 
     @cached_property
@@ -112,6 +115,15 @@ class Layout:
         alone = [rows == 1 or columns == 2 for rows, columns in shapes]
         return np.repeat(alone, [rows * columns for rows, columns in shapes])
 
+    @property
+    def _widest_tile(self) -> float:
+        """As large as leaves room for the weights' numbers, if any fair size does."""
+        least, usual, largest = _TILES
+        columns = len(self.pitches)
+        taken = _NAME_ROOM + _OUTPUT_ROOM + (columns - 1) * (_NUMBERED_GAP + 10)
+        spare = (self.size[0] / self.zoom - taken) / columns
+        return self.zoom * (min(spare, largest) if spare >= least else usual)
+
     @cached_property
     def _slots(self) -> tuple[int, ...]:
         inputs, *others = self.network.sizes
@@ -137,7 +149,7 @@ class Layout:
             if self.pitches[0] >= 1.7 * height:
                 x[:], y[:] = 0.62 * x0 + 0.38 * x1, 0.62 * y0 + 0.38 * y1
             return block
-        if not self.numbered or right - left < 2.1 * width:
+        if not self.numbered or right - left < _NUMBERED_GAP * self.zoom:
             return block
         if self.pitches[layer + 1] >= _ROOMY * self.zoom:
             block[:, 0, 4] = self.xs[layer + 1]
