@@ -1,4 +1,7 @@
-"""Run every check, installing what they need: python check.py [arguments for pytest]"""
+"""Run every check, installing what they need: python check.py [--quick] [pytest's arguments]
+
+--quick leaves out the JavaScript, the browsers and every test that is not marked `quick`.
+"""
 
 import os
 import shutil
@@ -10,14 +13,13 @@ import bootstrap
 # Each browser's Debian package, and the programs that will do in its place.
 BROWSERS = {"chromium": ["chromium"], "firefox-esr": ["firefox-esr", "firefox"]}
 
-CHECKS = [
+PYTHON_CHECKS = [
     ["ruff", "check", "."],
     ["ruff", "format", "--check", "."],
     ["mypy"],
     ["lint-imports"],
-    ["python", "check_javascript.py"],
-    ["pytest", "--numprocesses=2", "--dist=loadfile", *sys.argv[1:]],
 ]
+PYTEST = ["pytest", "--numprocesses=2", "--dist=loadfile"]
 
 
 def install_browsers() -> None:
@@ -35,9 +37,14 @@ def install_browsers() -> None:
 
 def main() -> None:
     bootstrap.install("test")
-    install_browsers()
+    arguments = [word for word in sys.argv[1:] if word != "--quick"]
+    if "--quick" in sys.argv:
+        checks = [*PYTHON_CHECKS, [*PYTEST, "-m", "quick", *arguments]]
+    else:
+        install_browsers()
+        checks = [*PYTHON_CHECKS, ["python", "check_javascript.py"], [*PYTEST, *arguments]]
     failed = []
-    for check in CHECKS:
+    for check in checks:
         print("$", *check, flush=True)
         if bootstrap.run(*check, cwd=bootstrap.ROOT):
             failed.append(" ".join(check))

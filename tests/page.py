@@ -5,15 +5,18 @@ import json
 import re
 from base64 import b64encode
 from dataclasses import fields, is_dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from html import unescape
 from html.parser import HTMLParser
+from itertools import count
+from unittest.mock import patch
 
 import numpy as np
 
 from simulator.core.errors import InputError
 from simulator.ui.app import App
 from simulator.ui.drawing.axes import across, up
+from simulator.ui.drawing.canvas import Canvas
 from simulator.ui.drawing.layers import layers
 from simulator.ui.screen import Screen
 
@@ -33,7 +36,7 @@ class Page:
             self._screen = Screen()
             self.effects = self.context.effects
         else:
-            self.app, self.stored = App(), {} if stored is None else stored
+            self.app, self.stored = _app(), {} if stored is None else stored
             self.html, self.effects, self.work, self.reply = {}, [], None, None
             self.do("resume")
         for work in resume:
@@ -308,6 +311,18 @@ def assert_every_tab_reads(page):
 
 _PLOTS = ("main", "side", "curve")
 _PASSING = re.compile(r'<button[^>]*data-part="(?:undo|redo)"[^>]*>| data-key="[^"]*"')
+
+
+def _app():
+    """Bokeh's plots are slow to make, so pages share them: they show the page last drawn."""
+    numbers = count()
+    with patch("simulator.ui.app.Canvas", lambda *names: _canvas(next(numbers), *names)):
+        return App()
+
+
+@cache
+def _canvas(_number, *names):
+    return Canvas(*names)
 
 
 def _no_constant(name):

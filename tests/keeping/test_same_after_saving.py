@@ -77,9 +77,10 @@ def test_all_is_as_it_was_and_goes_on_the_same(make):
     copies = {way: getattr(page, way)() for way in WAYS}
     for presses in ([], ["step"] * 3, ["back"] * 5):
         page.turn(*({"do": press} for press in presses))
+        shown = page.shown()
         for way, copy in copies.items():
             copy.turn(*({"do": press} for press in presses))
-            assert copy.shown() == page.shown(), (way, presses)
+            assert copy.shown() == shown, (way, presses)
 
 
 @pytest.mark.parametrize("way", WAYS)
