@@ -10,6 +10,7 @@ from simulator.session.record.thinning import THINNINGS, thinned
 from simulator.session.session import Session
 from simulator.ui.drawing.palette import COMPARED
 from simulator.ui.drawing.picture import Label, Segments
+from simulator.ui.screen import Screen
 from tests.page import Page, opened
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -19,8 +20,8 @@ def delta():
     return Page().open("delta").set("training.rate", 0.01).set("view.unit", "epoch")
 
 
-def names(page_or_session):
-    return [compared_run.label for compared_run in page_or_session.frame().compared]
+def names(page):
+    return [compared_run.label for compared_run in page.frame().compared]
 
 
 def marks(page):
@@ -34,7 +35,7 @@ def exported(page):
 
 
 def in_shortest_link(page):
-    return Session(thinned(page.session.workspace, THINNINGS[-1]))
+    return Screen(Session(thinned(page.session.workspace, THINNINGS[-1])))
 
 
 def test_a_racer_keeps_its_name_when_another_optimiser_is_chosen():
@@ -49,12 +50,14 @@ def test_a_racer_keeps_its_name_when_another_optimiser_is_chosen():
     assert "Gauss-Newton" in page.press("back").legend("main")
 
 
+@pytest.mark.quick
 def test_a_lone_curve_is_named_for_the_optimiser_that_drew_it():
     page = Page().open("optimisers").do("pick_surface", value="rosenbrock")
     page.set("training.optimiser", "newton").step(2).set("training.optimiser", "adam")
     assert page.legend() == ["Newton"]
 
 
+@pytest.mark.quick
 def test_a_pin_is_not_named_for_a_setting_that_never_trained_it():
     page = delta().step(3).set("training.l2", 0.03).press("pin_run").step()
     assert page.legend()[:2] == exported(page) == ["this run: L2 0.03", "pinned: L2 0"]
