@@ -5,6 +5,7 @@ import pytest
 import simulator
 from simulator.cli import main
 
+pytestmark = pytest.mark.quick
 PERCEPTRON = {"data": {"preset": "overlapping"}}
 NETWORK = {"data": {"preset": "moons", "size": 40}, "model": {"hidden": [3]}}
 REFUSED = {

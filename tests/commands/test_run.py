@@ -17,6 +17,7 @@ def run(tmp_path, capsys):
     return run
 
 
+@pytest.mark.quick
 def test_reproduces_published_examples(run, published):
     status, out, _ = run(published["scenario"], "--steps", published["steps"], "--json")
     result = json.loads(out)
@@ -25,6 +26,7 @@ def test_reproduces_published_examples(run, published):
         np.testing.assert_allclose(found, expected, rtol=0, atol=published["tolerance"])
 
 
+@pytest.mark.quick
 def test_a_perceptron_stops_after_a_clean_pass(run):
     scenario = {"format": 1, "data": {"preset": "and"}, "model": {"start": "zero"}}
     result = json.loads(run(scenario, "--epochs", 500, "--json")[1])

@@ -4,6 +4,8 @@ from simulator.core.declaration import read_number
 from simulator.core.errors import InputError
 from simulator.scenario.sections import setting_named
 
+pytestmark = pytest.mark.quick
+
 
 def parse(key, text):
     return setting_named(key).parse(key, text)

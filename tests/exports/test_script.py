@@ -37,6 +37,7 @@ def assert_same_answers(state, points):
         assert script["classify"](points) == [problem.data.class_name(k) for k in labels]
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("scaling", [False, True])
 @pytest.mark.parametrize("preset", ["moons", "three-clouds"])
 @pytest.mark.parametrize("output", OUTPUT)

@@ -34,6 +34,7 @@ def steps_of(session):
             return end.value
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("preset", ["moons", "three-clouds", "line", "hills", "and"])
 def test_exported_points_are_imported_as_the_same_points(preset):
     data = session_of({"data": {"preset": preset}, "view": {"chapter": "delta"}}).data

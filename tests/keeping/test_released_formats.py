@@ -6,10 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from simulator.core.data.presets import Recipe
 from tests.page import Page
 
+pytestmark = pytest.mark.quick
 SAMPLES = Path(__file__).parents[1] / "scenario" / "samples"
 
 

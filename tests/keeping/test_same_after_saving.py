@@ -96,6 +96,7 @@ def test_racers_go_on_past_the_stop(way):
     assert [racer.timeline.state.epoch for racer in copy.session.run.racers] == [4, 4]
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("way", WAYS)
 def test_the_steps_and_curves_are_exported_as_before(way):
     page = five_steps()

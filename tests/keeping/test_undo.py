@@ -18,6 +18,7 @@ def weights(page):
     return page.state.weights.tolist()
 
 
+@pytest.mark.quick
 def test_undo_stops_at_restored_work():
     page = Page().click(1, -2).step(3).reloaded()
     before = page.shown()
@@ -114,6 +115,7 @@ def test_a_race_in_pruning_keeps_the_cuts_and_draws_its_racers():
     assert page.press("undo").pictures["curve"].title == "Accuracy against size"
 
 
+@pytest.mark.quick
 def test_a_setting_is_taken_back_from_under_the_learning():
     page = Page().open("delta").step(2).set("training.rate", 0.01).step(2)
     learned = weights(page)

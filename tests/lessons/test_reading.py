@@ -33,6 +33,7 @@ def frame_of(**scenario):
     return Session(read_scenario({"format": 1} | scenario)).frame()
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(
     ("bad", "message"),
     [
@@ -84,6 +85,7 @@ def mutants(node):
             yield changed
 
 
+@pytest.mark.quick
 def test_a_value_of_the_wrong_type_is_never_a_crash():
     values = {"key": "training.rate", "class": "A", "name": "rules"}
     actions = [

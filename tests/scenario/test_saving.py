@@ -85,6 +85,7 @@ def act(session, action):
         session.set(action)
 
 
+@pytest.mark.quick
 @settings(max_examples=120, deadline=None, derandomize=True)
 @given(
     st.sampled_from(list(CHAPTERS)),
@@ -108,6 +109,7 @@ def test_the_next_step_is_the_same_step(chapter, preset, actions, by_link):
     assert write_scenario(theirs.scenario()) == write_scenario(ours.scenario())
 
 
+@pytest.mark.quick
 @settings(max_examples=40, deadline=None, derandomize=True)
 @given(
     st.lists(st.tuples(st.floats(-1e9, 1e9), st.floats(-1e9, 1e9)), min_size=1, max_size=5),
@@ -121,6 +123,7 @@ def test_a_link_keeps_every_digit_and_letter(rows, name):
     assert points.input_names == (name,)
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(
     "read", [lambda: read_scenario(parse_json(SAMPLE)), lambda: read_link(LINK).scenario()]
 )

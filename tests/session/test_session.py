@@ -65,6 +65,7 @@ def seen(session):
     return state.weights.tolist(), memory, place, points, frame.problem.training
 
 
+@pytest.mark.quick
 @settings(max_examples=400)
 @given(st.lists(COMMANDS, min_size=4, max_size=25), st.integers(1, 4))
 def test_back_then_step_is_the_identity(commands, depth):
@@ -81,6 +82,7 @@ def test_back_then_step_is_the_identity(commands, depth):
     assert seen(session) == before
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("unit", ["phase", "sample", "epoch"])
 @pytest.mark.parametrize("batch", [1, 6, "all"])
 @pytest.mark.parametrize("speed", [300, "max"])
@@ -96,6 +98,7 @@ def test_play_follows_the_same_path_as_step(unit, batch, speed):
     assert session.state.weights.tolist() == expected.weights.tolist()
 
 
+@pytest.mark.quick
 def test_in_batch_the_changes_add_up_while_the_weights_wait():
     session = Session()
     session.set({"view.chapter": "delta", "training.batch": "all"})

@@ -6,6 +6,7 @@ from simulator.site.cache import read_files
 from simulator.site.output import RECORD, write_output
 
 
+@pytest.mark.quick
 def test_a_folder_of_someone_elses_files_is_refused_and_left_alone(tmp_path):
     (tmp_path / "index.html").write_text("my course")
     with pytest.raises(BuildError, match="not an earlier build"):

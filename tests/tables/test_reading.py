@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from simulator.core.errors import InputError
 from simulator.tables import AmbiguousTableError, ReadOptions, propose, read_table, select
 
+pytestmark = pytest.mark.quick
 PLAIN = "x,y,kind\n1.5,-2.25,a\n3,4.5,b\n1200.5,2,a\n"
 BODY = PLAIN.partition("\n")[2]
 GERMAN = "x;y;kind\n1,5;-2,25;a\n3;4,5;b\n1200,5;2;a\n"

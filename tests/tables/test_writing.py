@@ -20,6 +20,7 @@ def one_line(name):
     return " ".join(name.split())
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("text", FORMULAS)
 def test_formulas_stay_text_in_names_and_cells(text):
     rows = list(csv.reader(io.StringIO(to_csv([text], [[text]]))))

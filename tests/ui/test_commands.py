@@ -10,6 +10,7 @@ from simulator.scenario.chapters import CHAPTERS
 from simulator.ui.commands import handlers_of, obeys
 from tests.page import Page
 
+pytestmark = pytest.mark.quick
 SOURCE = "".join(
     path.read_text("utf-8") for path in (Path(__file__).parents[2] / "simulator/ui").rglob("*.py")
 )

@@ -4,6 +4,8 @@ from simulator.ui.drawing.axes import ticks
 from simulator.ui.drawing.picture import Picture
 from simulator.ui.numbers import number, percent, weighted_sum
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.mark.parametrize(
     ("value", "text"),

@@ -20,6 +20,7 @@ from simulator.core.model.problem import Problem
 from simulator.core.model.settings import Model, Training
 from simulator.core.model.state import State
 
+pytestmark = pytest.mark.quick
 # Data and certified values: NIST Statistical Reference Datasets, linear regression (public domain).
 NORRIS = """
 0.2 0.1   337.4 338.8   118.2 118.1   884.6 888   10.1 9.2   226.5 228.1

@@ -6,6 +6,7 @@ from scipy.spatial import ConvexHull
 from simulator.core.analysis.hull import convex_hull
 from simulator.core.analysis.separability import judge, max_margin
 
+pytestmark = pytest.mark.quick
 SQUARE = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 AND, XOR = np.array([[0, 0, 0, 1], [0, 1, 1, 0]])
 FORMS = ["cloud", "lattice", "collinear", "repeated"]

@@ -14,6 +14,8 @@ from simulator.core.model.problem import Problem
 from simulator.core.model.settings import Model, Training
 from simulator.core.model.state import State
 
+pytestmark = pytest.mark.quick
+
 
 def start(settings, rate=0.02):
     model = Model(output="linear", bias="none", start="zero")

@@ -7,6 +7,8 @@ from simulator.core.learning import kernels
 from simulator.core.learning.sweep import Sweep
 from simulator.core.model.network import Network
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.fixture
 def in_browser(monkeypatch):

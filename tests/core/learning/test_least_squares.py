@@ -6,7 +6,7 @@ from sklearn.linear_model import LinearRegression, Ridge
 
 from simulator.core.learning.regression import shortest_fit
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+pytestmark = [pytest.mark.quick, pytest.mark.filterwarnings("error::RuntimeWarning")]
 DATES, RISE = np.arange(20240101.0, 20240105)[:, None], np.array([2.0, 4, 6, 8])
 
 

@@ -22,6 +22,7 @@ def start(preset, model=None, training=None, **data):
     return read_scenario({"format": 1, "view": {"chapter": "backprop"}} | sections).state
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(
     ("preset", "activation", "optimiser", "l2"),
     [

@@ -15,6 +15,7 @@ from simulator.core.model.changes import suited, with_data, with_settings
 from simulator.core.model.settings import Model, Training
 from simulator.core.model.state import State
 
+pytestmark = pytest.mark.quick
 GRID = st.tuples(st.integers(-3, 3), st.integers(-3, 3))
 MODELS = st.builds(
     Model,

@@ -15,6 +15,7 @@ from simulator.core.model.problem import Problem
 from simulator.core.model.settings import Model, Training
 from simulator.core.model.state import State
 
+pytestmark = pytest.mark.quick
 OUTPUTS = [(output, "squared") for output in ("linear", "logistic", "tanh", "softmax")]
 OUTPUTS += [("logistic", "cross-entropy"), ("softmax", "cross-entropy")]
 

@@ -31,6 +31,7 @@ def start(training, model=None, **data):
     ).state
 
 
+@pytest.mark.quick
 @given(st.sampled_from(TRAININGS), st.lists(st.integers(1, 30), min_size=1, max_size=5))
 def test_stepping_and_playing_end_in_the_same_weights(training, leaps):
     stepped, played = Trainer(start(training)), Timeline(start(training))
@@ -54,6 +55,7 @@ def test_any_earlier_moment_of_a_long_run_can_be_returned_to(training):
         assert timeline.trace.after.progress.tick == tick
 
 
+@pytest.mark.quick
 def test_divergence_keeps_the_last_good_step():
     state = trained(start({"rule": "delta", "rate": 5}), epochs=100)
     last_good = trained(start({"rule": "delta", "rate": 5}), steps=state.progress.steps)
@@ -62,6 +64,7 @@ def test_divergence_keeps_the_last_good_step():
     assert 1e9 < np.linalg.norm(state.weights) < 1e12
 
 
+@pytest.mark.quick
 def test_the_cycle_error_adds_errors_from_before_each_update_and_stops_the_run():
     trainer = Trainer(start({"rule": "backprop", "stop_error": 0.05, "rate": 0.2}, preset="or"))
     errors = [trainer.step().errors.item() for _ in range(4)]
@@ -71,18 +74,21 @@ def test_the_cycle_error_adds_errors_from_before_each_update_and_stops_the_run()
     assert 0.04 < trainer.progress.last_cycle_error < 0.05
 
 
+@pytest.mark.quick
 def test_annealing_runs_from_the_first_rate_to_the_last():
     training = {"rule": "delta", "batch": "all", "rate": 0.3, "final_rate": 0.1, "anneal_epochs": 3}
     trainer = Trainer(start(training))
     assert [trainer.step().rate for _ in range(4)] == pytest.approx([0.3, 0.2, 0.1, 0.1])
 
 
+@pytest.mark.quick
 def test_a_shuffled_epoch_shows_each_row_once_in_a_new_order():
     trainer = Trainer(start({"rule": "delta", "order": "shuffled"}))
     first, second = ([trainer.step().rows.item() for _ in range(40)] for _ in range(2))
     assert sorted(first) == sorted(second) == list(range(40)) != first != second
 
 
+@pytest.mark.quick
 def test_the_stream_is_splitmix64():
     # The reference implementation's first outputs from a state of 0.
     assert Stream(0).bits(2).tolist() == [0xE220A8397B1DCDAF, 0x6E789E6AA1B965F4]

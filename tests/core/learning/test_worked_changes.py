@@ -5,6 +5,8 @@ import pytest
 
 import simulator
 
+pytestmark = pytest.mark.quick
+
 
 def first_step(**training):
     model = {"output": "tanh"} | training.pop("model", {})

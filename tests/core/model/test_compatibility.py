@@ -6,6 +6,7 @@ from simulator.core.data.presets import Recipe
 from simulator.core.model.compatibility import Setup, conflict, following
 from simulator.core.model.settings import Model, Training
 
+pytestmark = pytest.mark.quick
 DELTA = {"training.rule": "delta", "model.output": "linear"}
 ENTROPY = DELTA | {"model.output": "logistic", "training.loss": "cross-entropy"}
 NETWORK = {"training.rule": "backprop", "model.output": "tanh", "model.hidden": (32, 32)}

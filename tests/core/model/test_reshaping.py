@@ -1,9 +1,11 @@
 """Which weights a network keeps when its shape changes before any training."""
 
 import numpy as np
+import pytest
 
 import simulator
 
+pytestmark = pytest.mark.quick
 TYPED = [[[0.35, 0.15, 0.2], [0.35, 0.25, 0.3]], [[0.6, 0.4, 0.45]]]
 
 

@@ -11,6 +11,7 @@ from simulator.core.prediction.posing import pose
 from simulator.scenario.document import read_scenario
 from simulator.ui.features.predict.usual_errors import REASONS
 
+pytestmark = pytest.mark.quick
 MAZUR = {
     "data": {"inputs": [[0.05, 0.1]], "targets": [[0.01, 0.99]]},
     "model": {

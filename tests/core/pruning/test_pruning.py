@@ -24,6 +24,7 @@ from simulator.core.pruning.weight_scores import WEIGHT_SCORES
 from simulator.core.work import finish
 from simulator.scenario.document import read_scenario
 
+pytestmark = pytest.mark.quick
 EVERY_SCORE = [Pruning(score=name) for name in NEURON_SCORES]
 EVERY_SCORE += [Pruning("weights", weight_score=name) for name in WEIGHT_SCORES]
 

@@ -33,6 +33,7 @@ def test_the_mean_updates_are_those_of_learning_from_data():
     assert ten["updates"]["standard_error"] == pytest.approx(stats.sem(trials.column("updates")))
 
 
+@pytest.mark.quick
 def test_the_bound_is_given_only_where_the_theorem_holds():
     # The rows d·x are (−1, 1) and (1, 1): R² = 2 and γ = 1, along (0, 1).
     def bound(inputs=(-1, 1), labels=(0, 1), **settings):
@@ -83,6 +84,7 @@ def test_own_points_cannot_be_drawn_afresh():
         simulator.from_arrays([0, 1], [0, 1]).trials(vary="data")
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(
     ("key", "text", "values"),
     [

@@ -60,6 +60,7 @@ def test_a_click_on_a_weights_label_goes_to_its_box(chapter, index, name):
     assert page.effects[-1] == {"kind": "type-weight", "index": index}
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("chapter", CHAPTERS)
 def test_every_total_and_mode_has_a_hint(chapter):
     page = opened(chapter)

@@ -11,6 +11,8 @@ from simulator.ui.drawing.palette import ACCENT
 from simulator.ui.drawing.picture import Arrow, Line, Look, Picture
 from simulator.ui.drawing.svg import svg
 
+pytestmark = pytest.mark.quick
+
 
 def test_clipping_keeps_exactly_the_part_of_a_segment_in_the_box():
     ends = np.random.default_rng(0).uniform(-3, 3, (300, 4))

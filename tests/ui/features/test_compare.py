@@ -45,6 +45,7 @@ def test_a_new_rate_reaches_every_racer_and_outlasts_reset(chapter, name):
         assert now.weights.tolist() == trained(first, steps=steps).weights.tolist()
 
 
+@pytest.mark.quick
 def test_the_raced_setting_stays_apart():
     page = racing("delta", "rates", rate=0.04)
     page.set("training.rate", 0.02)

@@ -134,6 +134,7 @@ def test_an_import_with_very_long_names_can_be_saved_opened_and_undone():
     assert page.session.data is before
 
 
+@pytest.mark.quick
 def test_points_are_typed_edited_and_removed():
     page = Page()
     page.do("clear_points")

@@ -43,6 +43,7 @@ def choose(name, value):
     return {"do": "embed_part", "name": name, "value": value}
 
 
+@pytest.mark.quick
 def test_choices_reach_the_address_and_the_height():
     usual, options = embedded()
     assert (usual["height"], options["embed"]) == ("500", "wait")

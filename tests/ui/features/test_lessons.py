@@ -27,6 +27,7 @@ def work(page):
     return write_scenario(page.session.scenario()) | {"view": None}
 
 
+@pytest.mark.quick
 def test_own_work_comes_back(page):
     page.do("open_lesson", name="weights")
     assert work(page) != page.own
@@ -160,6 +161,7 @@ def test_a_right_answer_that_is_half_of_the_goal_asks_for_the_rest(page):
     )
 
 
+@pytest.mark.quick
 def test_answers(page):
     page.do("open_lesson", name="weights")
     with pytest.raises(InputError, match="must be a number, not 'two'"):

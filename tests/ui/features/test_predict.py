@@ -117,6 +117,7 @@ def test_predicting_stays_in_its_own_chapter():
         assert ("Your turn" in shown(page)["working-head"]) == asked
 
 
+@pytest.mark.quick
 def test_the_first_slip_is_named_and_then_the_next_update_is_set():
     page = predicting(
         {"data": {"inputs": [[2, 3]], "targets": [[-1]]}, "model": {"weights": [[[5, 0, 0]]]}}

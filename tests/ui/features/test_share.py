@@ -39,6 +39,7 @@ def test_every_plot_is_the_same_well_formed_svg_in_either_theme(chapter):
     assert chapter == "filter" or {'<b fill="#11223344">', "a &b"} <= main
 
 
+@pytest.mark.quick
 def test_a_chapters_own_chart_is_saved_as_numbers():
     page = Page({"training": {"rule": "delta"}})
     start = page.reply["state"]["weights"][0][0]

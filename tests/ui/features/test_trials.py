@@ -86,6 +86,7 @@ def test_a_bar_stands_over_the_count_that_it_shows_and_no_count_is_negative():
     assert -1 < picture.extent[0] < bars[0].x[0]
 
 
+@pytest.mark.quick
 def test_the_chart_is_saved_as_a_picture_with_its_title():
     page = tried(3)
     assert "Save the chart as SVG" in page.dialog()

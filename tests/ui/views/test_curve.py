@@ -66,6 +66,7 @@ def test_a_diverged_runs_ticks_stay_short(training, then_edited):
     assert 1 <= max(len(text) for _, text in heights) <= 5
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("log", [False, True])
 @pytest.mark.parametrize("chapter", ["perceptron", "delta", "optimisers", "backprop", "filter"])
 def test_the_first_dot_is_inside_the_frame(chapter, log):

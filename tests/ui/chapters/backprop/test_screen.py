@@ -69,6 +69,7 @@ def test_no_number_on_the_diagram_covers_another(hidden, size):
             assert abs(one[0] - other[0]) >= 36 or abs(one[1] - other[1]) >= 13.9
 
 
+@pytest.mark.quick
 def test_the_default_network_shows_every_weight_and_bias_and_each_can_be_clicked():
     page = backprop()
     page.do("look", sizes={"side": [430, 350]}, theme="light").read()

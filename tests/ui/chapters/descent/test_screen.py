@@ -38,6 +38,7 @@ def test_any_points_can_be_shown(chapter, settings, table):
     assert_every_tab_reads(page)
 
 
+@pytest.mark.quick
 def test_least_squares_is_one_press_and_the_delta_rule_carries_on():
     page = opened("delta", TABLES["line"])
     start, data = page.state.weights, page.session.data

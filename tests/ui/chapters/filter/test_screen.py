@@ -19,6 +19,7 @@ def page():
     return Page(lazy=True)
 
 
+@pytest.mark.quick
 def test_the_filters_diagram_adds_up_and_shows_the_new_taps_apart(page):
     page.choose(view_chapter="filter", training_rate=0.3)
     page.step(4)

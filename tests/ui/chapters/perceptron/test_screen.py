@@ -33,6 +33,7 @@ def page():
     return Page(lazy=True)
 
 
+@pytest.mark.quick
 def test_the_opening_step_is_a_mistake_and_a_few_more_finish(page):
     bias, *normal = page.state.weights
     assert abs(bias) / np.hypot(*normal) < 0.5
@@ -52,6 +53,7 @@ def test_the_correction_joins_old_to_new_and_lies_along_the_point(page):
     assert np.subtract(correction.end, correction.start) == pytest.approx(expected)
 
 
+@pytest.mark.quick
 def test_the_line_slides_and_turns_with_one_undo_each_and_a_click_on_it_adds(page):
     type_weights(page, -1, 0.5, 0)
     drag(page, (2, -2), (-0.5, -2.5))

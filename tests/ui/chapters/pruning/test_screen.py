@@ -37,6 +37,7 @@ def test_a_saved_network_opens_as_it_was_and_new_points_get_a_whole_one(page):
     assert page.state.problem.model.hidden == (16,)
 
 
+@pytest.mark.quick
 def test_every_cut_is_on_the_timeline(page):
     start = page.state.weights.tolist()
     first = page.do("prune").state.weights.tolist()
