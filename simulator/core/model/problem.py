@@ -61,10 +61,6 @@ class Problem:
         return OBJECTIVES[self.training.surface]
 
     @property
-    def on_surface(self) -> bool:
-        return not self.objective.has_points
-
-    @property
     def solves(self) -> bool:
         """Whether a step comes from solving with a matrix, and not from a rate."""
         return self.rule.solves or self.optimiser.solves

@@ -48,7 +48,7 @@ def exercises(chapter, optimiser, training):
         if "loss" in training:
             document["model"] |= {"hidden": [3], "activation": [*CURVES][seed % 3]}
         state = read_scenario(document).state
-        if state.problem.on_surface:
+        if not state.problem.objective.has_points:
             start = random.uniform(-1.5, 1.5, 2).round(random.integers(1, 5))
             state = state.edited(weights=np.array([0, *start]))
         for steps in (0, 1, int(random.integers(2, 20))):
@@ -68,7 +68,7 @@ def by_hand(asked):
         return r(value) if "×" in text else float(text.replace("−", "-"))
 
     trace, training = asked.trace, asked.problem.training
-    solve = on_surface if asked.problem.on_surface else on_points
+    solve = on_points if asked.problem.objective.has_points else on_surface
     for question, (old, answers) in zip(asked.questions, solve(asked, read, r), strict=True):
         carried = r(training.momentum * read(question.givens.get("last", 0)))
         new = old + r(-trace.rate * answers["gradient"]) + carried
