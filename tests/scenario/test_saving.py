@@ -85,7 +85,6 @@ def act(session, action):
         session.set(action)
 
 
-@pytest.mark.quick
 @settings(max_examples=120, deadline=None, derandomize=True)
 @given(
     st.sampled_from(list(CHAPTERS)),
@@ -109,7 +108,6 @@ def test_the_next_step_is_the_same_step(chapter, preset, actions, by_link):
     assert write_scenario(theirs.scenario()) == write_scenario(ours.scenario())
 
 
-@pytest.mark.quick
 @settings(max_examples=40, deadline=None, derandomize=True)
 @given(
     st.lists(st.tuples(st.floats(-1e9, 1e9), st.floats(-1e9, 1e9)), min_size=1, max_size=5),

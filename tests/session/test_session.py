@@ -65,7 +65,6 @@ def seen(session):
     return state.weights.tolist(), memory, place, points, frame.problem.training
 
 
-@pytest.mark.quick
 @settings(max_examples=400)
 @given(st.lists(COMMANDS, min_size=4, max_size=25), st.integers(1, 4))
 def test_back_then_step_is_the_identity(commands, depth):

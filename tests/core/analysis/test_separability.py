@@ -6,7 +6,6 @@ from scipy.spatial import ConvexHull
 from simulator.core.analysis.hull import convex_hull
 from simulator.core.analysis.separability import judge, max_margin
 
-pytestmark = pytest.mark.quick
 SQUARE = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 AND, XOR = np.array([[0, 0, 0, 1], [0, 1, 1, 0]])
 FORMS = ["cloud", "lattice", "collinear", "repeated"]
@@ -77,6 +76,7 @@ def test_distance_from_the_origin_changes_nothing_and_the_evidence_holds(form):
                 assert in_hull((verdict.spot - shift) / scale, points[side], within=1e-3)
 
 
+@pytest.mark.quick
 def test_margin_agrees_with_a_quadratic_program():
     rng = np.random.default_rng(3)
     for size in (2, 3, 5, 8):
@@ -94,18 +94,21 @@ def test_margin_agrees_with_a_quadratic_program():
         assert margin.direction == pytest.approx(best / np.linalg.norm(best), abs=1e-6)
 
 
+@pytest.mark.quick
 def test_and_gate_has_the_textbook_margin():
     margin = judge(SQUARE, AND).margin
     assert margin.direction == pytest.approx(np.array([-3, 2, 2]) / 17**0.5)
     assert (margin.gamma, margin.radius, margin.bound) == pytest.approx((17**-0.5, 3**0.5, 51))
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("centre", [1, 5000, 1e5])
 def test_thin_margin_far_from_the_origin_keeps_its_precision(centre):
     margin = judge(centre + np.array([[-0.5], [0.5], [9]]), np.array([-1, 1, 1])).margin
     assert margin.gamma == pytest.approx(0.5 / np.hypot(centre, 1), rel=1e-4)
 
 
+@pytest.mark.quick
 def test_xor_overlaps_in_the_middle():
     assert judge(SQUARE, XOR).spot == pytest.approx([0.5, 0.5])
     rows = np.array([[-1], [1], [1], [-1]]) * np.c_[np.ones(4), SQUARE]
@@ -113,6 +116,7 @@ def test_xor_overlaps_in_the_middle():
     assert max_margin(rows[:3]).gamma > 0
 
 
+@pytest.mark.quick
 def test_disjoint_hulls_can_fail_for_want_of_the_right_bias():
     for bias in (0.0, 1.0):
         verdict = judge(SQUARE, AND, bias)
@@ -120,10 +124,12 @@ def test_disjoint_hulls_can_fail_for_want_of_the_right_bias():
     assert judge(SQUARE, AND, -1.0).separable
 
 
+@pytest.mark.quick
 def test_no_points_are_separable():
     assert judge(np.empty((0, 2)), np.empty(0)).separable
 
 
+@pytest.mark.quick
 def test_one_point_among_thousands_turns_the_verdict():
     points = np.random.default_rng(4).uniform(0, 5000, (3000, 2))
     labels = points[:, 0] > points[:, 1]
@@ -132,6 +138,7 @@ def test_one_point_among_thousands_turns_the_verdict():
     assert not judge(points, labels).separable
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("count", [5, 30, 3000])
 def test_hull_agrees_with_qhull(count):
     rng = np.random.default_rng(count)
@@ -144,6 +151,7 @@ def test_hull_agrees_with_qhull(count):
         assert convex_hull(points).tolist() == expected[start:] + expected[:start]
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(
     ("points", "corners"),
     [

@@ -24,7 +24,6 @@ from simulator.core.pruning.weight_scores import WEIGHT_SCORES
 from simulator.core.work import finish
 from simulator.scenario.document import read_scenario
 
-pytestmark = pytest.mark.quick
 EVERY_SCORE = [Pruning(score=name) for name in NEURON_SCORES]
 EVERY_SCORE += [Pruning("weights", weight_score=name) for name in WEIGHT_SCORES]
 
@@ -59,6 +58,7 @@ def moons():
     return finish(grow(network()))
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(("preset", "hidden"), [("moons", [5]), ("three-clouds", [4, 3])])
 def test_neuron_scores_match_their_definitions(preset, hidden):
     state = trained(network(preset, hidden=hidden), epochs=5)
@@ -81,6 +81,7 @@ def test_neuron_scores_match_their_definitions(preset, hidden):
         assert {name: found[name][item] for name in expected} == pytest.approx(expected)
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("score", ["nonecs", "nenecs", "neneps", "ablation"])
 def test_a_neuron_that_adds_no_variance_scores_zero(score):
     state = network(hidden=[3], activation="relu")
@@ -90,6 +91,7 @@ def test_a_neuron_that_adds_no_variance_scores_zero(score):
     assert ranked(state.edited(weights=weights), score=score).values.tolist() == [0, 0, 0]
 
 
+@pytest.mark.quick
 def test_folding_is_the_network_with_the_neuron_held_at_its_mean():
     state = network(hidden=[4, 3])
     made = cut(ranked(state), 2, "fold")
@@ -97,6 +99,7 @@ def test_folding_is_the_network_with_the_neuron_held_at_its_mean():
     np.testing.assert_allclose(by_hand(made.after)[1], by_hand(state, (1, 2))[1], atol=1e-12)
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("activation", HIDDEN)
 @pytest.mark.parametrize("bias", ["learned", "none"])
 def test_removing_a_duplicate_with_refitting_leaves_the_outputs_unchanged(activation, bias):
@@ -112,6 +115,7 @@ def test_removing_a_duplicate_with_refitting_leaves_the_outputs_unchanged(activa
     assert abs(outputs(made.bare) - outputs(state)).max() > 1e-3
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("units", [1, 1000])
 def test_surgeon_is_exact_on_a_linear_model_at_its_optimum(units):
     random = np.random.default_rng(3)
@@ -127,6 +131,7 @@ def test_surgeon_is_exact_on_a_linear_model_at_its_optimum(units):
         np.testing.assert_allclose(np.delete(after.weights, item), [fit.intercept_, *fit.coef_])
 
 
+@pytest.mark.quick
 def test_damage_uses_the_diagonal_of_the_gauss_newton_matrix():
     state = network("three-clouds", hidden=[3, 2])
 
@@ -140,6 +145,7 @@ def test_damage_uses_the_diagonal_of_the_gauss_newton_matrix():
     np.testing.assert_allclose(found, 0.5 * np.array(diagonal) * state.weights**2, rtol=1e-5)
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("optimiser", OPTIMISERS)
 def test_cut_weights_stay_zero_under_every_optimiser(optimiser):
     state = network(hidden=[4])
@@ -151,6 +157,7 @@ def test_cut_weights_stay_zero_under_every_optimiser(optimiser):
     assert (after.weights != state.weights)[state.kept].all()
 
 
+@pytest.mark.quick
 def test_a_neuron_with_no_inputs_left_goes_and_hands_its_constant_to_the_bias():
     state = network(hidden=[2], weights=[[[0.5, 1, 2], [0.1, 3, 4]], [[0.2, 5, 6]]])
     for item in (1, 2):
@@ -159,6 +166,7 @@ def test_a_neuron_with_no_inputs_left_goes_and_hands_its_constant_to_the_bias():
     np.testing.assert_allclose(state.weights, [0.1, 3, 4, 0.2 + 5 * np.tanh(0.5), 6])
 
 
+@pytest.mark.quick
 def test_the_last_path_cannot_be_cut():
     state = finish(shrink(network(hidden=[3, 3]), Pruning("weights"), 0))
     assert (state.problem.model.hidden, connections(state).sum()) == ((1, 1), 3)
@@ -169,6 +177,7 @@ def test_the_last_path_cannot_be_cut():
                 cut(ranking, item, "fold")
 
 
+@pytest.mark.quick
 @given(
     settings=st.sampled_from(EVERY_SCORE),
     repair=st.sampled_from(["none", "fold", "refit", "retrain"]),
@@ -193,6 +202,7 @@ def test_any_network_shrinks_to_a_connected_one(settings, repair, preset, hidden
         assert paths.max() == 1
 
 
+@pytest.mark.quick
 def test_the_test_points_change_nothing(moons):
     data = moons.problem.data
     flipped = np.where(data.held_out[:, None], -1, 1)
@@ -205,6 +215,7 @@ def test_the_test_points_change_nothing(moons):
     assert ours.weights.tolist() == theirs.weights.tolist()
 
 
+@pytest.mark.quick
 def test_automatic_pruning_stops_in_tolerance_and_takes_back_the_last_cut(moons):
     outcome = finish(prune_automatically(moons, Pruning()))
     assert size(outcome.state, Pruning()) <= 4
@@ -213,6 +224,7 @@ def test_automatic_pruning_stops_in_tolerance_and_takes_back_the_last_cut(moons)
     assert outcome.taken_back > 1
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(("remove", "keep"), [("neurons", 1), ("neurons", 9), ("weights", 40)])
 def test_automatic_pruning_to_a_size_goes_there_whatever_it_costs(moons, remove, keep):
     settings = Pruning(remove, keep=keep, epochs=3)
@@ -220,6 +232,7 @@ def test_automatic_pruning_to_a_size_goes_there_whatever_it_costs(moons, remove,
     assert keep - 2 * (remove == "weights") <= left <= keep  # A stranded neuron takes two more.
 
 
+@pytest.mark.quick
 def test_retraining_that_diverges_keeps_the_network():
     wild = network(activation="linear", output="linear", training={"optimiser": "descent"})
     wild = with_settings(wild, {"training.rate": 100.0})
@@ -241,6 +254,7 @@ def test_the_named_scores_beat_random_with_six_neurons_left():
     assert min(mean["nonecs"], mean["nenecs"], mean["neneps"]) >= mean["random"] + 0.08
 
 
+@pytest.mark.quick
 def test_surgeon_is_refused_past_its_size():
     with pytest.raises(InputError, match="up to 400 weights, and this network has 1,185"):
         ranked(network(hidden=[32, 32]), remove="weights", weight_score="surgeon")
