@@ -7,7 +7,7 @@ from simulator.core.errors import InputError
 from simulator.scenario.page_parts import PARTS, part_label
 from simulator.scenario.sections import SECTIONS, setting_named
 
-_ALWAYS_SHOWN = {"main", "undo", "chapters", "lessons", "share", "display", "controls"}
+_ALWAYS_SHOWN = {"main", "undo", "chapters", "lessons", "share", "my-work", "display", "controls"}
 _CHAPTER_BUTTONS = {"pick", "least-squares", "race", "prune", "auto-prune", "cut", "retrain"}
 _PACE = {"view.unit", "view.speed"}
 _OF_CHAPTERS = _CHAPTER_BUTTONS | {

@@ -1,11 +1,11 @@
 """The chapters, in the order of the header. An entry says all that the rest needs to know."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from simulator.core.data.dataset import Dataset
-from simulator.core.data.presets import PRESETS
+from simulator.core.data.presets import PRESETS, Recipe
 from simulator.core.declaration import within_section
 from simulator.core.learning.rule_table import RULES, Rule
 
@@ -14,6 +14,10 @@ from simulator.core.learning.rule_table import RULES, Rule
 class Chapter:
     label: str
     defaults: Mapping[str, Any]  # The settings that it starts from, which a scenario's are too.
+    # The preset that it opens on in the page, until the student places or chooses points,
+    opens_on: str = Recipe.preset
+    opens_with: Mapping[str, Any] = field(default_factory=dict)  # and any settings for that.
+    invitation: str = ""  # Its first sentence there, which says what the chapter is about.
     screen: str = "screen:ChapterScreen"  # The class that shows it, within `simulator.ui.chapters`.
     source: str = "data"  # The section that makes its examples. Any other is not the points.
     races: tuple[str, ...] = ("modes", "rates", "optimisers")  # Those that it has the controls for.
@@ -71,7 +75,9 @@ CHAPTERS = {
             "model.seed": 1217,  # Starts half wrong, with a mistake on the first point.
             "training.rate": 0.05,
         },
-        "perceptron.screen:PerceptronChapter",
+        invitation="A perceptron turns its line after each mistake, until the classes are apart. "
+        "Press Step, or click to add a point.",
+        screen="perceptron.screen:PerceptronChapter",
         races=("rules", "modes", "rates"),
     ),
     "delta": Chapter(
@@ -83,8 +89,19 @@ CHAPTERS = {
             "training.rate": 0.05,
             "view.speed": 10.0,
         },
-        "descent.delta:DeltaChapter",
+        opens_on="overlapping",
+        invitation="No line gets all of these right, so the delta rule walks downhill to the "
+        "least error. Press Step or Play.",
+        screen="descent.delta:DeltaChapter",
         races=("rules", "modes", "rates"),
+    ),
+    "backprop": Chapter(
+        "Backprop",
+        _NETWORK | {"model.hidden": (6,)},
+        opens_on="ring",
+        invitation="No line can ring the centre, but hidden neurons together can. Press Play.",
+        screen="backprop.screen:BackpropChapter",
+        tunes_presets=True,
     ),
     "optimisers": Chapter(
         "Optimisers",
@@ -96,16 +113,14 @@ CHAPTERS = {
             "training.rate": 0.3,
             "view.unit": "epoch",
         },
-        "descent.optimisers:OptimisersChapter",
+        opens_on="overlapping",
+        opens_with={"training.surface": "quadratic"},
+        invitation="Steepest descent zigzags down a narrow valley. Press Play, then Race it "
+        "against methods that see the curvature.",
+        screen="descent.optimisers:OptimisersChapter",
         races=("rates",),
         step="step",
         compares_optimisers=True,
-    ),
-    "backprop": Chapter(
-        "Backprop",
-        _NETWORK | {"model.hidden": (6,)},
-        "backprop.screen:BackpropChapter",
-        tunes_presets=True,
     ),
     "pruning": Chapter(
         "Pruning",
@@ -118,7 +133,8 @@ CHAPTERS = {
             "view.unit": "epoch",
             "view.speed": 30.0,
         },
-        "pruning.screen:PruningChapter",
+        opens_on="moons",
+        screen="pruning.screen:PruningChapter",
     ),
     "filter": Chapter(
         "Filter",
@@ -131,7 +147,7 @@ CHAPTERS = {
             "training.stop_epochs": 1,
             "view.speed": 100.0,
         },
-        "filter.screen:FilterChapter",
+        screen="filter.screen:FilterChapter",
         source="filter",
         races=("rates",),
         step="sample",

@@ -48,6 +48,7 @@ class Scenario:
     options: dict[str, Any]  # An instance of each of OPTIONS.
     points: Dataset  # The run's own data, but for a filter, whose signals come from its settings.
     part: int = 0  # How many phases or samples of the next step are on show.
+    gives_points: bool = field(default=True, kw_only=True)  # Or they are only the default.
     # Format 1 kept these three in place of a record.
     earlier: tuple[State, ...] = ()  # What a pruned network was cut from, the original first.
     curve: tuple[Reading, ...] = ()  # The learning curve that led to the state.
@@ -122,7 +123,18 @@ def read_scenario(document: Any) -> Scenario:
     curve = read_curve(raw.get("curve", {}))
     pins = tuple(_read_pin(*pin) for pin in pin_documents(raw, chapter))
     start = read_layers("start", raw["start"], problem.network) if "start" in raw else None
-    return Scenario(state, recipe, options, points, part, earlier, curve, pins, start)
+    return Scenario(
+        state,
+        recipe,
+        options,
+        points,
+        part,
+        earlier,
+        curve,
+        pins,
+        start,
+        gives_points=bool(raw.get("data")),
+    )
 
 
 def write_scenario(scenario: Scenario) -> dict[str, Any]:

@@ -50,7 +50,7 @@ CHAPTER_PARTS = {
 }
 PARTS = {
     name: label for group in (*PART_GROUPS.values(), CHAPTER_PARTS) for name, label in group.items()
-}
+} | {"my-work": "My work"}  # An embed never has it.
 
 
 def part_label(name: str) -> str:

@@ -29,6 +29,7 @@ class Frame:
     can_go_back: bool
     undo_label: str
     redo_label: str
+    invitation: str  # The chapter's, while it is on the problem that it opens on.
     veiled: bool = False  # The student is predicting `trace`: nothing past its input may show.
 
     @property

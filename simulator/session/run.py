@@ -22,10 +22,11 @@ class Run:
     compared: tuple[ComparedRun, ...] = ()
     race_stop: int = 0  # The stop that a race set for itself, which goes when the race does.
     overtime: float = 0.0  # The epochs that the racers have gone on for since this run diverged.
+    preset: str | None = None  # That its points began as.
 
     @classmethod
-    def of(cls, state: State) -> "Run":
-        return cls(Transport(Timeline(state)))
+    def of(cls, state: State, preset: str | None = None) -> "Run":
+        return cls(Transport(Timeline(state)), preset=preset)
 
     @property
     def timeline(self) -> Timeline:

@@ -108,6 +108,7 @@ class Session:
             transport.can_go_back,
             self.history.undo_label,
             self.history.redo_label,
+            self.chapter.invitation if self.workspace.on_opening_problem else "",
         )
 
     def take_notice(self) -> str:
@@ -216,6 +217,7 @@ class Session:
         edited = with_data(self.state, data)
         if undo or self.run.has_future:
             self.remember_edit(undo or "change", moves_points=True)
+        self.workspace.points_chosen = True
         self.apply(edited)
 
     def replace_points(self, data: Dataset, recipe: Recipe | None, undo: str) -> None:
@@ -241,7 +243,11 @@ class Session:
     def open_chapter(self, chapter: str) -> None:
         if chapter != self.view.chapter:
             self._interrupt()
+            run = self.workspace.runs.get(chapter)
+            began_on = run and run.preset
             self.workspace.open_chapter(chapter)
+            if run is self.run and run.preset != began_on:
+                self._tell(notices.ON_OWN_POINTS)
 
     # Comparing
 

@@ -1,6 +1,6 @@
 """Where a run begins: on new data, in a newly opened chapter, or after Reset."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -11,7 +11,7 @@ from simulator.core.data.dataset import Dataset
 from simulator.core.declaration import within_section
 from simulator.core.learning.table_settings import KEYS, ORDER, RATE, SCALING, for_table
 from simulator.core.learning.timeline import Timeline
-from simulator.core.model.changes import suited
+from simulator.core.model.changes import suited, with_settings
 from simulator.core.model.problem import Problem
 from simulator.core.model.settings import Model, Training
 from simulator.core.model.state import Progress, State
@@ -30,9 +30,12 @@ def rebased(own: Section, chapter: str, old: str | None, new: str | None) -> Sec
     return result
 
 
-def opening(chapter: str, data: Dataset, preset: str | None) -> State:
-    """A chapter's own defaults on these points."""
-    return State.start(_suiting(chapter, data, preset, *_usual(chapter, preset)))
+def opening(
+    chapter: str, data: Dataset, preset: str | None, changes: Mapping[str, Any] | None = None
+) -> State:
+    """A chapter's own defaults on these points, with any `changes`."""
+    start = State.start(_suiting(chapter, data, preset, *_usual(chapter, preset)))
+    return State.start(with_settings(start, dict(changes)).problem) if changes else start
 
 
 def on_other_data(
@@ -41,6 +44,8 @@ def on_other_data(
     """`was` and `preset` name the presets that the old and the new data come from, if any."""
     if preset and preset == was:
         return State.start(suited(data, old.model, old.training))
+    if old.objective.rate:  # That rate came with a classic surface, which is being left.
+        old = replace(old, training=replace(old.training, rate=_usual(chapter, was)[1].rate))
     given = _given(chapter, old, was)
     usual = {k: v for k, v in _following(*_usual(chapter, was)).items() if k not in given}
     model, training = _with(old.model, old.training, usual)

@@ -15,7 +15,7 @@ from simulator.scenario.document import Scenario, read_scenario
 from simulator.scenario.sections import write_section
 from simulator.scenario.view import View
 from simulator.session import starts
-from simulator.session.comparison.compared import ComparedRun
+from simulator.session.comparison.compared import ComparedRun, differing_keys
 from simulator.session.pruning.cuts import timeline_of
 from simulator.session.run import Run
 from simulator.session.transport import Transport
@@ -34,7 +34,7 @@ class Workspace:
     recipe: Recipe | None
     runs: dict[str, Run]  # By chapter.
     last_points: Dataset  # The shared points, as they were when a chapter was last left.
-    points_chosen: bool = False
+    points_chosen: bool = False  # Until the student places or picks some, each chapter has its own.
     paces: dict[str, dict[str, Any]] = field(default_factory=dict)  # Of the closed chapters.
     choices: dict[str, Any] = field(default_factory=dict)  # Tabs and the like, as JSON's values.
     trials: "Trials | None" = None
@@ -53,6 +53,8 @@ class Workspace:
         """`others` are the runs of chapters that are not open."""
         runs = {each.view.chapter: _run_of(each) for each in (*others, scenario)}
         workspace = cls(scenario.options, scenario.recipe, runs, scenario.points)
+        chapter = CHAPTERS[scenario.view.chapter]
+        workspace.points_chosen = scenario.gives_points or chapter.opens_on != Recipe.preset
         workspace.run.transport.unfold(scenario.view.unit, scenario.part)
         return workspace
 
@@ -75,6 +77,14 @@ class Workspace:
     def points(self) -> Dataset:
         """Those that the chapters share: the latest, even if the run has gone back before them."""
         return self.last_points if self.view.chapter not in SHARING else self.run.latest_points
+
+    @property
+    def on_opening_problem(self) -> bool:
+        chapter, run = CHAPTERS[self.view.chapter], self.run
+        if self.points_chosen or run.preset != chapter.opens_on or run.has_history:
+            return False
+        usual = starts.opening(self.view.chapter, self.points, run.preset, chapter.opens_with)
+        return not differing_keys(usual.problem, run.state.problem)
 
     def copy(self) -> "Workspace":
         """As it is now, whatever is done next. It has nothing to undo."""
@@ -109,6 +119,10 @@ class Workspace:
 
     def open_chapter(self, chapter: str) -> None:
         self.last_points = self.points
+        if chapter in SHARING and not self.points_chosen:
+            run = self.runs.get(chapter)
+            self.recipe = Recipe.of((run and run.preset) or CHAPTERS[chapter].opens_on)
+            self.last_points = self.recipe.make()
         self.turn_to(chapter)
         self.bring_run_up_to_date()
 
@@ -122,12 +136,20 @@ class Workspace:
     def bring_run_up_to_date(self) -> None:
         """Give the open chapter a run, on `last_points`. Other points come in at its end."""
         chapter, points = self.view.chapter, self.last_points
-        if run := self.runs.get(chapter):
-            if chapter in SHARING and not run.latest_points.same_points(points):
-                run.go_to_end()
-                run.edit(with_data(run.state, points))
+        run, preset = self.runs.get(chapter), self._preset
+        if run and (chapter not in SHARING or run.latest_points.same_points(points)):
+            return
+        if run and (run.preset == preset or run.has_history or run.timeline.hand_set):
+            run.go_to_end()
+            run.edit(with_data(run.state, points))
+            run.preset = preset
+        elif run:  # Nothing was done on the points that it opened on.
+            start = starts.on_other_data(chapter, run.state.problem, run.preset, points, preset)
+            self.runs[chapter] = Run.of(start, preset)
+            self.set_option("view", starts.rebased(self.view, chapter, run.preset, preset))
         elif chapter in SHARING:
-            self.runs[chapter] = Run.of(starts.opening(chapter, points, self._preset))
+            own = {} if self.points_chosen else CHAPTERS[chapter].opens_with
+            self.runs[chapter] = Run.of(starts.opening(chapter, points, preset, own), preset)
         else:
             source = CHAPTERS[chapter].source
             own = {source: write_section(self.options[source]), "view": {"chapter": chapter}}
@@ -142,7 +164,7 @@ class Workspace:
         self.set_option("view", starts.rebased(self.view, chapter, was, preset))
         self.recipe, self.points_chosen = recipe, True
         self.runs = {name: run for name, run in self.runs.items() if name not in SHARING}
-        self.runs[chapter] = Run.of(start)
+        self.runs[chapter] = Run.of(start, preset)
 
     @property
     def _preset(self) -> str | None:
@@ -151,4 +173,8 @@ class Workspace:
 
 def _run_of(scenario: Scenario) -> Run:
     pins = tuple(ComparedRun(label, timeline_of(pin)) for label, pin in scenario.pins)
-    return Run(Transport(timeline_of(scenario)), pins)
+    return Run(
+        Transport(timeline_of(scenario)),
+        pins,
+        preset=scenario.recipe.preset if scenario.recipe else None,
+    )

@@ -22,7 +22,7 @@ from simulator.ui.pacer import QUICK_TURN, Pacer
 from simulator.ui.screen import Detail, Screen
 
 _CROWD, _DOTS = 150, ("dots", "top_dots")
-_AUTOMATIC = {"look", "keep", "lesson_go_on"}  # Commands that the page sends by itself.
+_AUTOMATIC = {"look", "embedded", "keep", "lesson_go_on"}  # Commands that the page sends by itself.
 logger = logging.getLogger(__name__)
 _OUR_FAULT = "through a fault of ours."
 
@@ -77,6 +77,7 @@ class App:
             self.screen, self._sent = Screen(), {}
             self.screen.context.notation = context.notation
             self.screen.looks.update(context.looks)
+            self.screen.context.embedded = context.embedded
             return None
         keeper = self.screen.keeper
         try:

@@ -13,7 +13,6 @@ from simulator.ui.chapters.screen import ChapterScreen
 from simulator.ui.controls import button
 from simulator.ui.feature import Feature
 from simulator.ui.html import EMPTY, command, join, tag
-from simulator.ui.views.axis_choice import axis_choice
 from simulator.ui.views.terms import meaning_of
 
 
@@ -23,19 +22,12 @@ def controls_regions(
     """What only a command can change."""
     pace = controls.step_unit(frame, chapter.units) if len(chapter.units) > 1 else None
     tabs = {name: name for name in chapter.tabs(frame)}
-    display = controls.group(
-        "Display",
-        axis_choice(frame),
-        controls.box(frame, "view.digits"),
-        controls.switch(frame, "view.log_scale") if chapter.offers_log_scale else None,
-        controls.switch(frame, "view.show_test") if frame.data.held_out.any() else None,
-    )
     return {
         "chapters": join(_chapter_link(frame, name, each.label) for name, each in CHAPTERS.items()),
         "actions": _buttons(frame, features, "masthead"),
         "pace": join(pace, controls.slider(frame, "view.speed", caption="Speed · Steps a second")),
-        "controls": join(chapter.controls(frame)),
-        "more": join(_rule_choice(frame), chapter.more(frame), display),
+        "controls": join(chapter.toolbar(frame)),
+        "more": join(chapter.more(frame)),
         "main-head": join(chapter.main_head(frame)),
         "side-head": controls.segments(
             "tab", "View", tabs, chapter.open_tab(frame), command("tab")
@@ -98,14 +90,6 @@ def _term(name: str) -> Markup:
 def _buttons(frame: Frame, features: Iterable[Feature], place: str) -> Markup:
     actions = {each.name: each.action(frame) for each in features if each.place == place}
     return join(tag("span.action", html, data_part=name) for name, html in actions.items() if html)
-
-
-def _rule_choice(frame: Frame) -> Markup | None:
-    """Only where the chapter teaches several rules that go step by step."""
-    rules = CHAPTERS[frame.view.chapter].stepping_rules
-    if len(rules) < 2:
-        return None
-    return controls.group("Learning", controls.menu(frame, "training.rule", rules))
 
 
 def _chapter_link(frame: Frame, name: str, label: str) -> Markup:

@@ -56,7 +56,7 @@ def button(
 
 
 def undo_buttons(frame: Frame) -> Markup:
-    """Redo keeps its place, unseen, until there is something to undo."""
+    """They keep their places, unseen, until there is something to undo."""
 
     def one(name: str, label: str, **attributes: Any) -> Markup:
         do, hint = name.lower(), f"{name} {label}".strip()
@@ -64,7 +64,10 @@ def undo_buttons(frame: Frame) -> Markup:
         return button(name, command(do), symbol=do, style="bare quiet", hint=hint, **attributes)
 
     unused = not (frame.undo_label or frame.redo_label)
-    return join(one("Undo", frame.undo_label), one("Redo", frame.redo_label, data_unused=unused))
+    return join(
+        one("Undo", frame.undo_label, data_unused=unused),
+        one("Redo", frame.redo_label, data_unused=unused),
+    )
 
 
 def segments(

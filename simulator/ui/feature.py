@@ -23,6 +23,7 @@ class PageContext:
     obey: Callable[[dict[str, Any]], None]  # Runs a command as if the page had sent it.
     links: Links = field(default_factory=Links)
     notation: Notation = AS_WRITTEN
+    embedded: bool = False
     dialog: str = ""  # The name of the feature whose dialog is open.
     notice: str = ""
     effects: list[dict[str, Any]] = field(default_factory=list)
@@ -30,6 +31,11 @@ class PageContext:
     looks: dict[str, Look] = field(
         default_factory=lambda: {name: Look(size) for name, size in USUAL_SIZES.items()}
     )
+
+    @property
+    def names_parts(self) -> bool:
+        """A lesson or an embed says which controls to hide, so it starts from all of them."""
+        return self.embedded or bool(self.session.lesson)
 
     def tell_page(self, kind: str, **details: Any) -> None:
         """Raise the event `lab:<kind>` on the page's document, after this turn is drawn."""

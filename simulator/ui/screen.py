@@ -98,6 +98,10 @@ class Screen:
                 size, THEMES[theme], zoom * shrink * (scales or {}).get(name, 1)
             )
 
+    @obeys("embedded")
+    def do_embedded(self) -> None:
+        self.context.embedded = True
+
     @obeys("point")
     def do_point(self, plot: str, action: str, u: float, v: float, reach: float = 12) -> None:
         if self._drawn_for != (self.chapter, self.session.data.extent):  # A queued click.

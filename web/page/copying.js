@@ -27,7 +27,7 @@ function completeLinks() {
 }
 
 function pageFacts() {
-  const parts = [...document.querySelectorAll(":is(#pace, #controls) [data-part]")];
+  const parts = [...document.querySelectorAll(":is(#pace, #controls, .extras) [data-part]")];
   return {
     address: location.origin + location.pathname,
     parts: parts.map((part) => part.dataset.part),

@@ -1,6 +1,6 @@
 // The page inside a course page: its options come from the address, as docs/teaching.md lists them.
 
-import { gates } from "lab/main.js";
+import { gates, openers } from "lab/main.js";
 
 const LARGEST_POSTER = 2_000_000; // Bytes, once inflated.
 const OWN_KEYS = ["embed", "theme", "notation", "hide", "lock", "poster"];
@@ -15,6 +15,7 @@ export const wake = woken.resolve;
 
 export function install() {
   if (!embedding) return document.getElementById("cover").remove();
+  openers.push(() => [{ do: "embedded" }]);
   const { dataset } = document.documentElement;
   Object.assign(dataset, { hide: embedding.get("hide") ?? "", lock: embedding.get("lock") ?? "" });
   const whole = fragment();

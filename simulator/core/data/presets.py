@@ -76,6 +76,14 @@ def _circles(stream: Stream, recipe: "Recipe") -> Points:
     return points + _scatter(stream, recipe.size, recipe.noise), inner
 
 
+def _ring(stream: Stream, recipe: "Recipe") -> Points:
+    """Evenly spread, so that even a few points leave no gap for a line to pass through."""
+    inner, turn = np.arange(recipe.size) % 2, np.arange(recipe.size) / recipe.size
+    radius = np.where(inner, 0.9 * np.sqrt(stream.uniform(recipe.size, 0.1, 1)), 2.2)
+    points = _polar(radius, 2 * np.pi * turn)
+    return points + _scatter(stream, recipe.size, recipe.noise), inner
+
+
 def _quadrants(stream: Stream, recipe: "Recipe") -> Points:
     points = _square(stream, recipe.size, 2.4)
     points += 0.2 * np.sign(points)
@@ -167,6 +175,7 @@ PRESETS = {
         "Three clouds", _clouds((-1.5, -1), (1.5, -1), (0, 1.5), reach=2), 60, 0.25, classes=3
     ),
     "gaussians": Preset("Gaussians", _clouds((-1.1, -1.1), (1.1, 1.1)), 400, 0.28, 0.5),
+    "ring": Preset("Ring", _ring, 32, 0.15, backprop={"model.hidden": (4,), "view.speed": 100.0}),
     "circles": Preset("Circles", _circles, 400, 0.05, 0.5),
     "noisy-circles": Preset("Noisy circles", _circles, 600, 0.5, 0.8, backprop=_ROOMY),
     "moons": Preset("Moons", _moons, 400, 0.2, 0.5),

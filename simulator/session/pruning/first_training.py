@@ -12,12 +12,10 @@ from simulator.core.model.changes import with_settings
 from simulator.core.model.state import Progress, State
 from simulator.core.pruning.retraining import grow
 from simulator.core.work import Work
-from simulator.session.comparison.compared import differing_keys
 from simulator.session.pruning.cuts import chosen_shape
 from simulator.session.pruning.jobs import PruningJobs
 from simulator.session.run import Run
 from simulator.session.session import Session
-from simulator.session.starts import opening
 
 
 class FirstTraining:
@@ -36,12 +34,8 @@ class FirstTraining:
         session = self._session
         if not self._is_new(session.state) or session.playing or session.job:
             return
-        swap, self._tried = self._may_swap(), session.state.weights
+        self._tried = session.state.weights
         self._jobs.submit("Training a network to prune", self._grow(), brief=True)
-        if swap:  # After the training, so that Undo comes back to a trained network too.
-            with session.action():
-                session.set({"data.preset": "moons"})
-            self.train_if_new()
 
     def regrow(self) -> None:
         """Start again from random weights, in the shape that the network had before its cuts."""
@@ -51,11 +45,14 @@ class FirstTraining:
         session.remember("training afresh")
         self._begin(start)
 
-    def adopt(self, state: State) -> None:
+    def adopt(self, run: Run) -> None:
         """Begin on another chapter's network, without its stops: here they have no control."""
+        state, session = run.state, self._session
         if state.progress.status == "diverged":
             raise InputError("That network has diverged. Lower its rate and train it again first.")
-        self._session.remember("taking the network")
+        session.remember("taking the network")
+        if run.preset and not session.workspace.points_chosen:
+            session.workspace.recipe, session.run.preset = Recipe.of(run.preset), run.preset
         state = with_settings(state, {"training.stop_error": None, "training.stop_epochs": None})
         self._begin(replace(state, progress=Progress(), memory={}))
 
@@ -70,7 +67,7 @@ class FirstTraining:
     def _begin(self, state: State) -> None:
         self._session.pause()
         self._session.restart(state)
-        self._session.workspace.points_chosen, self._tried = True, None
+        self._tried = None
         self.train_if_new()
 
     def _is_new(self, state: State) -> bool:
@@ -79,25 +76,8 @@ class FirstTraining:
         fresh = np.array_equal(state.weights, State.start(state.problem).weights)
         return fresh and not state.problem.obstacle
 
-    def _may_swap(self) -> bool:
-        """Points that were chosen are kept, and so are those that another chapter has worked on."""
-        chosen = self._session.workspace.points_chosen
-        return self.on_opening_clouds and not (chosen or self._worked_elsewhere())
-
-    def _worked_elsewhere(self) -> bool:
-        others = self._session.workspace.runs_elsewhere()
-        return any(_is_touched(chapter, run) for chapter, run in others.items())
-
 
 @cache
 def _opening_clouds() -> tuple[Recipe, Dataset]:
     recipe = Recipe.of(Recipe.preset)
     return recipe, recipe.make()
-
-
-def _is_touched(chapter: str, run: Run) -> bool:
-    if run.has_history or run.transport.part:
-        return True
-    state, usual = run.state, opening(chapter, run.state.problem.data, Recipe.preset)
-    retuned = differing_keys(state.problem, usual.problem)
-    return bool(retuned) or not np.array_equal(state.weights, usual.weights)

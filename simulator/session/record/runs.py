@@ -38,6 +38,7 @@ def write_run(writer: Writer, run: Run, *, replayed: bool = False) -> dict[str, 
         "part": run.transport.part,
         "race_stop": run.race_stop,
         "overtime": run.overtime,
+        "preset": run.preset,
     }
     return {key: value for key, value in written.items() if value}
 
@@ -51,6 +52,8 @@ def read_run(reader: Reader, given: dict[str, Any], unit: str) -> Run:
         COUNT.check("race_stop", given.get("race_stop", 0)),
         AMOUNT.check("overtime", given.get("overtime", 0)),
     )
+    if "preset" in given:
+        run.preset = setting_named("data.preset").check("The preset", given["preset"])
     run.transport.unfold(unit, COUNT.check("part", given.get("part", 0)))
     return run
 

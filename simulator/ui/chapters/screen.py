@@ -1,7 +1,8 @@
 """What every chapter has. A chapter overrides the views that it draws differently."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 from markupsafe import Markup
 
@@ -15,10 +16,11 @@ from simulator.ui.choice import ViewChoice
 from simulator.ui.commands import obeys
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import PageContext, Part
-from simulator.ui.html import Content
+from simulator.ui.html import Content, tag
 from simulator.ui.point_tools import PointTools
 from simulator.ui.pointer import Pointer
 from simulator.ui.views import sentences
+from simulator.ui.views.axis_choice import axis_choice
 from simulator.ui.views.curve import curve_of, learning_curve
 from simulator.ui.views.network.diagram import diagram
 from simulator.ui.views.network.edges import link_at
@@ -34,6 +36,27 @@ _LABEL_REACH = 28  # Pixels: to the ends of a weight's label.
 _QUICK_REPLAY = 2000  # Steps. Further than this from a checkpoint, scrubbing lands on it.
 
 
+@dataclass(frozen=True)
+class Extra:
+    """A control that waits in More settings, but is in the toolbar of a lesson or an embed."""
+
+    control: Content
+    of_model: bool = False
+
+
+Toolbar: TypeAlias = "Sequence[Content | Extra]"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A chapter's controls in More settings, by group."""
+
+    chapter: Sequence[Content] = ()
+    model: Sequence[Content] = ()
+    training: Sequence[Content] = ()
+    display: Sequence[Content] = ()
+
+
 class ChapterScreen(Part):
     units: tuple[str, ...] = ("phase", "sample", "epoch")  # What it offers to step by.
     offers_log_scale = True
@@ -47,13 +70,43 @@ class ChapterScreen(Part):
 
     # Controls, drawn again only after a command
 
-    def controls(self, frame: Frame) -> Content:
-        """The few that stand beside the transport."""
+    def controls(self, frame: Frame) -> Toolbar:
+        """The few that stand beside the transport, and any `Extra` ones."""
         return [controls.descent_mode(frame), controls.slider(frame, "training.rate")]
 
+    def settings(self, frame: Frame) -> Settings:
+        return Settings()
+
+    def toolbar(self, frame: Frame) -> Content:
+        return [
+            (each.control if self.context.names_parts else None)
+            if isinstance(each, Extra)
+            else each
+            for each in self.controls(frame)
+        ]
+
     def more(self, frame: Frame) -> Content:
-        """Groups for More settings."""
-        return None
+        """The same groups in the same order, in every chapter."""
+        own = self.settings(frame)
+
+        def extras(*, of_model: bool) -> Content:
+            found = (each for each in self.controls(frame) if isinstance(each, Extra))
+            waiting = [each.control for each in found if each.control and each.of_model == of_model]
+            return tag("div.extras", waiting) if waiting and not self.context.names_parts else None
+
+        display = [
+            axis_choice(frame),
+            controls.box(frame, "view.digits"),
+            controls.switch(frame, "view.log_scale") if self.offers_log_scale else None,
+            controls.switch(frame, "view.show_test") if frame.data.held_out.any() else None,
+        ]
+        groups = {
+            "This chapter": [extras(of_model=False), *own.chapter],
+            "Model": [extras(of_model=True), *own.model],
+            "Training": [_rule_choice(frame), *own.training],
+            "Display": [*display, *own.display],
+        }
+        return [controls.group(title, *fields) for title, fields in groups.items() if any(fields)]
 
     def main_head(self, frame: Frame) -> Content:
         return self.tools.toolbar(frame)
@@ -168,3 +221,9 @@ class ChapterScreen(Part):
             weights = state.weights.copy()
             weights[index] = _WEIGHT.parse("A weight", value)
             self.session.edit(state.edited(weights=weights), "typed weight")
+
+
+def _rule_choice(frame: Frame) -> Markup | None:
+    """Only where the chapter teaches several rules that go step by step."""
+    rules = frame.chapter.stepping_rules
+    return controls.menu(frame, "training.rule", rules) if len(rules) > 1 else None

@@ -33,9 +33,11 @@ class Compare(Feature):
         ]
         keep = f"Keep it on the plots and go back to its start. The last {MOST_COMPARED} stay."
         pin = _option("pin", "Pin this run", keep, command("pin_run"))
+        repeat = "Repeat this experiment over many seeds, or over values of a setting."
+        trials = _option("chart", "Trials", repeat, command("open", name="trials"))
         return tag(
             "div.compare",
-            controls.group("Change one thing", pin),
+            controls.group("Change one thing", pin, None if self.context.names_parts else trials),
             controls.group(
                 "Race from the same start", starts or tag("p.note", "No race suits this run.")
             ),

@@ -23,7 +23,7 @@ from simulator.ui.chapters.backprop.hidden_space import hidden_space
 from simulator.ui.chapters.backprop.own_working import own_title, own_working
 from simulator.ui.chapters.backprop.settings import network_controls, network_settings
 from simulator.ui.chapters.backprop.working import network_working
-from simulator.ui.chapters.screen import ChapterScreen, Draw
+from simulator.ui.chapters.screen import ChapterScreen, Draw, Settings, Toolbar
 from simulator.ui.commands import obeys
 from simulator.ui.controls import button
 from simulator.ui.drawing.picture import Look, Picture
@@ -43,14 +43,15 @@ class BackpropChapter(ChapterScreen):
         super().__init__(name, context, tools)
         self._attention = Attending(name, context)
 
-    def controls(self, frame: Frame) -> Content:
+    def controls(self, frame: Frame) -> Toolbar:
         return network_controls(frame)
 
-    def more(self, frame: Frame) -> Content:
+    def settings(self, frame: Frame) -> Settings:
         return network_settings(frame)
 
     def curve_head(self, frame: Frame) -> Content:
-        if not frame.problem.model.hidden:
+        trained = self.session.run.has_history or self.context.names_parts
+        if not (frame.problem.model.hidden and trained):
             return None
         hint = "Take this network to the Pruning chapter and cut its least useful neuron"
         do = command("prune_backprop")

@@ -32,7 +32,9 @@ _POOR_FIT = 0.2  # The share of training points wrong at which a flat curve is n
 def sentence(frame: Frame) -> str:
     """For a run that is in no trouble. A poor fit is told even in mid-batch, where Pause lands."""
     if not frame.state.progress.tick and not frame.trace:
-        return sentences.opening("Press Play, or click a neuron or weight to see its numbers.")
+        return sentences.opening(
+            frame.invitation or "Press Play, or click a neuron or weight to see its numbers."
+        )
     if advice := _overfitting(frame) or _underfitting(frame):
         stop = sentences.below_emax(frame) or f"Stopped at epoch {frame.state.progress.epochs:,}."
         return f"{stop} {advice}" if frame.status == "stopped" else advice

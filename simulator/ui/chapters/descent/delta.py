@@ -12,10 +12,10 @@ from simulator.ui.chapters.descent.least_squares import least_squares_working
 from simulator.ui.chapters.descent.optimiser_working import last_step_sentence, optimiser_working
 from simulator.ui.chapters.descent.rates import bound_text, rate_slider, regime_now, stability
 from simulator.ui.chapters.descent.screen import NEURONS, DescentChapter
-from simulator.ui.chapters.screen import Draw
+from simulator.ui.chapters.screen import Draw, Settings, Toolbar
 from simulator.ui.choice import ViewChoice
 from simulator.ui.commands import obeys
-from simulator.ui.html import Content, command
+from simulator.ui.html import command
 from simulator.ui.numbers import counted
 from simulator.ui.views.sentences import OUT_OF_RANGE
 
@@ -23,7 +23,7 @@ from simulator.ui.views.sentences import OUT_OF_RANGE
 class DeltaChapter(DescentChapter):
     _unfolded = ViewChoice("derivation", 1, bounds=(1, LINES), whole=True)
 
-    def controls(self, frame: Frame) -> Content:
+    def controls(self, frame: Frame) -> Toolbar:
         problem = frame.problem
         if not problem.rule.suits_surfaces:
             last = controls.button("Use the delta rule", command("use_delta_rule"))
@@ -38,11 +38,12 @@ class DeltaChapter(DescentChapter):
             last = None
         return [controls.descent_mode(frame, offers_mini=True), rate_slider(frame), last]
 
-    def more(self, frame: Frame) -> Content:
+    def settings(self, frame: Frame) -> Settings:
         problem, training = frame.problem, frame.problem.training
-        return [
-            controls.group(
-                "Training",
+        return Settings(
+            self.surface.settings(frame),
+            [controls.menu(frame, "model.output", NEURONS), *self.neuron_settings(frame)],
+            [
                 controls.box(frame, "training.batch"),
                 controls.choices(frame, "training.reduction") if problem.batch_size > 1 else None,
                 controls.choices(frame, "training.order", ("listed", "shuffled"))
@@ -54,10 +55,9 @@ class DeltaChapter(DescentChapter):
                 else controls.box(frame, "training.anneal_epochs"),
                 controls.box(frame, "training.stop_epochs"),
                 controls.box(frame, "training.stop_error"),
-            ),
-            self.neuron_settings(frame, controls.menu(frame, "model.output", NEURONS)),
-            self.surface.settings(frame),
-        ]
+            ],
+            [self.residuals_switch()],
+        )
 
     def own_tabs(self, frame: Frame) -> dict[str, Draw]:
         output = self.surface.output(frame.state)

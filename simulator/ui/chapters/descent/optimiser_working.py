@@ -56,7 +56,7 @@ def optimiser_working(frame: Frame, axes: Axes) -> Markup:
         return join(slope, tag("p.stage.note", "The matrices are too large to show at each step."))
     formula = optimiser.formula.replace("JᵀJ", "JᵀJ" + per_point(frame.problem)).replace("Jᵀe", "g")
     step = line("Step", formula, _step(frame, ahead, shown))
-    return join(slope, _curvature(frame, ahead, shown), step)
+    return join(slope, _curvature(frame, ahead, shown) if optimiser.solves else None, step)
 
 
 def optimiser_rule(frame: Frame) -> Markup:
@@ -69,7 +69,7 @@ def optimiser_rule(frame: Frame) -> Markup:
     )
     return join(
         line(_GRADIENT, "g = ∂E/∂w", "g points up the surface of the loss E."),
-        curvature,
+        curvature if optimiser.solves else None,
         line("Step", optimiser.formula, "Add some points to see the numbers."),
     )
 
@@ -81,7 +81,10 @@ def last_step_sentence(frame: Frame) -> str:
     if ground := level_ground(frame.state):
         return _LEVEL_GROUND[ground]
     if not trace:
-        return "The surface is the loss E. Click on it to pick a start, then press Step or Race."
+        return (
+            frame.invitation
+            or "The surface is the loss E. Click on it to pick a start, then press Step or Race."
+        )
     before, after, digits = next_step(trace.before), next_step(trace.after), frame.view.digits
     rose = after.error > before.error
     was, now = number(before.error, digits + 1), number(after.error, digits + 1)

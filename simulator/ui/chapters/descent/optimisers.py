@@ -22,7 +22,7 @@ from simulator.ui.chapters.descent.profile import profile
 from simulator.ui.chapters.descent.rates import rate_slider
 from simulator.ui.chapters.descent.screen import NEURONS, DescentChapter
 from simulator.ui.chapters.descent.standings import standings, verdict
-from simulator.ui.chapters.screen import Draw
+from simulator.ui.chapters.screen import Draw, Extra, Settings, Toolbar
 from simulator.ui.commands import obeys
 from simulator.ui.drawing.palette import ACCENT
 from simulator.ui.drawing.picture import Dots, Key, Look, Picture
@@ -36,14 +36,17 @@ class OptimisersChapter(DescentChapter):
     units = ("epoch",)
     looks_ahead = True
 
-    def controls(self, frame: Frame) -> Content:
+    def controls(self, frame: Frame) -> Toolbar:
         training = frame.problem.training
         solves = OPTIMISERS[training.optimiser].solves
         return [
             _surface_menu(frame),
-            controls.menu(frame, "model.output", NEURONS)
-            if frame.problem.objective.has_points
-            else None,
+            Extra(
+                controls.menu(frame, "model.output", NEURONS)
+                if frame.problem.objective.has_points
+                else None,
+                of_model=True,
+            ),
             controls.menu(frame, "training.optimiser"),
             controls.slider(frame, "training.damping") if solves else rate_slider(frame),
             controls.button(
@@ -55,17 +58,17 @@ class OptimisersChapter(DescentChapter):
             ),
         ]
 
-    def more(self, frame: Frame) -> Content:
+    def settings(self, frame: Frame) -> Settings:
         on_data = frame.problem.objective.has_points
         uses_momentum = frame.problem.optimiser.uses_momentum
-        training = controls.group(
-            "Training",
+        training = [
             controls.choices(frame, "training.reduction") if on_data else None,
             controls.box(frame, "training.momentum") if uses_momentum else None,
             _stop_box(frame),
-        )
-        neuron = self.neuron_settings(frame) if on_data else None
-        return [training, neuron, self.surface.settings(frame)]
+        ]
+        neuron = self.neuron_settings(frame) if on_data else []
+        display = [self.residuals_switch()] * on_data
+        return Settings(self.surface.settings(frame), neuron, training, display)
 
     def surface_note(self, frame: Frame) -> Content:
         if frame.problem.objective.uses_conditioning:

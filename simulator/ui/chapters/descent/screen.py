@@ -42,21 +42,21 @@ class DescentChapter(ChapterScreen):
         """Beside the title of the large surface."""
         return tag("span.note", "Click or drag to move the start", data_part="tools")
 
-    def neuron_settings(self, frame: Frame, *first: Content) -> Content:
-        return controls.group(
-            "Neuron",
-            first,
+    def neuron_settings(self, frame: Frame) -> list[Content]:
+        return [
             controls.choices(frame, "model.bias"),
             controls.choices(frame, "model.start"),
             controls.box(frame, "model.seed") if frame.problem.model.start == "random" else None,
             controls.switch(frame, "model.scaling"),
-            controls.tick_box(
-                "Show residuals",
-                command("residuals"),
-                on=self._residuals,
-                title="A stick or a halo at each point for its error, e = d − y.",
-                data_part="residuals",
-            ),
+        ]
+
+    def residuals_switch(self) -> Content:
+        return controls.tick_box(
+            "Show residuals",
+            command("residuals"),
+            on=self._residuals,
+            title="A stick or a halo at each point for its error, e = d − y.",
+            data_part="residuals",
         )
 
     def main_head(self, frame: Frame) -> Content:

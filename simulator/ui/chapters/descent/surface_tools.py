@@ -61,11 +61,11 @@ class SurfaceTools(Part):
         picture.gestures = "drag" if large else ""
         return picture
 
-    def settings(self, frame: Frame) -> Content:
+    def settings(self, frame: Frame) -> list[Content]:
         """Which slice to show, where there is a choice."""
         problem = frame.problem
         if problem.objective.own_weights or why_no_error_grid(problem) or problem.network.size == 2:
-            return None
+            return []
         (neurons, columns), names = problem.network.shapes[0], weight_names(problem)
         across, up = (axis % columns for axis in self.axes(frame.state))
         outputs = [neuron_name(problem, 1, unit) for unit in range(neurons)]
@@ -76,15 +76,14 @@ class SurfaceTools(Part):
             "best" if self.through_best else "now",
             command("slice_through"),
         )
-        return controls.group(
-            "Slice of the surface",
+        return [
             _menu("output", "Neuron", outputs, self.output(frame.state)) if neurons > 1 else None,
-            _menu("across", "Across", names, across),
-            _menu("up", "Up", names, up),
+            _menu("across", "Surface across", names, across),
+            _menu("up", "Surface up", names, up),
             controls.field("slice", "Other weights", through, element="div")
             if is_linear(problem) and other_weights(problem, self.axes(frame.state))
             else None,
-        )
+        ]
 
     def zoom_by(self, by: int) -> None:
         self.zoom = max(min(self.zoom + by, _MOST_ZOOM), -_MOST_ZOOM)
@@ -147,7 +146,12 @@ class SurfaceTools(Part):
             controls.button(label, command("zoom", by=by), symbol=symbol, style="small bare quiet")
             for label, by, symbol in (("Zoom out", -1, "minus"), ("Zoom in", 1, "plus"))
         )
-        swap = controls.button("Shrink" if large else "Enlarge", command("swap"), style="small")
+        swap = controls.button(
+            "Swap",
+            command("swap"),
+            style="small",
+            hint="Swap the places of the surface and the points",
+        )
         return tag(
             "div.surface-bar",
             tag("div.row", tag("span", "Start"), boxes, data_part="start"),

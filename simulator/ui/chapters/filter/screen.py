@@ -11,7 +11,7 @@ from simulator.ui import controls
 from simulator.ui.chapters.filter import charts, working
 from simulator.ui.chapters.filter.run import FilterRun
 from simulator.ui.chapters.filter.signals import signals
-from simulator.ui.chapters.screen import ChapterScreen, Draw
+from simulator.ui.chapters.screen import ChapterScreen, Draw, Settings, Toolbar
 from simulator.ui.commands import obeys
 from simulator.ui.controls import button
 from simulator.ui.drawing.picture import Look, Picture
@@ -30,21 +30,20 @@ class FilterChapter(ChapterScreen):
     def _run(self) -> FilterRun:
         return FilterRun(self.session.timeline)
 
-    def controls(self, frame: Frame) -> Content:
+    def controls(self, frame: Frame) -> Toolbar:
         return [
             controls.slider(frame, "training.rate"),
             controls.slider(frame, "filter.colour"),
         ]
 
-    def more(self, frame: Frame) -> Content:
-        return controls.group(
-            "Filter and signals",
-            controls.box(frame, "filter.taps"),
+    def settings(self, frame: Frame) -> Settings:
+        made_of = [
             controls.box(frame, "filter.samples"),
             controls.box(frame, "filter.seed"),
             controls.slider(frame, "filter.noise"),
             controls.box(frame, "filter.changes"),
-        )
+        ]
+        return Settings(made_of, [controls.box(frame, "filter.taps")])
 
     def main_head(self, frame: Frame) -> Content:
         restore = command("set", key="filter.changes", value="")

@@ -11,14 +11,14 @@ from simulator.ui.chapters.perceptron.line_tool import LineTool
 from simulator.ui.chapters.perceptron.sentence import sentence
 from simulator.ui.chapters.perceptron.theorem import theorem, why_inseparable
 from simulator.ui.chapters.perceptron.weight_arrows import add_arrows
-from simulator.ui.chapters.screen import ChapterScreen, Draw
+from simulator.ui.chapters.screen import ChapterScreen, Draw, Extra, Settings, Toolbar
 from simulator.ui.choice import ViewChoice
 from simulator.ui.commands import obeys
 from simulator.ui.controls import button
 from simulator.ui.drawing.palette import ACCENT, CLEAR
 from simulator.ui.drawing.picture import Dots, Label, Look, Picture
 from simulator.ui.feature import PageContext
-from simulator.ui.html import Content, command, tag
+from simulator.ui.html import command, tag
 from simulator.ui.point_tools import PointTools
 from simulator.ui.pointer import Pointer
 from simulator.ui.views.plane import point_size
@@ -34,43 +34,42 @@ class PerceptronChapter(ChapterScreen):
         super().__init__(name, context, tools)
         self._line = LineTool(self.session)
 
-    def controls(self, frame: Frame) -> Content:
+    def controls(self, frame: Frame) -> Toolbar:
         pick = button(
             "Pick next",
             command("pick_next"),
             hint="Press this, then click a point on the plane: the next Step learns from it",
             aria_pressed=str(self._picking).lower(),
             data_part="pick",
+            popovertarget="drawer",
+            popovertargetaction="hide",
         )
-        return [super().controls(frame), pick]
+        return [*super().controls(frame), Extra(pick)]
 
-    def more(self, frame: Frame) -> Content:
+    def settings(self, frame: Frame) -> Settings:
         model, key = frame.problem.model, "model.output"
         codes = {"sign": "±1", "step": "0/1"}
         coding = controls.segments(key, "Targets", codes, model.output, command("set", key=key))
-        return [
-            controls.group(
-                "Neuron",
-                controls.choices(frame, "model.start"),
-                controls.box(frame, "model.seed"),
-                controls.choices(frame, "model.bias"),
-                controls.switch(frame, "model.scaling"),
-            ),
-            controls.group(
-                "Conventions",
+        return Settings(
+            chapter=[
                 controls.field(key, "Targets", coding, "With ±1 a mistake moves w by 2µx.", "div"),
                 controls.choices(frame, "training.tie"),
-            ),
-            controls.group(
-                "Training",
-                controls.menu(frame, "training.order"),
+            ],
+            model=[
+                controls.choices(frame, "model.bias"),
+                controls.choices(frame, "model.start"),
+                controls.box(frame, "model.seed"),
+                controls.switch(frame, "model.scaling"),
+            ],
+            training=[
                 controls.box(frame, "training.batch"),
-                controls.box(frame, "training.stop_epochs"),
                 controls.choices(frame, "training.reduction")
                 if frame.problem.batch_size > 1
                 else None,
-            ),
-        ]
+                controls.menu(frame, "training.order"),
+                controls.box(frame, "training.stop_epochs"),
+            ],
+        )
 
     def main(self, frame: Frame, look: Look) -> Picture:
         picture, data = super().main(frame, look), frame.data

@@ -26,13 +26,14 @@ from simulator.session.pruning.first_training import FirstTraining
 from simulator.session.pruning.jobs import PruningJobs
 from simulator.session.pruning.pruner import CUT_SECONDS, Pruner
 from simulator.session.pruning.scorer import Scorer
+from simulator.session.run import Run
 from simulator.ui import controls
 from simulator.ui.chapters.pruning import charts, network, words, working
 from simulator.ui.chapters.pruning.closing import closing_up
 from simulator.ui.chapters.pruning.focus import Focus, plane_with_preview
 from simulator.ui.chapters.pruning.pair import side_by_side
 from simulator.ui.chapters.pruning.toolbar import moons_offer, more_settings, toolbar
-from simulator.ui.chapters.screen import ChapterScreen, Draw
+from simulator.ui.chapters.screen import ChapterScreen, Draw, Settings, Toolbar
 from simulator.ui.choice import ViewChoice
 from simulator.ui.commands import obeys
 from simulator.ui.drawing.picture import Look, Picture
@@ -64,13 +65,15 @@ class PruningChapter(ChapterScreen):
 
     # Controls
 
-    def controls(self, frame: Frame) -> Content:
+    def controls(self, frame: Frame) -> Toolbar:
         return toolbar(frame, self.scorer.settings)
 
-    def more(self, frame: Frame) -> Content:
+    def settings(self, frame: Frame) -> Settings:
         return more_settings(frame, self.scorer.settings, can_take=self._backprop() is not None)
 
     def curve_head(self, frame: Frame) -> Content:
+        if not (self.session.run.has_history or self.context.names_parts):
+            return None
         return controls.segments("against", "Against", _CURVES, self._curve, command("pick_curve"))
 
     # Views
@@ -206,12 +209,13 @@ class PruningChapter(ChapterScreen):
 
     @obeys("take_backprop")
     def do_take_backprop(self) -> None:
-        state = self._backprop()
-        if state is None:
+        if not (run := self._backprop()):
             raise InputError("The Backprop chapter has no network on these points yet.")
-        self._first_training.adopt(state)
+        self._first_training.adopt(run)
         self.tab = ""
-        self.session.set({"pruning.remove": "neurons" if state.problem.model.hidden else "weights"})
+        self.session.set(
+            {"pruning.remove": "neurons" if run.state.problem.model.hidden else "weights"}
+        )
 
     @obeys("pick_curve")
     def do_pick_curve(self, value: str) -> None:
@@ -283,6 +287,10 @@ class PruningChapter(ChapterScreen):
         """A pick lapses when the network changes, since its number may then be another's."""
         return f"{moment(self.session.state)} {self.scorer.settings.remove} {item}"
 
-    def _backprop(self) -> State | None:
-        state = self.session.run_of("backprop")
-        return state if state and state.problem.data.same_points(self.session.data) else None
+    def _backprop(self) -> Run | None:
+        """If it is on these points, or the student has chosen none and its own can come too."""
+        workspace = self.session.workspace
+        run = workspace.runs.get("backprop")
+        if run and workspace.points_chosen:
+            return run if run.state.problem.data.same_points(self.session.data) else None
+        return run

@@ -10,11 +10,12 @@ from simulator.core.pruning.weight_scores import WeightScore
 from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
 from simulator.ui import controls
-from simulator.ui.html import Content, command, tag
+from simulator.ui.chapters.screen import Extra, Settings, Toolbar
+from simulator.ui.html import command, tag
 from simulator.ui.numbers import number
 
 
-def toolbar(frame: Frame, settings: Pruning) -> Content:
+def toolbar(frame: Frame, settings: Pruning) -> Toolbar:
     prune = controls.button(
         "Prune", command("prune"), symbol="cut", style="prune", data_part="prune"
     )
@@ -27,38 +28,36 @@ def toolbar(frame: Frame, settings: Pruning) -> Content:
     )
     return [
         tag("div.row.presses", prune, automatic),
-        controls.choices(frame, "pruning.remove"),
+        Extra(controls.choices(frame, "pruning.remove")),
         controls.menu(frame, "pruning.score" if settings.of_neurons else "pruning.weight_score"),
-        _how_many(settings.share),
-        _repairs(settings),
+        Extra(_how_many(settings.share)),
+        Extra(_repairs(settings)),
     ]
 
 
-def more_settings(frame: Frame, settings: Pruning, *, can_take: bool) -> Content:
+def more_settings(frame: Frame, settings: Pruning, *, can_take: bool) -> Settings:
     take = controls.button("Take Backprop's network", command("take_backprop"))
-    return [
-        controls.group(
-            "Auto-prune",
+    return Settings(
+        chapter=[
+            tag("p.note.subheading", "Where Auto-prune stops"),
             controls.box(frame, "pruning.keep"),
             None if settings.keep else controls.slider(frame, "pruning.tolerance"),
-        ),
-        controls.group(
-            "Retraining",
+        ],
+        training=[
             controls.box(frame, "pruning.epochs"),
             controls.menu(frame, "training.optimiser", network_optimisers()),
             controls.slider(frame, "training.rate"),
             controls.box(frame, "training.batch"),
-        ),
-        controls.group(
-            "The network to prune",
+        ],
+        model=[
             controls.box(frame, "model.hidden"),
             controls.menu(frame, "model.activation"),
             controls.box(frame, "model.seed"),
             controls.box(frame, "pruning.seed") if settings.by_chance else None,
             controls.button("Train afresh", command("regrow"), symbol="reset"),
             take if can_take else None,
-        ),
-    ]
+        ],
+    )
 
 
 def moons_offer() -> Markup:

@@ -75,6 +75,8 @@ class TrialsDialog(Feature):
         return self.session.workspace.trials
 
     def action(self, frame: Frame) -> Content:
+        if not self.context.names_parts:  # It is then in Compare.
+            return None
         return button(
             "Trials",
             command("open", name=self.name),
