@@ -20,6 +20,7 @@ from simulator.ui.drawing.canvas import Canvas
 from simulator.ui.drawing.layers import layers
 from simulator.ui.screen import Screen
 
+CLOUDS = {"data": {"preset": "separable"}}
 TYPED = ["0", "1", "2", "3", "-1", "0.5", "7", "900", "1e-9", "1e99", "all", "", "x", "3, 2", "max"]
 
 
@@ -285,8 +286,8 @@ def change(key, value):
 
 
 def opened(chapter, data=None, **settings):
-    """A lazy page, drawn once, on which Step takes an epoch."""
-    page = Page(lazy=True)
+    """A lazy page, drawn once, on which Step takes an epoch. But for Pruning, on the two clouds."""
+    page = Page(None if chapter == "pruning" else CLOUDS, lazy=True)
     page.session.set({"view.chapter": chapter, "view.unit": "epoch"})
     if data is not None:
         page.session.replace_points(data, None, "data")

@@ -320,7 +320,10 @@ class Session:
     def _take_back(self, take_back: Callable[[], None], done: str, label: str) -> None:
         self._interrupt()
         workspace, chapter, self._notice = self.workspace, self.view.chapter, str
+        ahead, shown = self.run.has_future, self.state
         take_back()
+        if label and ahead and self.state is shown and not self.run.has_future:
+            self._tell(f"{done}: {label}, which lay ahead of this moment.")
         if self.workspace is workspace and self.view.chapter != chapter:
             self._tell(notices.taken_back_elsewhere(done, label, self.view.chapter))
 

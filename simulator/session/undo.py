@@ -91,7 +91,7 @@ class Change:
         if now.recipe != before.recipe:  # Each data set brings a speed that suits it.
             now.set_option("view", replace(now.view, **before.pace_of(now.view.chapter)))
         now.recipe, now.last_points = before.recipe, before.points
-        now.points_chosen = before.points_chosen
+        now.points_chosen, now.name = before.points_chosen, before.name
         now.bring_run_up_to_date()
 
 

@@ -28,6 +28,10 @@ PACE = ("unit", "speed", "axis")  # Of the view's settings, each chapter has its
 MOST_UNDOS, MOST_COMPARISONS = 100, 4
 
 
+def _new_name() -> str:
+    return os.urandom(8).hex()
+
+
 @dataclass(eq=False)
 class Workspace:
     options: dict[str, Any]  # An instance of each of scenario.sections.OPTIONS.
@@ -40,7 +44,8 @@ class Workspace:
     trials: "Trials | None" = None
     comparisons: deque[Comparison] = field(default_factory=lambda: deque(maxlen=MOST_COMPARISONS))
     # The rest is not saved.
-    name: str = field(default_factory=lambda: os.urandom(8).hex())  # Of its entry in My work.
+    name: str = field(default_factory=_new_name)  # Of its entry in My work.
+    title: str = ""  # For that entry, if it came from a file that had been given a name.
     as_found: bool = False  # Whether it is unchanged, and can be had again from where it came.
     damage: str = ""  # What could not be read, when it was opened.
     lesson: Any = None  # The place in a guided lesson.
@@ -163,6 +168,8 @@ class Workspace:
         start = starts.on_other_data(chapter, problem, was, data, preset)
         self.set_option("view", starts.rebased(self.view, chapter, was, preset))
         self.recipe, self.points_chosen = recipe, True
+        if not self.lesson and any(run.has_history for run in self.runs_elsewhere().values()):
+            self.name = _new_name()  # Undo lasts only for the visit, so that work keeps its entry.
         self.runs = {name: run for name, run in self.runs.items() if name not in SHARING}
         self.runs[chapter] = Run.of(start, preset)
 

@@ -48,8 +48,7 @@ class Screen:
         self.looks = self.context.looks
         self._drawn_for: object = None
         self._tools = PointTools(self.context)
-        self._chapters: dict[str, tuple[ChapterScreen, Handlers]] = {}
-        self._chapters_of: object = None
+        self._open: tuple[object, ChapterScreen, Handlers] | None = None
         self.keeper = Keeper(self.context)
         self._features = [self.keeper, *(kind(self.context) for kind in FEATURES)]
         self._motion = Motion(self.context, self._picture)
@@ -178,14 +177,13 @@ class Screen:
         return picture_in(self.context.notation, self._picture(plot, self.frame(), look))
 
     def _open_chapter(self) -> tuple[ChapterScreen, Handlers]:
-        """Made afresh for other work, since what was in hand belonged to the old."""
+        """Made afresh at each opening: all that lasts is in the workspace."""
         name = self.session.view.chapter
-        if self._chapters_of is not self.session.workspace:
-            self._chapters_of, self._chapters = self.session.workspace, {}
-        if name not in self._chapters:
+        if not self._open or self._open[0] != (self.session.workspace, name):
             chapter = screen_of(name)(name, self.context, self._tools)
-            self._chapters[name] = chapter, handlers_of([chapter], self._handlers)
-        return self._chapters[name]
+            handlers = handlers_of([chapter], self._handlers)
+            self._open = (self.session.workspace, name), chapter, handlers
+        return self._open[1:]
 
     def _picture(self, plot: str, frame: Frame, look: Look) -> Picture:
         if plot != "dialog":

@@ -1,6 +1,7 @@
 """What the page is handed to store, when, and what it costs if some of it is damaged."""
 
 import json
+from base64 import b64encode
 from pathlib import Path
 
 import pytest
@@ -164,3 +165,20 @@ def test_a_file_edited_by_hand_opens_as_edited():
     page = Page(document)
     assert (page.state.problem.training.rate, page.state.progress.steps) == (0.25, 3)
     assert "without its history" in page.text("notice")
+
+
+def test_new_data_leaves_other_chapters_training_in_an_entry_of_its_own():
+    page = Page().open("optimisers").step(4).open("backprop")
+    before = page.work["work"]
+    page.do("preset", name="moons").do("preset", name="xor")
+    assert len(page.stored) == 2
+    assert Page(stored=page.stored, resume=[before]).open("optimisers").state.progress.steps == 4
+    assert page.press("undo", "undo").work["work"] == before
+
+
+def test_a_file_that_was_given_a_name_keeps_it():
+    content = b64encode(Page().step().download("save_file").encode()).decode()
+    assert (
+        entry(Page().do("read_file", name="Homework 1.json", base64=content))["title"]
+        == "Homework 1"
+    )

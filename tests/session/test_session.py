@@ -100,7 +100,7 @@ def test_play_follows_the_same_path_as_step(unit, batch, speed):
 @pytest.mark.quick
 def test_in_batch_the_changes_add_up_while_the_weights_wait():
     session = Session()
-    session.set({"view.chapter": "delta", "training.batch": "all"})
+    session.set({"view.chapter": "delta", "data.preset": "separable", "training.batch": "all"})
     start = session.state
     for shown in range(1, 20):
         session.step()
@@ -134,6 +134,7 @@ def test_an_edit_that_drops_the_future_can_be_undone():
 
 def test_chapters_share_points_and_keep_their_own_runs():
     session = Session()
+    session.set({"data.preset": "separable"})
     obey(session, "leap", 7)
     weights = session.state.weights.tolist()
     session.set({"view.chapter": "backprop", "model.output": "logistic"})

@@ -126,6 +126,15 @@ def last_report(timeline: Timeline) -> CutReport | None:
     return report.retrained(timeline.state, "now") if report else None
 
 
+def points_changed(timeline: Timeline) -> bool:
+    """Whether a cut that led here was made on other points."""
+    now = timeline.state
+    cut = (edit for edit in timeline.edits if 0 < edit.progress.cuts <= now.progress.cuts)
+    notes = (timeline.notes.get(edit.progress.cuts) for edit in cut)
+    made = (note.after.problem.data for note in notes if isinstance(note, CutNote))
+    return any(data is not now.problem.data for data in made)
+
+
 def alike(one: State, other: State) -> bool:
     """The timeline copies a state to give it a tick, and the copy is the same network."""
     ours, theirs = ((s.problem.data, s.problem.model, s.problem.training) for s in (one, other))

@@ -29,6 +29,13 @@ class FirstTraining:
         recipe, data = _opening_clouds()
         return self._session.recipe == recipe and self._session.data.same_points(data)
 
+    @property
+    def is_untrained(self) -> bool:
+        state = self._session.state
+        if self._session.timeline.furthest.progress.tick or state.problem.obstacle:
+            return False
+        return np.array_equal(state.weights, State.start(state.problem).weights)
+
     def train_if_new(self) -> None:
         """Train a network that has neither been trained nor been given its weights."""
         session = self._session
@@ -71,10 +78,7 @@ class FirstTraining:
         self.train_if_new()
 
     def _is_new(self, state: State) -> bool:
-        if self._session.timeline.furthest.progress.tick or state.weights is self._tried:
-            return False
-        fresh = np.array_equal(state.weights, State.start(state.problem).weights)
-        return fresh and not state.problem.obstacle
+        return self.is_untrained and state.weights is not self._tried
 
 
 @cache

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from simulator.ui.drawing.palette import css
-from simulator.ui.drawing.picture import Dots, Image, Look, Mark, Picture
+from simulator.ui.drawing.picture import Dots, Image, Look, Mark, Picture, Segments
 from simulator.ui.drawing.svg import svg
 
 LONGEST_POSTER = 24_000  # Characters.
@@ -16,9 +16,13 @@ _MOST_CELLS, _MOST_DOTS = 50, 400
 
 def poster(picture: Picture, look: Look) -> str:
     """SVG, deflated, in base64url. Empty if it would be too long."""
-    drawing = _light_svg(picture, look, _MOST_CELLS, _MOST_DOTS)
-    packed = urlsafe_b64encode(zlib.compress(drawing.encode(), 9)).decode().rstrip("=")
-    return packed if len(packed) <= LONGEST_POSTER else ""
+    plain = replace(picture, marks=[m for m in picture.marks if not isinstance(m, Segments)])
+    for each in (picture, plain):  # Contours take the most room, and the shading shows the same.
+        drawing = _light_svg(each, look, _MOST_CELLS, _MOST_DOTS)
+        packed = urlsafe_b64encode(zlib.compress(drawing.encode(), 9)).decode().rstrip("=")
+        if len(packed) <= LONGEST_POSTER:
+            return packed
+    return ""
 
 
 def thumbnail(picture: Picture, look: Look) -> str:

@@ -38,7 +38,7 @@ class Keeper(Feature):
         self._begin(self.session.workspace)
 
     def _begin(self, workspace: Workspace) -> None:
-        self._workspace, self._writer = workspace, Writer()
+        self._workspace, self._name, self._writer = workspace, workspace.name, Writer()
         self._stored: set[int] = set()
         self._head = ""
         self._unchanged: object = None
@@ -91,10 +91,13 @@ class Keeper(Feature):
         """After any command, in case it has opened other work."""
         workspace = self.session.workspace
         if not self._on:
-            self._workspace = workspace
+            self._workspace, self._name = workspace, workspace.name
             return
-        if workspace.name != self._workspace.name:
-            self._keep(with_picture=True)
+        if workspace.name != self._name:
+            if workspace is self._workspace:  # It has moved on to another entry, and so changed.
+                workspace.as_found = False
+            else:
+                self._keep(with_picture=True)
             self._begin(workspace)
         if workspace is not self._workspace:  # The next step of a lesson.
             self._workspace, self._unchanged = workspace, None
@@ -157,7 +160,7 @@ class Keeper(Feature):
             parts={str(number): texts[number] for number in texts.keys() - self._stored},
             dropped=[str(number) for number in self._stored - texts.keys()],
             whole=whole,
-            title=visit.lesson.title if visit else _title(workspace),
+            title=visit.lesson.title if visit else workspace.title or _title(workspace),
             picture=shown and thumbnail(shown, self.context.looks["main"]),
             picture_due=self._picture_due,
             lesson=bool(visit),

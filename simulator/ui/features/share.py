@@ -11,6 +11,7 @@ from simulator.ui.features.exports import export_buttons
 from simulator.ui.html import Content, command, tag
 from simulator.ui.views.data_parts import LOCAL_ADDRESS, copy_row, file_button, section
 
+FILE_STEM = "perceptron-lab"
 _LINK_HOLDS = "Opens this chapter’s points, settings and runs, ready for the same next step."
 
 
@@ -54,7 +55,7 @@ class Share(Feature):
 
     @obeys("save_file")
     def do_save_file(self) -> None:
-        name = f"perceptron-lab-{self.session.view.chapter}.json"
+        name = f"{FILE_STEM}-{self.session.view.chapter}.json"
         self.context.tell_page("download", name=name, text=file_text(self.session.workspace))
 
     def _link_controls(self) -> list[Content]:

@@ -85,7 +85,7 @@ def test_a_data_set_names_the_settings_that_it_brings_and_the_pins_that_it_clear
     page = Page(lazy=True)
     page.set("view.chapter", "backprop")
     page.do("preset", name="circles")
-    assert not notice(page)
+    assert notice(page) == "To suit these points, now using: layer sizes 6."
     page.do("step")
     page.do("pin_run")
     page.do("preset", name="noisy-circles")

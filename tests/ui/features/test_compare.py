@@ -7,11 +7,11 @@ from simulator.scenario.chapters import CHAPTERS
 from simulator.session.comparison.compared import PINNED
 from simulator.session.comparison.races import races
 from simulator.session.record.documents import file_text
-from tests.page import Page
+from tests.page import CLOUDS, Page
 
 
 def racing(chapter, name, **settings):
-    page = Page(lazy=True)
+    page = Page(CLOUDS, lazy=True)
     page.set("view.chapter", chapter)
     for key, value in settings.items():
         page.set(f"training.{key}", value)

@@ -17,6 +17,7 @@ from simulator.session.pruning.cuts import (
     is_changed_since_cut,
     last_report,
     moment,
+    points_changed,
     present_press,
     present_report,
     sizes_visited,
@@ -112,6 +113,8 @@ class PruningChapter(ChapterScreen):
             return problem
         if frame.playing:
             return "Training. Whatever has been cut stays cut. Pause to score the network again."
+        if self._first_training.is_untrained:
+            return "Training the network first." if self.session.job else words.UNTRAINED
         if press := present_press(frame.timeline):
             return words.press_sentence(press)
         if record := present_report(frame.timeline):
@@ -120,7 +123,7 @@ class PruningChapter(ChapterScreen):
             return words.CHANGED
         original = unpruned(frame.timeline)
         if original.parameters > state.parameters and not settings.guess:
-            return words.so_far(original, state)
+            return words.so_far(original, state, on_other_points=points_changed(frame.timeline))
         return words.opening(state, settings, too_easy=self._offers_moons(frame))
 
     def totals(self, frame: Frame) -> list[tuple[str, str]]:
@@ -167,7 +170,8 @@ class PruningChapter(ChapterScreen):
         """An uncut network of another shape is trained afresh, not added to."""
         session, was = self.session, self.session.state.problem.network.sizes
         session.set({key: setting_named(key).parse(key, value)})
-        if session.state.problem.network.sizes != was and not session.timeline.tick:
+        reshaped = key.startswith("model.") and session.state.problem.network.sizes != was
+        if reshaped and not session.timeline.tick:
             session.restart(State.start(session.state.problem))
 
     @obeys("prune")

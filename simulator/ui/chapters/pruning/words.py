@@ -11,6 +11,7 @@ from simulator.session.pruning.cuts import CutReport, Press
 from simulator.ui.numbers import counted, number, percent
 from simulator.ui.views.names import link_name, neuron_name
 
+UNTRAINED = "This network has not been trained, so its scores mean little. Press Play first."
 CHANGED = "The network was changed after its last cut, so cuts now count from here. Play trains it."
 _REPAIRED = {
     "fold": "once its average is folded (added) into the bias",
@@ -102,10 +103,13 @@ def press_sentence(press: Press) -> str:
     return f"{shrunk} Retrain may win some back." if lost and not epochs else shrunk
 
 
-def so_far(original: State, state: State) -> str:
+def so_far(original: State, state: State, *, on_other_points: bool) -> str:
     """For a pruned network that has been trained on, or has come in a link."""
     sizes = f"{original.parameters:,} to {counted(state.parameters, 'parameter')}"
-    return f"Pruned from {sizes}: {_then_and_now(original, state)} Before/after shows both."
+    measured = "on the points as they are now, " * on_other_points
+    return (
+        f"Pruned from {sizes}: {measured}{_then_and_now(original, state)} Before/after shows both."
+    )
 
 
 def _then_and_now(start: State, end: State) -> str:

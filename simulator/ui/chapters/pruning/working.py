@@ -11,7 +11,7 @@ from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.surgery import LAST_PATH
 from simulator.core.pruning.weight_scores import WeightScore
 from simulator.session.frame import Frame
-from simulator.session.pruning.cuts import CutReport
+from simulator.session.pruning.cuts import CutReport, points_changed
 from simulator.ui.chapters.pruning import words
 from simulator.ui.chapters.pruning.evidence import scatter
 from simulator.ui.chapters.pruning.focus import Focus
@@ -97,6 +97,8 @@ def _ledger(frame: Frame, focus: Focus, record: CutReport | None) -> Markup:
     if record:
         title = [title, ": ", words.item_name(record.before, record.settings, record.item)]
         body = _stages(record, words.measure(frame.state))
+    elif points_changed(frame.timeline):
+        body = tag("p.note", "It was measured on other points. Before/after uses the present ones.")
     retrain = button(
         "Retrain",
         command("retrain"),

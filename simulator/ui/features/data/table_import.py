@@ -4,6 +4,7 @@ from base64 import b64decode
 from codecs import BOM_UTF8
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any
 
 from simulator.core.data.dataset import Dataset
@@ -23,6 +24,7 @@ from simulator.ui.commands import obeys
 from simulator.ui.feature import Feature, PageContext
 from simulator.ui.features.data import table_preview as view
 from simulator.ui.features.data.data_sets import bring_points
+from simulator.ui.features.share import FILE_STEM
 from simulator.ui.html import Content
 from simulator.ui.numbers import counted
 from simulator.ui.views.data_parts import data_tabs
@@ -101,7 +103,9 @@ class TableImport(Feature):
             raise InputError("The browser could not read that. Choose one file, not a folder.")
         content = b64decode(base64)
         if _is_scenario_name(name) or content.removeprefix(BOM_UTF8).lstrip().startswith(b"{"):
-            self.session.open(parse_work(content, "file"), "opening the file")
+            workspace = parse_work(content, "file")
+            workspace.title = "" if name.startswith(FILE_STEM) else PurePath(name).stem[:200]
+            self.session.open(workspace, "opening the file")
             self.context.dialog = ""
         else:
             self._begin(name, content)

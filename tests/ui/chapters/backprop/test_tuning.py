@@ -88,5 +88,5 @@ def test_the_step_on_show_keeps_the_optimiser_that_took_it():
     page.do("step")
     page.set("training.optimiser", "adam")
     regions = page.read()
-    assert regions["sentence"].startswith("Levenberg-Marquardt turned")
+    assert regions["sentence"].startswith("Levenberg-Marquardt solved")
     assert "JᵀJ" in regions["working"]

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from simulator.session.phases import phases
-from tests.page import Page, dotted, opened
+from tests.page import CLOUDS, Page, dotted, opened
 
 FUNCTIONS = {
     "tanh": math.tanh,
@@ -22,7 +22,7 @@ FUNCTIONS = {
 
 
 def backprop(**settings):
-    page = Page(lazy=True)
+    page = Page(CLOUDS, lazy=True)
     page.session.set({"view.chapter": "backprop"})
     for key, value in dotted(settings).items():
         page.session.set({key: value})

@@ -316,7 +316,7 @@ def test_a_press_that_stops_pruning_says_so(press):
 
 
 def test_all_scores_are_drawn_and_saved_at_their_true_accuracy():
-    page = loaded("pruning")
+    page = loaded("pruning", data={"preset": "moons"})
     page.do("tab", value="All scores")
     rows = page.download_rows("save_lines", plot="side")
     picture, lines = page.draw()["side"], page.marks(Line, "side")
