@@ -221,9 +221,10 @@ class Page:
         return self.screen.regions(frame)
 
     def text(self, region):
-        """With a space for each tag."""
+        """With a space for each tag, but for those that only name a number."""
         html = (self.read() if self.lazy else self.html)[region]
-        return " ".join(unescape(re.sub(r"<[^>]*>", " ", str(html))).split())
+        html = re.sub(r'<span data-of="[^"]*">([^<]*)</span>', r"\1", str(html))
+        return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
 
     def words(self, region, *commands):
         """With nothing for the tags."""

@@ -94,4 +94,6 @@ def text_in(notation: Notation, text: str, *, italic: bool = False) -> str:
         own = notation.symbols[AS_WRITTEN.symbols.index(found[0])]
         return f"<var>{own}</var>" if italic and own.isascii() else own
 
-    return _SYMBOL.sub(symbol, text).replace(_KEEP, "")
+    written = _SYMBOL.sub(symbol, text).replace(_KEEP, "")
+    # In one piece still, or a flex box would lay out each run of text by itself.
+    return f"<span>{written}</span>" if italic and "<var>" in written else written

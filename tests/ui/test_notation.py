@@ -121,3 +121,24 @@ def test_a_saved_picture_and_an_embed_keep_the_notation():
     assert "Error e = t − o" in page.download("save_picture", plot="main", kind="svg")
     page.do("open", name="embed").do("embed_from", address="https://example.edu/", parts=[])
     assert "notation=mitchell" in page.html["dialog-body"]
+
+
+@pytest.mark.parametrize("chapter", ["perceptron", "delta", "backprop"])
+def test_a_users_own_names_are_never_rewritten(chapter):
+    """The same table under two sets of names must read the same, but for those names."""
+
+    def seen(names):
+        first, second, one, other = names
+        rows = "".join(f"{n},{n * n % 7},{(one, other)[n % 2]}\n" for n in range(12))
+        page = reading("hagan", {"view": {"chapter": chapter}}).do("open", name="import")
+        page.do("read_text", values={"text": f"{first},{second},kind\n{rows}"})
+        texts = [read_out(page.html["dialog-body"])]
+        page.do("use_table").step()
+        for tab in page.screen.chapter.tabs(page.screen.frame()):
+            texts += map(read_out, page.do("tab", value=tab).html.values())
+        texts.append(read_out(page.do("open", name="points").html["dialog-body"]))
+        return " ".join(texts)
+
+    names = {"Q1": "y", "Q2": "size (µm)", "Q3": "d", "Q4": "e d"}
+    expected = re.sub("Q[1-4]", lambda found: names[found[0]], seen(names))
+    assert seen(names.values()).split() == expected.split()

@@ -7,8 +7,9 @@ from simulator.core.learning.trace import Trace
 from simulator.core.model.problem import Problem
 from simulator.session.frame import Frame
 from simulator.session.phases import Phase, phases
-from simulator.ui.html import Content, join, tag
+from simulator.ui.html import Content, tag
 from simulator.ui.numbers import counted, number
+from simulator.ui.views import pointing
 from simulator.ui.views.names import layer_name
 from simulator.ui.views.working import result, stage, update_table
 
@@ -16,18 +17,23 @@ _LISTED = 3  # Points whose numbers are written out before the dots.
 
 
 def solved_working(frame: Frame) -> Markup:
-    """A line for each phase, so that stepping by phase goes down the card as it does elsewhere."""
+    """A line for each kind of phase. That of a pass names its layer while it is stepped through."""
     problem, trace, digits = frame.problem, frame.trace, frame.view.digits
 
     def line(phase: Phase) -> Markup:
         title, rule, meaning = _heading(problem, phase)
+        if phase == frame.phase and phase.name in {"forward", "delta"} and problem.model.hidden:
+            title += f": {layer_name(problem, phase.layer)}"
         numbers = trace and _numbers(frame, trace, phase, digits)
         return stage(frame, phase, title, rule, numbers or tag("p.note", meaning), meaning=meaning)
 
+    lines = {phase.name: phase for phase in phases(frame.state)}
+    if frame.phase:
+        lines[frame.phase.name] = frame.phase
     note = problem.optimiser.note
     return tag(
         "div.solved",
-        join(map(line, phases(frame.state))),
+        map(line, lines.values()),
         tag("p.note.symbols", note) if note else None,
     )
 
@@ -52,14 +58,13 @@ def solved_sentence(frame: Frame, trace: Trace) -> str:
 
 def _heading(problem: Problem, phase: Phase) -> tuple[str, str, str]:
     """A phase's title, its formula, and what it does."""
-    layer = f": {layer_name(problem, phase.layer)}" * bool(problem.model.hidden)
     last = phase.layer == len(problem.model.hidden)
     if phase.name == "forward":
         answers = "An answer y" if last else "Each neuron's output,"
-        return f"Forward{layer}", "", f"{answers} for every point."
+        return "Forward", "", f"{answers} for every point."
     if phase.name == "delta":
         rule = "J = ∂e/∂w" if problem.optimiser.needs_squares else "H = ∂²E/∂w²"
-        return f"Back{layer}", rule, f"The columns of {rule[0]} for this layer's weights."
+        return "Back", rule, f"{rule[0]} is filled in a layer at a time, from the output."
     solve = "Δw = X⁺d − w" if problem.rule.solves else problem.optimiser.formula
     return {
         "input": ("Present", "every x, with its target d", "All the points go in together."),
@@ -74,9 +79,9 @@ def _numbers(frame: Frame, trace: Trace, phase: Phase, digits: int) -> Content:
     if phase.name == "input":
         return tag("p", result(counted(len(trace.rows), "point")), ", together")
     if phase.name == "forward" and phase.layer == len(problem.model.hidden):
-        return _by_point("y", trace.outputs, digits)
+        return _by_point(problem, "y", trace.outputs, digits)
     if phase.name == "error":
-        return _by_point("e", trace.errors, digits)
+        return _by_point(problem, "e", trace.errors, digits)
     if phase.name == "change":
         return tag("p", _solution(trace, digits))
     if phase.name == "update":
@@ -86,11 +91,12 @@ def _numbers(frame: Frame, trace: Trace, phase: Phase, digits: int) -> Content:
     return None
 
 
-def _by_point(name: str, values: Matrix, digits: int) -> Markup:
+def _by_point(problem: Problem, name: str, values: Matrix, digits: int) -> Markup:
     listed = [number(value, digits) for value in values[0, :_LISTED]]
     more = ["…"] * (values.shape[1] > _LISTED)
     whose = "₁" * (len(values) > 1)
-    return tag("p", f"{name}{whose} by point: ", result(", ".join(listed + more)))
+    output = pointing.neuron(len(problem.model.hidden) + 1, 0)
+    return tag("p", f"{name}{whose} by point: ", result(", ".join(listed + more), output))
 
 
 def _solution(trace: Trace, digits: int) -> Content:
@@ -98,8 +104,9 @@ def _solution(trace: Trace, digits: int) -> Content:
     if problem.rule.solves:
         return f"All {len(trace.rows):,} points at once, by singular value decomposition."
     damping = number(trace.after.memory.get("used", problem.training.damping), 4)
-    largest = number(trace.change[abs(trace.change).argmax()], digits)
-    return [f"damping δ = {damping}, largest Δw ", result(largest)]
+    index = int(abs(trace.change).argmax())
+    largest = result(number(trace.change[index], digits), pointing.weight(index))
+    return [f"damping δ = {damping}, largest Δw ", largest]
 
 
 def _loss_moved(trace: Trace, digits: int) -> str:

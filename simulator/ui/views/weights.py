@@ -8,6 +8,7 @@ from simulator.ui.controls import button, text_box
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.html import Content, command, table, tag
 from simulator.ui.numbers import number
+from simulator.ui.views import pointing
 from simulator.ui.views.names import layer_name, link_name, neuron_name, source_names, weight_names
 
 _BOXES = 200  # A larger network shows one layer at a time.
@@ -52,6 +53,7 @@ def weight_box(frame: Frame, link: Link) -> Content:
         number(weight, max(frame.view.digits, 4)) if plain else f"{weight:.2g}",
         command("set_weight", index=index),
         data_weight=str(index),
+        data_of=pointing.weight(index),
     )
 
 

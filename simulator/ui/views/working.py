@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from simulator.core.arrays import Vector
+from simulator.core.arrays import Matrix, Vector
 from simulator.core.filter.signals import Signals
 from simulator.core.learning.trace import Trace
 from simulator.core.model.activations import OUTPUT, THRESHOLDS
@@ -14,9 +14,11 @@ from simulator.session.frame import Frame
 from simulator.session.phases import Phase, adds_up
 from simulator.ui.html import Content, join, table, tag
 from simulator.ui.notation import verbatim
-from simulator.ui.numbers import factor, number, subscript, vector, weighted_sum
+from simulator.ui.numbers import factor, number, subscript
+from simulator.ui.views import pointing
 from simulator.ui.views.names import neuron_name, weight_names
 from simulator.ui.views.plane import input_name
+from simulator.ui.views.pointing import POINT, number_of, sum_of, vector_of
 
 # Shown in place of the numbers until a step reaches them.
 _MEANINGS = {
@@ -58,8 +60,9 @@ def stage(
     )
 
 
-def result(text: str) -> Markup:
-    return tag("b.result", text)
+def result(text: str, of: str | None = None) -> Markup:
+    """`of` is a name from `pointing`."""
+    return tag("b.result", text, data_of=of)
 
 
 def where_we_are(frame: Frame) -> str:
@@ -165,42 +168,64 @@ def _numbers(frame: Frame, trace: Trace) -> dict[str, Content]:
     v, [weights] = trace.sums[0][:, k], trace.before.layers
     signed = problem.data.classes > 0 and problem.data.low < 0
 
-    def shown(values: Vector, *, sign: bool = False) -> Markup:
-        one = len(values) == 1
-        return result(number(values[0], digits, sign=sign) if one else vector(values, digits))
+    network = problem.network
+    units, inputs = pointing.neurons(network, 1), (pointing.sources(network, 0), x)
+
+    def shown(names: list[str], values: Vector, *, sign: bool = False) -> Markup:
+        if len(values) == 1:
+            return result(number(values[0], digits, sign=sign), names[0])
+        return result(vector_of(names, values, digits))
 
     named = len(weights) > 1
     sums = (
         tag(
             "p",
             f"v{neuron_name(problem, 1, unit)[1:] if named else ''} = ",
-            f"{weighted_sum(row, x, digits)} = " if len(x) <= 8 else None,
-            result(number(v[unit], digits)),
+            [sum_of((pointing.weights_into(network, 0, unit), row), inputs, digits), " = "]
+            if len(x) <= 8
+            else None,
+            result(number(v[unit], digits), units[unit]),
         )
         for unit, row in enumerate(weights)
     )
     tied = problem.model.output in THRESHOLDS and not named and v[0] == 0
     tie = tag("span.note", f"  a tie goes to the {problem.training.tie} class") if tied else None
-    difference = "" if named else f"{number(d[0], digits)} − {factor(y[0], digits)} = "
+    difference = None if named else error_terms(d[0], y[0], units[0], digits)
     return {
         "input": [
-            tag("p", f"x = {vector(x, digits)},  d = ", shown(d, sign=signed)),
+            tag(
+                "p",
+                "x = ",
+                vector_of(*inputs, digits),
+                ",  d = ",
+                shown([POINT] * len(d), d, sign=signed),
+            ),
             origin_of_inputs(frame),
         ],
-        "forward": [sums, tag("p", "y = ", shown(y, sign=problem.model.output == "sign"), tie)],
-        "error": tag("p", f"e = {difference}", shown(e)),
+        "forward": [
+            sums,
+            tag("p", "y = ", shown(units, y, sign=problem.model.output == "sign"), tie),
+        ],
+        "error": tag("p", "e = ", difference, shown(units, e)),
         "change": _change(frame, trace),
         "update": update_table(frame, trace),
     }
 
 
+def error_terms(d: float, y: float, output: str, digits: int) -> Content:
+    """`1 − (−1) = `, for the neuron that `pointing` calls `output`."""
+    return [number_of(POINT, number(d, digits)), " − ", number_of(output, factor(y, digits)), " = "]
+
+
 def _change(frame: Frame, trace: Trace) -> Content:
     problem, k, digits = frame.problem, frame.sample, frame.view.digits
     training, x, deltas = problem.training, trace.inputs[0][:, k], trace.deltas[0][:, k]
+    network = problem.network
+    every = [pointing.weight(index) for index in range(network.size)]
     if problem.rule.solves:
         return tag("p", f"All {len(trace.rows):,} points at once, by singular value decomposition.")
     if not problem.optimiser.is_plain:
-        return tag("p", "g = ", result(vector(trace.gradient, digits)))
+        return tag("p", "g = ", result(vector_of(every, trace.gradient, digits)))
     error = trace.errors[0, k]
     plain = error == deltas[0] or len(deltas) > 1 or problem.rule.own_delta
     slope = "" if plain else f"×{number(trace.output_slope(k), digits)}"
@@ -211,9 +236,9 @@ def _change(frame: Frame, trace: Trace) -> Content:
             f"{neuron_name(problem, 1, unit)}: " if len(own) > 1 else None,
             "Δw = " if len(own) == len(trace.rows) == 1 else None,
             f"{number(trace.rate, 6)}×",
-            factor(deltas[unit] if plain else error, digits),
-            f"{slope}×{vector(x, digits)} = ",
-            result(vector(row, digits)),
+            number_of(pointing.neuron(1, unit), factor(deltas[unit] if plain else error, digits)),
+            [f"{slope}×", vector_of(pointing.sources(network, 0), x, digits), " = "],
+            result(vector_of(pointing.weights_into(network, 0, unit), row, digits)),
         )
         for unit, row in enumerate(own)
         if len(own) == 1 or deltas[unit]
@@ -225,10 +250,10 @@ def _change(frame: Frame, trace: Trace) -> Content:
     if problem.model.bias != "learned":
         lines.append(tag("p.note", "The bias does not learn, so its change is 0."))
     if len(trace.rows) > 1:
-        total = vector(trace.summed_change(k + 1), digits)
+        total = vector_of(every, trace.summed_change(k + 1), digits)
         lines.append(tag("p.total", f"sum of {k + 1:,} so far: ", result(total)))
         if k + 1 == len(trace.rows) and training.reduction == "mean":
-            mean = vector(trace.batch_change, digits)
+            mean = vector_of(every, trace.batch_change, digits)
             lines.append(tag("p", f"÷ {len(trace.rows):,} = ", result(mean)))
     if training.l1 or training.l2:
         lines.append(tag("p.note", "The penalty then takes µ(λ₂w + λ₁ sgn w) from each weight."))
@@ -246,16 +271,18 @@ def update_table(frame: Frame, trace: Trace) -> Markup:
     first = 1 if problem.model.bias == "none" or not problem.objective.has_bias else 0
     roomy = len(names) - first < _MOST_COLUMNS  # For a tiny change to keep its power of ten.
 
-    def cell(value: float, *, sign: bool = False) -> str:
-        return number(value if roomy else round(value, digits), digits, fixed=True, sign=sign)
+    def cells(unit: int, columns: slice, layer: Matrix, *, sign: bool = False) -> Iterator[str]:
+        owners = pointing.weights_into(problem.network, 0, unit)[columns]
+        for owner, value in zip(owners, layer[unit, columns], strict=True):
+            shown = value if roomy else round(value, digits)
+            yield number_of(owner, number(shown, digits, fixed=True, sign=sign))
 
     def rows(columns: slice) -> Iterator[list[Content]]:
         for unit in units:
             name = f"{neuron_name(problem, 1, unit)} " if len(before) > 1 else ""
-            old, new = before[unit, columns], after[unit, columns]
-            yield [f"{name}old", *map(cell, old)]
-            yield ["Δw", *(cell(change, sign=True) for change in changes[unit, columns])]
-            yield ["new", *map(result, map(cell, new))]
+            yield [f"{name}old", *cells(unit, columns, before)]
+            yield ["Δw", *cells(unit, columns, changes, sign=True)]
+            yield ["new", *map(result, cells(unit, columns, after))]
 
     folds = (slice(n, n + _MOST_COLUMNS) for n in range(first, len(names), _MOST_COLUMNS))
     return join(table("sum", ["", *names[columns]], rows(columns)) for columns in folds)

@@ -20,6 +20,7 @@ from simulator.ui.drawing.svg import svg
 from simulator.ui.html import Content, command, join, tag
 from simulator.ui.numbers import counted, number
 from simulator.ui.pointer import Pointer
+from simulator.ui.views import pointing
 from simulator.ui.views.names import link_name, neuron_name
 from simulator.ui.views.network.diagram import drawn_network, lit_column, tile_style
 from simulator.ui.views.network.edges import link_at
@@ -130,6 +131,7 @@ def _overlay(
             aria_pressed=str(neuron == selected).lower(),
             title=f"{name} is {trouble}" if trouble else None,
             data_name=name if is_named and lit is None else None,
+            data_of=pointing.neuron(column, row),
             data_do=command("pick_neuron", column=column, row=row),
             data_focus=command("hover_neuron", column=column, row=row),
         )

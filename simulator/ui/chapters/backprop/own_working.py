@@ -10,7 +10,9 @@ from simulator.ui.chapters.backprop.lines import Lines
 from simulator.ui.controls import button
 from simulator.ui.html import Content, command, join, table, tag
 from simulator.ui.numbers import number
+from simulator.ui.views import pointing
 from simulator.ui.views.names import link_name, neuron_name
+from simulator.ui.views.pointing import number_of
 from simulator.ui.views.weights import weight_box
 from simulator.ui.views.working import result, stage
 
@@ -42,19 +44,29 @@ def _neuron(frame: Frame, lines: Lines, neuron: Neuron) -> Content:
     layer, row = neuron.column - 1, neuron.row
     name = neuron_name(problem, neuron.column, row)
     if not neuron.column:
-        value = tag("p", f"{name} = ", lines.result(chain.inputs(0)[row + 1]))
+        value = tag(
+            "p",
+            f"{name} = ",
+            lines.result(chain.inputs(0)[row + 1], pointing.sources(problem.network, 0)[row + 1]),
+        )
         return stage(frame, Phase("input"), "Present", "", value)
     if layer == chain.last:
         blame = tag("p", "e = d − y = ", lines.error(row))
     else:
-        total = lines.result(chain.blame(layer)[row])
-        blame = tag("p", f"Σ δw = {lines.blame(layer, row)} = ", total)
+        total = lines.of_neuron(layer, row, chain.blame(layer))
+        blame = tag("p", "Σ δw = ", lines.blame(layer, row), " = ", total)
     slope = f"f′(v) is {slope_rule(problem, layer, name)}." * has_slope(problem, layer)
     return [
         _stage(
             frame,
             Phase("forward", layer),
-            tag("p", f"v = {lines.sum(layer, row)} = ", lines.result(chain.sums(layer)[row])),
+            tag(
+                "p",
+                "v = ",
+                lines.sum(layer, row),
+                " = ",
+                lines.of_neuron(layer, row, chain.sums(layer)),
+            ),
             tag("p", f"{name} = ", lines.output(layer, row)),
             lines.function_note(layer),
         ),
@@ -102,8 +114,9 @@ def _weight(frame: Frame, lines: Lines, link: Link) -> Content:
     index = link.index(problem.network)
     old, change = trace.before.weights[index], trace.change[index]
     new = (
-        f"{lines.number(old)} + {lines.factor(change)} = ",
-        lines.result(trace.after.weights[index]),
+        number_of(pointing.weight(index), f"{lines.number(old)} + {lines.factor(change)}"),
+        " = ",
+        lines.of_weight(link, trace.after.weights[index]),
     )
     moves: Content = tag("p", "This one is held fixed, so Δw = 0.")
     if trace.before.free[index]:
@@ -122,9 +135,11 @@ def _chain_rule(lines: Lines, link: Link) -> Content:
     chain, problem, layer, row = lines.chain, lines.problem, link.layer, link.row
     name, x = lines.name(layer, row), chain.inputs(layer)[link.source]
     source = neuron_name(problem, layer, link.source - 1) if link.source else "1, for a bias"
-    links: list[tuple[str, str, float]]
+    links: list[tuple[str, Content, float]]
     if has_slope(problem, layer):
-        blame = "−(d − y)" if layer == chain.last else f"−Σ δw = −({lines.blame(layer, row)})"
+        blame: Content = (
+            "−(d − y)" if layer == chain.last else ["−Σ δw = −(", lines.blame(layer, row), ")"]
+        )
         if layer < chain.last and (terms := chain.network.sizes[layer + 2]) > _MOST_TERMS:
             blame = f"−Σ δw, {terms} terms: click {name} for them"
         links = [
@@ -134,10 +149,19 @@ def _chain_rule(lines: Lines, link: Link) -> Content:
     else:
         links = [("∂E/∂v", f"−δ, where {delta_rule(problem, layer)}", -chain.deltas(layer)[row])]
     links.append(("∂v/∂w", source, x))
-    rows = ([derivative, working, lines.result(value)] for derivative, working, value in links)
+    owners = [pointing.neuron(layer + 1, row)] * (len(links) - 1)
+    owners.append(pointing.sources(problem.network, layer)[link.source])
+    rows = (
+        [derivative, working, lines.result(value, owner or None)]
+        for owner, (derivative, working, value) in zip(owners, links, strict=True)
+    )
     product = "×".join(lines.factor(value) for _, _, value in links)
     return [
         tag("p.given", f"w moves the sum v, which moves {name}, then the loss E."),
         table("chain", [], rows),
-        tag("p", f"∂E/∂w = {product} = ", lines.result(chain.gradients(link)[chain.example])),
+        tag(
+            "p",
+            f"∂E/∂w = {product} = ",
+            lines.of_weight(link, chain.gradients(link)[chain.example]),
+        ),
     ]

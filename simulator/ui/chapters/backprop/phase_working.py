@@ -16,6 +16,8 @@ from simulator.ui.chapters.backprop.headings import (
 from simulator.ui.chapters.backprop.lines import Lines
 from simulator.ui.html import Content, tag
 from simulator.ui.numbers import number, subscript, vector
+from simulator.ui.views import pointing
+from simulator.ui.views.pointing import number_of
 from simulator.ui.views.working import origin_of_inputs, result
 
 # More would run off the card, so each neuron's own working has them instead.
@@ -29,9 +31,13 @@ def in_full(lines: Lines, phase: Phase) -> Content:
 def _each(lines: Lines, layer: int, label: str, line: Callable[[int], Content]) -> Markup:
     """A line for each neuron of a layer. `label` has a {} for its name."""
     rows = range(lines.chain.network.sizes[layer + 1])
+
+    def term(row: int) -> Markup:
+        return number_of(pointing.neuron(layer + 1, row), label.format(lines.name(layer, row)))
+
     return tag(
         "dl.lines",
-        ([tag("dt", label.format(lines.name(layer, row))), tag("dd", line(row))] for row in rows),
+        ([tag("dt", term(row)), tag("dd", line(row))] for row in rows),
     )
 
 
@@ -51,7 +57,7 @@ def _input(lines: Lines, _: int) -> Content:
     ]
     return [
         tag("p", result(lines.received(0))),
-        tag("p", "d = ", result(wanted)),
+        tag("p", "d = ", result(wanted, pointing.POINT)),
         origin_of_inputs(lines.frame),
         tag("p.note", " ".join(notes)),
     ]
@@ -61,9 +67,9 @@ def _forward(lines: Lines, layer: int) -> Content:
     small = _is_small(lines, layer)
 
     def line(row: int) -> Content:
-        total = applied(lines.problem, layer, lines.sum(layer, row))
+        total = Markup(applied(lines.problem, layer, lines.sum(layer, row)))
         return [
-            f"{total} " if small else None,
+            [total, " "] if small else None,
             tag("span.then", "= " * small, lines.output(layer, row)),
         ]
 
@@ -163,15 +169,14 @@ def _change(lines: Lines, _: int) -> Content:
 
 
 def _update(lines: Lines, _: int) -> Content:
-    skip = int(lines.problem.model.bias != "learned")
-
     def line(layer: int, row: int) -> Content:
         old, new = (
-            state.layers[layer][row, skip:] for state in (lines.trace.before, lines.trace.after)
+            lines.of_weights(layer, row, state.layers[layer])
+            for state in (lines.trace.before, lines.trace.after)
         )
         return [
-            f"{vector(old, lines.digits)} ",
-            tag("span.then", "→ ", result(vector(new, lines.digits))),
+            [old, " "],
+            tag("span.then", "→ ", result(new)),
         ]
 
     return _by_layer(lines, line)

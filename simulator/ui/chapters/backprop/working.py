@@ -10,8 +10,10 @@ from simulator.session.phases import Phase, phases
 from simulator.ui.chapters.backprop.headings import formula, letter, meaning, title, verb
 from simulator.ui.chapters.backprop.lines import Lines
 from simulator.ui.chapters.backprop.phase_working import in_full
-from simulator.ui.html import Content, command, tag
+from simulator.ui.html import Content, command, join, tag
 from simulator.ui.numbers import number
+from simulator.ui.views import pointing
+from simulator.ui.views.pointing import number_of
 from simulator.ui.views.working import result, stage
 
 _ROOMY_LAYERS = 2  # With more hidden layers, a phase gets one line of the card instead of two.
@@ -52,27 +54,39 @@ def _brief(frame: Frame, phase: Phase, lines: Lines | None, *, deep: bool) -> Ma
 
 def _summary(lines: Lines, phase: Phase, room: int) -> Content:
     chain, layer = lines.chain, phase.layer
+    own, outputs = (pointing.neurons(chain.network, each + 1) for each in (layer, chain.last))
 
-    def shown(values: Vector, room: int = room) -> Markup:
+    def shown(names: list[str], values: Vector, room: int = room) -> Markup:
         """As many whole numbers as fit: half of one would be misread."""
         texts = [lines.number(value) for value in values[: room // 3]]
         while len(texts) > 1 and len(", ".join(texts)) > room:
             texts.pop()
-        text = ", ".join(texts + ["…"] * (len(texts) < len(values)))
-        return result(text if len(values) == 1 else f"({text})")
+        more = ["…"] * (len(texts) < len(values))
+        text = Markup(", ").join([*map(number_of, names, texts), *more])
+        return result(text if len(values) == 1 else join("(", text, ")"))
 
     if phase.name == "input":
         inputs, targets = chain.inputs(0)[1:], chain.targets
-        return ["x = ", shown(inputs, room * 2 // 3), ",  d = ", shown(targets, room // 3)]
+        x = shown(pointing.sources(chain.network, 0)[1:], inputs, room * 2 // 3)
+        return ["x = ", x, ",  d = ", shown([pointing.POINT] * len(targets), targets, room // 3)]
     if phase.name == "forward":
-        return [f"{letter(lines.problem, layer)} = ", shown(chain.outputs(layer))]
+        return [f"{letter(lines.problem, layer)} = ", shown(own, chain.outputs(layer))]
     if phase.name == "delta":
-        return [_delta(letter(lines.problem, layer)), " = ", shown(chain.deltas(layer))]
+        return [_delta(letter(lines.problem, layer)), " = ", shown(own, chain.deltas(layer))]
     if phase.name == "error":
-        return ["e = ", shown(chain.errors, room - 18), ",  loss E = ", lines.result(chain.loss)]
+        return [
+            "e = ",
+            shown(outputs, chain.errors, room - 18),
+            ",  loss E = ",
+            lines.result(chain.loss),
+        ]
     change = lines.trace.change
     if phase.name == "change":
-        training, largest = lines.problem.training, lines.result(change[abs(change).argmax()])
+        index = int(abs(change).argmax())
+        training, largest = (
+            lines.problem.training,
+            lines.result(change[index], pointing.weight(index)),
+        )
         if training.final_rate is None or OPTIMISERS[training.optimiser].solves:
             return ["the largest Δw is ", largest]
         return [f"µ = {number(lines.trace.rate, 4)}, largest Δw ", largest]

@@ -12,7 +12,8 @@ from simulator.core.learning.trace import Trace
 from simulator.session.frame import Frame
 from simulator.ui.chapters.descent.pieces import MOST_COLUMNS, line, matrix, per_point, weight_name
 from simulator.ui.html import Content, join, tag
-from simulator.ui.numbers import counted, number, vector
+from simulator.ui.numbers import counted, number
+from simulator.ui.views.pointing import vector_of, weight
 from simulator.ui.views.working import result, update_table
 
 _GRADIENT = "Gradient: the slope"
@@ -49,7 +50,7 @@ def optimiser_working(frame: Frame, axes: Axes) -> Markup:
     slope = line(
         _GRADIENT,
         "g = Jᵀe" + per_point(frame.problem) if optimiser.needs_squares else "g = ∂E/∂w",
-        tag("p", "g = ", result(vector(ahead.gradient[shown], digits))),
+        tag("p", "g = ", result(vector_of(map(weight, shown), ahead.gradient[shown], digits))),
         tag("p.note", f"Only the entries for {names} are shown.") if partial else None,
     )
     if not ahead.is_quick:
@@ -143,13 +144,19 @@ def _curvature(frame: Frame, ahead: NextStep, shown: list[int]) -> Markup:
         "p", f"Eigenvalues of H: {', '.join(listed)}", tag("br"), result(_SHAPES[ahead.shape])
     )
     if not problem.optimiser.needs_squares:
-        hessian = matrix("H", ahead.hessian[block], digits)
+        hessian = matrix("H", ahead.hessian[block], digits, shown, square=True)
         return line(*_HESSIAN, hessian, verdict)
     rows = ahead.jacobian(2, shown[0] // problem.network.shapes[0][1])[:, shown]
     return line(
         *_JACOBIAN,
-        matrix("J", rows, digits, more=len(problem.train) > 2),
-        matrix("JᵀJ" + per_point(frame.problem), ahead.gauss_newton_matrix[block], digits),
+        matrix("J", rows, digits, shown, more=len(problem.train) > 2),
+        matrix(
+            "JᵀJ" + per_point(frame.problem),
+            ahead.gauss_newton_matrix[block],
+            digits,
+            shown,
+            square=True,
+        ),
     )
 
 
@@ -167,7 +174,9 @@ def _step(frame: Frame, ahead: NextStep, shown: list[int]) -> Content:
     if len(ahead.step.rows) < len(problem.train):
         used += f", with g from a batch of {len(ahead.step.rows):,}"
     if problem.model.hidden or len(frame.state.weights) > MOST_COLUMNS:
-        change: Content = tag("p", "Δw = ", result(vector(ahead.step.change[shown], digits)))
+        change: Content = tag(
+            "p", "Δw = ", result(vector_of(map(weight, shown), ahead.step.change[shown], digits))
+        )
     else:
         change = update_table(frame, ahead.step)
     note = tag("p.note", optimiser.note) if optimiser.note else None

@@ -7,6 +7,7 @@ from simulator.core.model.problem import Problem
 from simulator.ui.drawing.picture import Picture
 from simulator.ui.html import Content, tag
 from simulator.ui.numbers import number
+from simulator.ui.views import pointing
 from simulator.ui.views.names import neuron_name, weight_names
 
 MOST_COLUMNS = 4
@@ -19,10 +20,25 @@ def line(title: str, rule: str, *numbers: Content) -> Markup:
     return tag("section.stage", heading, tag("div.numbers", numbers))
 
 
-def matrix(name: str, values: Matrix, digits: int, *, more: bool = False) -> Markup:
-    """`more` adds a row of dots, for rows that are left out."""
+def matrix(
+    name: str,
+    values: Matrix,
+    digits: int,
+    weights: list[int],
+    *,
+    square: bool = False,
+    more: bool = False,
+) -> Markup:
+    """A column for each of the `weights`, and if `square` a row. `more` adds a row of dots."""
+
+    def cell(row: int, column: int) -> Markup:
+        owners = sorted({weights[column], weights[row if square else column]})
+        of = " ".join(map(pointing.weight, owners))
+        return tag("td", pointing.number_of(of, number(values[row, column], digits)))
+
     rows: list[Content] = [
-        tag("tr", (tag("td", number(value, digits)) for value in row)) for row in values
+        tag("tr", (cell(row, column) for column in range(len(weights))))
+        for row in range(len(values))
     ]
     if more:
         rows.append(tag("tr.more", (tag("td", "⋯") for _ in values[0])))

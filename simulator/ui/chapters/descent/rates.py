@@ -102,7 +102,9 @@ def _curvature(frame: Frame, limits: RateLimits) -> Content:
     if len(values) > MOST_COLUMNS or not problem.objective.has_points:
         return tag("div", lines)
     name = "H" if problem.training.l2 else "H = XᵀX" + per_point(problem)
-    return tag("div.beside", matrix(name, hessian(frame.state), digits), tag("div", lines))
+    weights = bowl_of(frame.state).columns.tolist()
+    curvature = matrix(name, hessian(frame.state), digits, weights, square=True)
+    return tag("div.beside", curvature, tag("div", lines))
 
 
 def _regimes(frame: Frame, limits: RateLimits) -> Markup:

@@ -8,9 +8,10 @@ from simulator.session.frame import Frame
 from simulator.session.phases import Phase
 from simulator.ui.chapters.filter.run import FilterRun
 from simulator.ui.html import Content, join, tag
-from simulator.ui.numbers import factor, number, vector, weighted_sum
-from simulator.ui.views import sentences
-from simulator.ui.views.working import result, stage, update_table
+from simulator.ui.numbers import factor, number
+from simulator.ui.views import pointing, sentences
+from simulator.ui.views.pointing import ERROR, POINT, sum_of, vector_of
+from simulator.ui.views.working import error_terms, result, stage, update_table
 
 _STAGES = {
     "input": ("Shift in", "x = (x(n), x(n−1), …)", "x holds the input's latest few samples."),
@@ -75,11 +76,16 @@ def _numbers(frame: Frame) -> dict[str, Content]:
         return {}
     x, taps = trace.inputs[0][1:, 0], trace.before.weights[1:]
     d, y, e = trace.targets[0, 0], trace.outputs[0, 0], trace.errors[0, 0]
+    network, output = frame.problem.network, pointing.neuron(1, 0)
+    samples = pointing.neurons(network, 0), x
+    total = sum_of((pointing.weights_into(network, 0, 0)[1:], taps), samples, digits)
     return {
-        "input": tag("p", f"x = {vector(x, digits)},  d = ", result(number(d, digits))),
-        "forward": tag("p", f"y = {weighted_sum(taps, x, digits)} = ", result(number(y, digits))),
+        "input": tag(
+            "p", "x = ", vector_of(*samples, digits), ",  d = ", result(number(d, digits), POINT)
+        ),
+        "forward": tag("p", "y = ", total, " = ", result(number(y, digits), output)),
         "error": tag(
-            "p", f"e = {number(d, digits)} − {factor(y, digits)} = ", result(number(e, digits))
+            "p", "e = ", error_terms(d, y, output, digits), result(number(e, digits), ERROR)
         ),
         "change": tag(
             "p",

@@ -14,7 +14,7 @@ from simulator.core.pruning.surgery import connections
 from simulator.session.frame import Frame
 from simulator.ui import controls
 from simulator.ui.chapters.pruning.focus import Focus
-from simulator.ui.chapters.pruning.words import item_name, noun, score_text
+from simulator.ui.chapters.pruning.words import item_name, item_owner, noun, score_text
 from simulator.ui.drawing.palette import ACCENT
 from simulator.ui.drawing.picture import Key, Label, Look, Mark, Picture, Segments
 from simulator.ui.html import Content, command, join, tag
@@ -123,6 +123,7 @@ def _rows(focus: Focus, ranking: Ranking) -> Markup:
             type="button",
             aria_pressed=str(item == focus.item and focus.picked).lower(),
             aria_current="true" if item == focus.item else None,
+            data_of=item_owner(ranking.state, settings, item),
             data_do=command("select", item=item),
             data_focus=command("glance", item=item),
         )

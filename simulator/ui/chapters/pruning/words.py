@@ -9,6 +9,7 @@ from simulator.core.pruning.ranking import neurons, size
 from simulator.core.pruning.settings import Pruning
 from simulator.session.pruning.cuts import CutReport, Press
 from simulator.ui.numbers import counted, number, percent
+from simulator.ui.views import pointing
 from simulator.ui.views.names import link_name, neuron_name
 
 UNTRAINED = "This network has not been trained, so its scores mean little. Press Play first."
@@ -27,6 +28,11 @@ def item_name(state: State, settings: Pruning, item: int) -> str:
     if settings.of_neurons:
         return neuron_name(problem, *neurons(state)[item])
     return link_name(problem, Link.at(problem.network, item)).replace(" ", "")
+
+
+def item_owner(state: State, settings: Pruning, item: int) -> str:
+    """Its name for `pointing`."""
+    return pointing.neuron(*neurons(state)[item]) if settings.of_neurons else pointing.weight(item)
 
 
 def noun(settings: Pruning) -> str:

@@ -18,6 +18,7 @@ from simulator.ui.chapters.pruning.focus import Focus
 from simulator.ui.controls import button
 from simulator.ui.html import Content, command, table, tag
 from simulator.ui.numbers import counted, number
+from simulator.ui.views.working import result
 
 _REPAIRED = {"fold": "folded", "refit": "refitted", "correct": "corrected"}
 _REPAIRS = {
@@ -47,7 +48,8 @@ def _why(frame: Frame, focus: Focus) -> Markup:
     rule: Content = method.formula
     body = tag("p.note.blank", _waiting(focus))
     if ranking and item is not None and not focus.settings.guess:
-        rule = [method.formula, " = ", tag("b.result", words.score_text(ranking.values[item]))]
+        owner = words.item_owner(ranking.state, focus.settings, item)
+        rule = [method.formula, " = ", result(words.score_text(ranking.values[item]), owner)]
         body = scatter(ranking, item)
     stands_for = method.stands_for if isinstance(method, NeuronScore) else ""
     return tag(
@@ -85,7 +87,13 @@ def _offer(frame: Frame, focus: Focus) -> Content:
     if not focus.preview:
         return tag("div.offer", tag("p.note", LAST_PATH))
     after = words.share(quality(focus.preview.after))
-    text = ["Without it, training ", words.measure(frame.state), " is ", tag("b", after)]
+    owner = words.item_owner(focus.preview.before, focus.settings, focus.item)
+    text = [
+        "Without it, training ",
+        words.measure(frame.state),
+        " is ",
+        tag("b", after, data_of=owner),
+    ]
     cut = button(f"Cut {focus.name}", command("cut_selected"), symbol="cut", style="small")
     return tag("div.offer", tag("p", None if focus.settings.guess else text), cut, data_part="cut")
 
