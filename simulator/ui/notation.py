@@ -47,7 +47,7 @@ _SYMBOL = re.compile(
 )
 _RATE_SETTING = re.compile(r"(?<=Rate )µ|(?<=rate )µ(?= \d)")
 _TAG = re.compile(r"(<[^>]*>)")
-_READ_OUT = re.compile(r'( (?:title|aria-label|data-name)=")([^"]*)')
+_READ_OUT = re.compile(r'( (?:title|aria-label|data-name|data-heading)=")([^"]*)')
 # Sentences set a letter in italics, or "a" and "o" would read as words.
 _PROSE = {"sentence", "banner", "working", "main-legend"}
 

@@ -72,6 +72,13 @@ def test_no_symbol_of_haykins_is_left_on_screen(scenario):
         assert not left_over(page)
 
 
+@pytest.mark.parametrize("dialog", ["compare", "trials", "share", "embed", "lessons"])
+def test_no_symbol_of_haykins_is_left_in_a_dialog(dialog):
+    page = reading("hagan", {"view": {"chapter": "delta"}}).do("start_race", name="rates")
+    assert not left_over(page.do("open", name=dialog))
+    assert page.text("dialog-body")
+
+
 def test_no_symbol_of_haykins_is_left_in_a_lesson():
     lessons, _ = catalogue()
     steps = [step for lesson in lessons.values() for step in lesson.steps]
