@@ -22,7 +22,7 @@ def captions(plot: str, picture: Picture) -> dict[str, Markup]:
     """The labels, overlay and legend of a plot, by element id."""
     gestures = tag("i", data_gestures=picture.gestures) if picture.gestures else EMPTY
     return {
-        f"{plot}-labels": labels_of(picture),
+        f"{plot}-labels": picture.spots + labels_of(picture),
         f"{plot}-overlay": picture.overlay + gestures,
         f"{plot}-legend": _legend(tuple(picture.legend)),
     }
@@ -52,8 +52,9 @@ def labels_of(picture: Picture) -> Markup:
     ys = up(picture, [label.y for label in labels]).tolist()
     return Markup(
         "".join(
-            f'<span class="{escape(label.style)}" style="left:{u:.2%};bottom:{v:.2%}">'
-            f"{escape(label.text)}</span>"
+            f'<span class="{escape(label.style)}" style="left:{u:.2%};bottom:{v:.2%}"'
+            + (f' data-of="{label.of}">' if label.of else ">")
+            + f"{escape(label.text)}</span>"
             for label, u, v in zip(labels, xs, ys, strict=True)
             if -0.01 <= u <= 1.01 and -0.01 <= v <= 1.01
         )

@@ -87,6 +87,7 @@ class Label:
     y: float
     text: str
     style: str = ""  # CSS classes: left, right, above, below; accent, muted, chip.
+    of: str = ""  # The weight or neuron that it is about, as views/pointing.py names them.
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,7 @@ class Picture:
     log_y: bool = False
     whole: tuple[bool, bool] = (False, False)  # Whether each axis counts things.
     overlay: Markup = EMPTY  # HTML over the frame: buttons placed in percent, or a table.
+    spots: Markup = EMPTY  # From views/spots.py: what can be pointed at, under the labels.
     gestures: str = ""  # "hover" reports the pointer's moves; "drag" keeps a finger from scrolling.
     series: list[Series] = field(default_factory=list)
     glides: bool = False  # Whether a step is shown by drawing it for the weights on the way.

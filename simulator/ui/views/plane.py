@@ -10,6 +10,7 @@ from simulator.core.data.dataset import Dataset
 from simulator.core.model.activations import THRESHOLDS
 from simulator.core.model.state import State
 from simulator.session.frame import Frame
+from simulator.session.phases import adds_up
 from simulator.ui.drawing.palette import (
     ACCENT,
     CLASSES,
@@ -22,8 +23,10 @@ from simulator.ui.drawing.palette import (
     faded,
 )
 from simulator.ui.drawing.picture import Dots, Image, Key, Look, Mark, Picture, Segments
+from simulator.ui.notation import verbatim
 from simulator.ui.numbers import number, subscript
 from simulator.ui.views.slices import explain_slice
+from simulator.ui.views.spots import point_spot
 
 _SHADE = 0.26
 QUICK_WEIGHTS = 600  # A larger network is drawn on a coarser grid while it plays.
@@ -41,13 +44,15 @@ def field_at(state: State, cells: int) -> Field:
 
 
 def input_name(data: Dataset, column: int) -> str:
-    return data.input_names[column] if data.input_names else f"x{subscript(column + 1)}"
+    names = data.input_names
+    return verbatim(names[column]) if names else f"x{subscript(column + 1)}"
 
 
 def axis_names(data: Dataset) -> tuple[str, str]:
     if data.inputs.shape[1] > 1:
         return input_name(data, 0), input_name(data, 1)
-    return input_name(data, 0), (data.target_name or "target d") if data.is_line_fit else ""
+    target = verbatim(data.target_name) or "target d"
+    return input_name(data, 0), target if data.is_line_fit else ""
 
 
 def plane(frame: Frame, look: Look) -> Picture:
@@ -81,7 +86,8 @@ def plane(frame: Frame, look: Look) -> Picture:
         x, y = data.places[frame.row]
         size = point_size(data) + 12
         picture.marks.append(Dots(x, y, CLEAR, size, edge=ACCENT, edge_width=2.5, top=True))
-    if len(data):
+        picture.spots = point_spot(picture, look, (x, y), size)
+    if len(data) and (frame.veiled or adds_up(frame.state)):
         picture.legend.append(Key("this point", ACCENT, "ring"))
     return picture
 
@@ -154,7 +160,7 @@ def point_keys(data: Dataset, theme: Theme, *, show_test: bool) -> list[Key]:
 def _class_text(data: Dataset, label: int) -> str:
     """A class's name, with its target where one number stands for it."""
     target = number(1 if label else data.low, sign=data.low < 0)
-    return data.class_name(label) + (f" ({target})" if data.targets.shape[1] == 1 else "")
+    return verbatim(data.class_name(label)) + (f" ({target})" if data.targets.shape[1] == 1 else "")
 
 
 @lru_cache(maxsize=16)

@@ -18,6 +18,7 @@ from simulator.ui.feature import PageContext, Part
 from simulator.ui.html import Content, command, tag
 from simulator.ui.pointer import Pointer
 from simulator.ui.views.names import neuron_name, weight_names
+from simulator.ui.views.spots import surface_spots
 
 _MOST_ZOOM = 6
 
@@ -58,6 +59,8 @@ class SurfaceTools(Part):
         window = SliceWindow(axes, zoomed(self._framed, self.zoom), best)
         picture = error_surface(frame, look, window, start, look_ahead=look_ahead)
         picture.overlay = self._bar(frame, axes, start, large=large)
+        if not frame.rushing:
+            picture.spots = surface_spots(picture, look, axes, frame.state.weights)
         picture.gestures = "drag" if large else ""
         return picture
 

@@ -9,6 +9,7 @@ from simulator.ui.chapters.filter.shapes import rectangle
 from simulator.ui.drawing.palette import ACCENT, CLASSES, NEGATIVE, POSITIVE, faded
 from simulator.ui.drawing.picture import Arrow, Dots, Label, Line, Look, Mark, Segments
 from simulator.ui.numbers import number
+from simulator.ui.views import pointing
 from simulator.ui.views.names import source_names, weight_names
 
 DESIRED, OUTPUT = CLASSES[1], CLASSES[0]
@@ -39,31 +40,31 @@ def delay_line(frame: Frame, look: Look, bottom: float) -> list[Mark]:
         marks += [
             rectangle(x, cells, half, box, faded(lit("input"), 0.18)),
             Label(x, cells + box, inputs[k] if roomy or not k else f"n−{k}", "tiny muted above"),
-            Label(x, cells, _short(sample), "tiny"),
+            Label(x, cells, _short(sample), "tiny", pointing.neuron(0, k)),
             Segments(wires, lit("forward")),
             rectangle(x, taps, half, box, faded(POSITIVE if tap >= 0 else NEGATIVE, 0.2)),
-            Label(x, taps, _short(tap), "tiny strong"),
+            Label(x, taps, _short(tap), "tiny strong", pointing.weight(k + 1)),
             Label(x, taps + box, names[k], "tiny muted above right"),
         ]
         if k and roomy:  # Any shorter, and the arrow would be taken for a minus sign.
             marks.append(Arrow((x - step + half, cells), (x - half, cells), lit("input"), 1.2))
     if trace and not frame.rushing and frame.shows(Phase("update")):
-        for x, tap in zip(xs, trace.after.weights[1:], strict=True):
-            marks.append(Label(x, new_taps, _short(tap), "chip accent"))
+        for index, (x, tap) in enumerate(zip(xs, trace.after.weights[1:], strict=True), 1):
+            marks.append(Label(x, new_taps, _short(tap), "chip accent", pointing.weight(index)))
         marks.append(Label(xs[-1] + half, new_taps, "new", "tiny accent right"))
     y, d, e = _readings(frame)
     back, rim = lit("change", "update"), 10 * look.zoom / np.array(look.size)
     return [
         *marks,
         Arrow((xs[0], bus), (_MINUS - rim[0], bus), lit("forward"), 1.5),
-        Label(_TAPS_WIDTH / 2, bus, y, "below"),
+        Label(_TAPS_WIDTH / 2, bus, y, "below", pointing.neuron(1, 0)),
         Dots(_MINUS, bus, theme.paper, 20, edge=lit("error"), edge_width=1.5),
         Label(_MINUS, bus, "−", "strong"),
         Arrow((_MINUS, foot), (_MINUS, bus - rim[1]), DESIRED, 1.5),
-        Label(_MINUS, foot + box / 2, d, "left"),
+        Label(_MINUS, foot + box / 2, d, "left", pointing.POINT),
         Line([_MINUS, _MINUS], [bus + rim[1], taps], back, 1.5, dashed=True),
         Arrow((_MINUS, taps), (xs[-1] + half, taps), back, 1.5),
-        Label(_MINUS + 0.02, taps, e, "above" + " accent" * (phase == "error")),
+        Label(_MINUS + 0.02, taps, e, "above" + " accent" * (phase == "error"), pointing.ERROR),
         Label(_MINUS, new_taps, "adapt", "tiny right " + ("accent" if back == ACCENT else "muted")),
     ]
 

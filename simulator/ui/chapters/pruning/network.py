@@ -54,7 +54,14 @@ def network_and_ranking(
     )
     lit = "picked" if focus.picked or focus.settings.guess else "next to go"
     legend = [*drawn.legend, Key(lit, ACCENT)] if focus.ranking else drawn.legend
-    return Picture((0, look.size[0], 0, look.size[1]), marks, legend, "Network", overlay=overlay)
+    return Picture(
+        (0, look.size[0], 0, look.size[1]),
+        marks,
+        legend,
+        "Network",
+        overlay=overlay,
+        spots=drawn.spots,
+    )
 
 
 def item_under(pointer: Pointer, state: State, settings: Pruning) -> int | None:

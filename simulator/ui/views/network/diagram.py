@@ -13,13 +13,16 @@ from simulator.session.frame import Frame
 from simulator.session.phases import Phase, phases
 from simulator.ui.drawing.palette import ACCENT
 from simulator.ui.drawing.picture import Dots, Key, Label, Leg, Look, Mark, Picture
-from simulator.ui.html import join, tag
+from simulator.ui.html import EMPTY, join, tag
+from simulator.ui.notation import verbatim
 from simulator.ui.numbers import number
+from simulator.ui.views import pointing
 from simulator.ui.views.names import neuron_name, weight_names
 from simulator.ui.views.network.edges import arrows, edge_keys, edges, highlight, present, strongest
 from simulator.ui.views.network.layout import Layout, layout_of
 from simulator.ui.views.network.responses import tiles
 from simulator.ui.views.plane import field_of
+from simulator.ui.views.spots import network_spots
 
 _NAMED_PITCH, _NAME_LETTERS = 45, 14  # Room for a column's name under its input.
 
@@ -62,7 +65,10 @@ def drawn_network(
         *signals,
     ]
     journey = partial(_journey, frame, layout, drawn) if problem.model.hidden else None
-    return Picture((0, look.size[0], 0, look.size[1]), marks, legend, "Network", journey=journey)
+    spots = EMPTY if frame.rushing else network_spots(layout, exists)
+    return Picture(
+        (0, look.size[0], 0, look.size[1]), marks, legend, "Network", spots=spots, journey=journey
+    )
 
 
 def lit_column(layout: Layout, phase: Phase | None) -> int | None:
@@ -108,7 +114,11 @@ def _journey(frame: Frame, layout: Layout, drawn: Mask) -> list[Leg]:
 @lru_cache(maxsize=8)
 def _outlines(layout: Layout, lit: int | None) -> Markup:
     return join(
-        tag("i.neuron" + ".lit" * (column == lit), style=tile_style(layout, column, row))
+        tag(
+            "i.neuron" + ".lit" * (column == lit),
+            style=tile_style(layout, column, row),
+            data_of=pointing.neuron(column, row),
+        )
         for column, count in enumerate(layout.network.sizes)
         for row in range(count)
     )
@@ -142,7 +152,7 @@ def _column_names(layout: Layout, names: tuple[str, ...]) -> list[Label]:
         return []
     short = (n if len(n) <= _NAME_LETTERS else f"{n[: _NAME_LETTERS - 1]}…" for n in names)
     return [
-        Label(layout.xs[0], y - layout.tiles[0] / 2, name, "below muted tiny")
+        Label(layout.xs[0], y - layout.tiles[0] / 2, verbatim(name), "below muted tiny")
         for y, name in zip(layout.ys[0], short, strict=False)
     ]
 
@@ -160,14 +170,15 @@ def _weight_tags(frame: Frame, layout: Layout, values: Vector, lit: Mask, delta:
             text, style = f"{delta}b {text}", "bias"
         elif layout.lone_tags[index]:
             text, style = f"{delta}w {text}", f"{style} named"
-        marks.append(Label(x, y, text, f"tag {style}" + " accent" * bool(lit[index])))
+        style += " accent" * bool(lit[index])
+        marks.append(Label(x, y, text, f"tag {style}", pointing.weight(index)))
     return marks
 
 
 def _signals(frame: Frame, layout: Layout, phase: Phase | None) -> tuple[list[Mark], str]:
     """On each neuron its output so far, or what the phase finds for it; and what that is."""
     lit = lit_column(layout, phase)
-    if not phase or not frame.trace or lit is None:
+    if not phase or not frame.trace or lit is None or frame.row is None:
         return [], ""
     chain = Chain(frame.trace, frame.sample)
     outputs = [chain.inputs(0)[1:], *map(chain.outputs, range(chain.last + 1))]
