@@ -26,5 +26,5 @@ def test_the_manual_says_where_each_claim_is_defined():
     places = re.findall(r"\| `(\w+)\.(\w+)` \|$", manual, re.MULTILINE)
     assert len(places) > 20
     for module, name in places:
-        package = "simulator.core" if module == "training" else "simulator.core.analysis"
+        package = "simulator.core.learning" if module == "training" else "simulator.core.analysis"
         assert hasattr(import_module(f"{package}.{module}"), name)

@@ -88,7 +88,8 @@ class Change:
             if chapter not in SHARING:
                 source = CHAPTERS[chapter].source
                 now.set_option(source, before.options[source])
-        if now.recipe != before.recipe:  # Each data set brings a speed that suits it.
+        if chapters >= SHARING:  # Each data set brings a speed that suits it.
+            now.paces = dict(before.paces)
             now.set_option("view", replace(now.view, **before.pace_of(now.view.chapter)))
         now.recipe, now.last_points = before.recipe, before.points
         now.points_chosen, now.name = before.points_chosen, before.name

@@ -5,7 +5,9 @@ import csv
 import pytest
 
 from simulator.scenario.links import PRACTICAL_LINK
-from tests.page import Page
+from simulator.session.record.documents import file_text
+from simulator.session.record.thinning import THINNINGS, thinned
+from tests.page import CLOUDS, Page
 
 WAYS = ["reloaded", "through_file", "through_link"]
 
@@ -50,7 +52,7 @@ def pinned_after_going_back():
 
 
 def three_rates_stopped():
-    page = Page().open("delta").set("training.stop_epochs", 3)
+    page = Page(CLOUDS).open("delta").set("training.stop_epochs", 3)
     return page.do("start_race", name="rates").play()
 
 
@@ -150,9 +152,9 @@ def test_a_thinned_link_shows_less_and_nothing_else(lab_6):
 
 
 def test_standings_in_a_thinned_link_claim_no_more_than_it_holds():
-    training = {"surface": "rosenbrock", "optimiser": "newton", "stop_epochs": 5200}
-    page = Page({"training": training}).press("race_optimisers").play()
-    copy = page.through_link()
+    page = rosenbrock_race()
+    thinnest = thinned(page.session.workspace, THINNINGS[-1])
+    copy = Page().do("load", text=file_text(thinnest))
     assert copy.session.timeline.before
     assert "Newton 0 5 63" in page.text("side-overlay")
-    assert "Newton 0 ≤ 5,200" in copy.text("side-overlay")
+    assert "Newton 0 ≤ 40" in copy.text("side-overlay")

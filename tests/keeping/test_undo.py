@@ -5,7 +5,7 @@ import pytest
 
 from simulator.core.errors import InputError
 from simulator.scenario.chapters import CHAPTERS
-from tests.page import Page
+from tests.page import CLOUDS, Page
 
 XOR = {"data": {"preset": "xor"}, "model": {"hidden": [2]}}
 
@@ -50,7 +50,7 @@ def test_a_link_opens_over_restored_work_and_undo_brings_that_back():
 
 
 def test_a_point_added_after_back_goes_and_the_learning_stays():
-    page = Page().open("delta").step(4)
+    page = Page(CLOUDS).open("delta").step(4)
     fourth = weights(page)
     page.press("back").click(2, -2).step(20)
     learned = weights(page)
@@ -62,7 +62,7 @@ def test_a_point_added_after_back_goes_and_the_learning_stays():
 
 @pytest.mark.parametrize("chapter", ["perceptron", "delta", "backprop"])
 def test_a_third_class_goes_and_the_learning_stays(chapter):
-    page = Page().open(chapter).do("pick_class", value="2").click(2.5, -2.5).step(200)
+    page = Page(CLOUDS).open(chapter).do("pick_class", value="2").click(2.5, -2.5).step(200)
     steps, assigned = page.state.progress.steps, page.state.guesses(page.state.problem.train)[:20]
     assert (assigned == page.session.data.labels[:20]).all()
     page.press("undo")
@@ -71,7 +71,7 @@ def test_a_third_class_goes_and_the_learning_stays(chapter):
 
 
 def test_two_undos_take_back_prune_and_leave_backprops_training():
-    page = Page().open("backprop").do("grow", by=1, layer=0).step(50)
+    page = Page(CLOUDS).open("backprop").do("grow", by=1, layer=0).step(50)
     learned = weights(page)
     page.press("prune_backprop")
     assert page.state.problem.model.hidden == (6,)
@@ -205,7 +205,14 @@ def test_a_change_of_rate_keeps_the_picked_point():
 
 
 def test_racers_take_a_new_point_too():
-    page = Page().open("delta").do("start_race", name="rates").press("pause").step(3).click(2, -2)
+    page = (
+        Page(CLOUDS)
+        .open("delta")
+        .do("start_race", name="rates")
+        .press("pause")
+        .step(3)
+        .click(2, -2)
+    )
     states = [racer.timeline.state for racer in page.step(2).session.run.racers]
     assert [(len(s.problem.data), s.epoch) for s in states] == [(21, page.state.epoch)] * 2
 
