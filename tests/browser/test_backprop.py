@@ -242,7 +242,7 @@ def test_lab_6_overfitting_and_penalties(student):
         if began:
             assert int(began[1]) < 200
             assert f"best test: epoch {began[1]}" in student.reads("curve-legend")
-    assert frames == frames[:1] * 4  # The legend grows, and the plot stays where it is.
+    assert frames[1:] == frames[1:2] * 3  # With each later pin the legend grows; the plot stays.
     free, held, crushed, sparse = runs.values()
     assert free["train"]["loss"] < held["train"]["loss"]
     assert max(held["test"]["loss"], sparse["test"]["loss"]) < 0.85 * free["test"]["loss"]

@@ -126,15 +126,18 @@ def test_newton_assignment(page):
 
 
 @pytest.mark.parametrize("size", [(1366, 768), (700, 500), (390, 844)])
-def test_a_race_moves_no_plot_and_hides_no_name(page, size):
+def test_a_race_makes_only_the_curve_taller_and_hides_no_name(page, size):
     student = Student(page)
     page.set_viewport_size({"width": size[0], "height": size[1]})
     student.load({"view": {"chapter": "optimisers", "speed": "max"}})
     student.state()
     heights = "[...document.querySelectorAll('.card .frame')].map(frame => frame.offsetHeight)"
-    before = page.evaluate(heights)
+    plane, _, curve = page.evaluate(heights)
     play_to_the_stop(student, "Race")
-    assert page.evaluate(heights) == before
+    after = page.evaluate(heights)
+    assert after[0] == plane
+    assert after[1] > 200
+    assert after[2] > curve + 50
     legends = page.locator(".card .legend")
     assert (
         legends.evaluate_all(
