@@ -40,7 +40,7 @@ class Change:
         left, chapter = now.copy(), now.view.chapter
         scope = self.scope
         if self.redoes:
-            now.choices = dict(self.before.choices)
+            now.choices, now.comparisons = dict(self.before.choices), self.before.comparisons.copy()
         if self.moves_points and chapter in SHARING - scope:
             scope = frozenset({chapter})
             now.run.go_to_end()

@@ -96,6 +96,7 @@ class Workspace:
         twin = copy(self)
         twin.runs = {chapter: run.copy() for chapter, run in self.runs.items()}
         twin.paces, twin.choices = dict(self.paces), dict(self.choices)
+        twin.comparisons = self.comparisons.copy()
         twin.training, twin.undos, twin.redos = dict(self.training), deque(maxlen=MOST_UNDOS), []
         return twin
 
