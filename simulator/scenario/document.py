@@ -84,9 +84,14 @@ def parse_scenario(text: str | bytes, what: str = "scenario") -> Scenario:
     return read_scenario(parse_json(text, what))
 
 
-def open_scenario(path: Path) -> Scenario:
+def read_file(path: Path) -> bytes:
+    """Only as much as shows that it is past the limit."""
     with path.open("rb") as file:
-        return parse_scenario(file.read(LARGEST_DOCUMENT + 1))
+        return file.read(LARGEST_DOCUMENT + 1)
+
+
+def open_scenario(path: Path) -> Scenario:
+    return parse_scenario(read_file(path))
 
 
 def read_scenario(document: Any) -> Scenario:

@@ -10,11 +10,11 @@ from typing import Any
 from simulator.core.errors import InputError
 from simulator.scenario.document import (
     FORMAT,
-    LARGEST_DOCUMENT,
     check_format,
     check_length,
     parse_json,
     parse_scenario,
+    read_file,
     read_scenario,
     write_scenario,
 )
@@ -47,8 +47,7 @@ def parse_work(text: str | bytes, what: str = "scenario") -> Workspace:
 
 
 def open_work(path: Path) -> Workspace:
-    with path.open("rb") as file:
-        return parse_work(file.read(LARGEST_DOCUMENT + 1))
+    return parse_work(read_file(path))
 
 
 def read_work(document: Any) -> Workspace:
