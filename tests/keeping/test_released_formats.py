@@ -51,6 +51,45 @@ def test_format_1s_pruned_file_goes_back_through_its_sizes():
     assert [page.press("back").state.parameters for _ in range(2)] == [13, 17]
 
 
+# Steps, parameters, loss and samples of the curve, as they were when the samples were written.
+FORMAT_2 = {
+    "delta": [3, 3, 0.738544069, 5],
+    "perceptron": [5, 3, 0.421052632, 6],
+    "filter": [5, 4, 0.521889477, 6],
+    "pruning": [0, 9, 0.006234232, 3],
+}
+
+
+def facts(page):
+    state = page.state
+    loss = pytest.approx(state.train.loss, abs=1e-9)
+    return [state.progress.steps, state.parameters, loss, len(page.session.timeline.curve)]
+
+
+@pytest.mark.parametrize("kind", ["json", "stored"])
+def test_format_2_opens_whole(kind):
+    text = sample(f"format-2.{kind}")
+    page = (
+        Page().do("load", text=text)
+        if kind == "json"
+        else Page().do("resume", work="old", **json.loads(text))
+    )
+    assert (page.text("notice"), len(page.session.workspace.trials.runs)) == ("", 2)
+    assert {chapter: facts(page.open(chapter)) for chapter in FORMAT_2} == FORMAT_2
+    assert "The last cut: h" in page.words("working").replace(" :", ":")
+    assert page.open("perceptron").chapter.tab == "Theorem"
+    assert len(page.open("delta").session.run.compared) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "was"),
+    [("format-2", FORMAT_2["delta"]), ("format-2-thinned", [300, 21, 0.209345276, 140])],
+)
+def test_format_2s_links_open_with_their_pins(name, was):
+    page = Page().do("open_link", text=sample(f"{name}.link"))
+    assert (facts(page), len(page.session.run.compared)) == (was, 1)
+
+
 def test_the_presets_that_links_name_make_the_points_that_they_always_have():
     released = json.loads(sample("presets.json"))
     assert {name: checksum(name) for name in released} == released

@@ -31,7 +31,9 @@ export function install() {
   listen("focusin", (event) => {
     const target = targetOf(event);
     if (press || !target.matches(":focus-visible")) return;
-    show(target, () => [...ownHint(target), ...hintsWithin(target)]);
+    hide();
+    // Later, since the focus may have come from a popover that is still closing.
+    timer = setTimeout(() => show(target, () => [...ownHint(target), ...hintsWithin(target)]));
   });
   listen("focusout", () => press || hide());
   listen("pointerdown", (event) => {

@@ -74,7 +74,7 @@ def test_the_first_screens_speak_plainly():
     delta = opened("delta")
     limit = 2 / (delta.state.problem.train.inputs**2).sum(axis=1).max()
     assert f"safe up to {limit:.4g}" in delta.words("controls")
-    assert "length d − y" in delta.words("main-legend")
+    assert "residual, d − y" in delta.words("main-legend")
     for chapter in ("perceptron", "delta", "backprop"):
         assert "Try Lessons" in opened(chapter).words("sentence")
 
