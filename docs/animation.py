@@ -1,7 +1,6 @@
 """Films the real product for the README: python -m docs.animation"""
 
 import io
-import json
 from pathlib import Path
 from typing import Any
 
@@ -38,8 +37,8 @@ def perform(film: Film) -> None:
         for _ in range(4):
             film.send("step")
         film.shoot(450)
-    circles = {"data": {"preset": "circles"}, "view": {"chapter": "backprop", "unit": "epoch"}}
-    film.send("load", text=json.dumps({"format": 1} | circles))
+    film.send("set", key="view.chapter", value="backprop")
+    film.send("set", key="view.unit", value="epoch")
     for _ in range(8):
         film.send("step")
         film.shoot(400)

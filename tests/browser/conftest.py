@@ -2,6 +2,7 @@
 
 page           The static site, ready. Shared between tests, and restarted after each.
                With LAB_HOST=served, `panel serve` instead, which needs no build.
+served_page    The same on `panel serve`, where a reload does not start Python again.
 either_page    The same, once for each host.
 open_page      open_page(url=None, ready=True, **context_options) gives a fresh visitor's page.
 site_url, served_url, site, serve_folder    The addresses, the build's folder, a file server.
@@ -207,6 +208,12 @@ def shared_page(request, host):
 @pytest.fixture
 def page(request, problems):
     with shared_page(request, DEFAULT_HOST) as page:
+        yield page
+
+
+@pytest.fixture
+def served_page(request, problems):
+    with shared_page(request, "served") as page:
         yield page
 
 

@@ -1,5 +1,7 @@
 """Uses the page as a student does: with the mouse, by the names that are on screen."""
 
+from contextlib import contextmanager
+
 # A command that changes nothing is answered only after all those before it.
 SETTLED = """async () => {
     await perceptronLab.send({do: "look", sizes: {}, ...(await import("lab/look.js")).look()});
@@ -40,6 +42,16 @@ class Student:
         box.fill(str(value))
         box.press("Enter")
         return self.state()
+
+    @contextmanager
+    def more_settings(self):
+        self.press("More settings")
+        yield
+        self.press("Close settings")
+
+    def open_trials(self):
+        self.press("Compare")
+        self.press("Trials")
 
     def preset(self, label):
         self.press("Data")

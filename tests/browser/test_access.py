@@ -88,8 +88,8 @@ def test_nothing_scrolls_sideways_on_a_phone(page):
     assert not found, "\n".join(found)
 
 
-def test_by_touch_a_tap_adds_a_swipe_scrolls_and_a_drag_erases(open_page):
-    page = open_page(viewport=PHONE, has_touch=True, is_mobile=True)
+def test_by_touch_a_tap_adds_a_swipe_scrolls_and_a_drag_erases(open_page, served_url):
+    page = open_page(served_url, viewport=PHONE, has_touch=True, is_mobile=True)
     student, touch = Student(page), page.context.new_cdp_session(page)
 
     def swipe(start, end):
@@ -210,8 +210,8 @@ def test_hidden_and_locked_parts_take_no_input_and_come_back(page):
     assert (after["steps"], after["points"]) == (1, before["points"] + 1)
 
 
-def test_theme_and_projector_mode_fit_the_screen_and_are_remembered(open_page):
-    page = open_page()
+def test_theme_and_projector_mode_fit_the_screen_and_are_remembered(open_page, served_url):
+    page = open_page(served_url)
     keys(page, "?")
     page.get_by_role("radio", name="Dark").check()
     page.get_by_label("Projector mode").check()

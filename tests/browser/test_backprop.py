@@ -83,7 +83,7 @@ def test_the_network_is_built_and_read_on_the_diagram(student):
     student.press("Remove a neuron from layer 2", 2)
     student.press("Add a neuron to layer 1")
     before = student.press("Use sin x₁")
-    assert [(len(layer), len(layer[0])) for layer in before["weights"]] == [(7, 4), (4, 8), (1, 5)]
+    assert [(len(layer), len(layer[0])) for layer in before["weights"]] == [(5, 4), (2, 6), (1, 3)]
 
     page.get_by_role("button", name="Neuron h₂").hover()
     expect(page.locator("#main-labels")).to_have_text("What h₂ responds to")
@@ -191,9 +191,9 @@ def test_lab_5_a_textbooks_network_is_typed_in_and_every_delta_checked(student):
     student.choose("Erase")
     for corner in ((0.25, 0.25), (0.25, 0.75), (0.75, 0.25)):
         student.click(*corner)
-    student.select("Activation", "logistic")
     student.type("Rate µ", 0.1)
     student.press("More settings")
+    student.select("Activation", "logistic")
     student.type("Layer sizes", 2)
     student.select("Output", "logistic")
     student.type("Decimals", 4)

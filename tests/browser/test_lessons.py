@@ -97,8 +97,8 @@ def test_a_whole_lesson_by_keyboard_alone(page):
     expect(page.get_by_role("button", name="Done: What is a weight?")).to_be_visible()
 
 
-def test_a_link_opens_a_lesson_on_a_phone_and_a_reload_loses_nothing(page):
-    page.set_viewport_size({"width": 390, "height": 844})
+def test_a_link_opens_a_lesson_on_a_phone_and_a_reload_loses_nothing(open_page, served_url):
+    page = open_page(served_url, viewport={"width": 390, "height": 844})
     student = Student(page)
     student.click(0.2, 0.8)
     assert student.state()["points"] == 21

@@ -29,7 +29,7 @@ def button(page, name):
 
 def test_a_double_click_on_stop_keeps_the_trials(page):
     student = Student(page)
-    student.press("Trials")
+    student.open_trials()
     student.type("Runs", 1000)
     student.press("Run trials")
     page.locator("table.trials tbody td").first.wait_for()
@@ -82,8 +82,8 @@ def test_quick_clicks_that_are_meant_to_repeat_all_count(page):
     assert burst(page, centre(button(page, "Play")))["status"] == "paused"
 
 
-def test_a_double_tap_is_treated_like_a_double_click(open_page):
-    page = open_page(has_touch=True)
+def test_a_double_tap_is_treated_like_a_double_click(open_page, served_url):
+    page = open_page(served_url, has_touch=True)
     student, touches = Student(page), page.context.new_cdp_session(page)
 
     def double_tap(x, y):

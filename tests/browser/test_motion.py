@@ -29,8 +29,8 @@ STEP = """async () => {
 
 
 @pytest.mark.parametrize(("preference", "legs"), [("no-preference", 3), ("reduce", 0)])
-def test_a_step_moves_unless_motion_is_reduced(open_page, preference, legs):
-    page = open_page(reduced_motion=preference)
+def test_a_step_moves_unless_motion_is_reduced(page, preference, legs):
+    page.emulate_media(reduced_motion=preference)
     view = {"chapter": "backprop", "unit": "sample"}
     Student(page).load({"view": view, "model": {"hidden": [2], "start": "random"}})
     seen = page.evaluate(STEP)

@@ -21,11 +21,11 @@ STORE_FORMAT_1 = """(text) => {
     for (const store of [localStorage, sessionStorage])
         store.setItem(`perceptron-lab:work:${location.pathname}`, text);
 }"""
-# Redo shows only once there is something to undo, which a reload forgets.
+# Undo and Redo show only once there is something to undo, which a reload forgets.
 PANELS = """() => Object.fromEntries(
     [...document.querySelectorAll("#toolbar, .card, #status, #banner")].map((panel) => [
         panel.id,
-        [panel.innerText.replace("Redo\\n", ""),
+        [panel.innerText.replace(/(Un|Re)do\\n/g, ""),
             ...[...panel.querySelectorAll("[type=text], select, :checked")].map((at) => at.value)],
     ]))"""
 
@@ -60,9 +60,13 @@ def undo(tab):
     return tab.moment()
 
 
-def test_undo_after_a_reload_loses_nothing_and_redo_has_keys(tab):
+def test_a_reload_keeps_a_sliders_change_then_undo_loses_nothing_and_redo_has_keys(tab):
     before = tab.moment()
+    slider = tab.page.locator('[data-part="training.rate"] [type="range"]')
+    slider.fill("0")
     tab.reload()
+    assert (slider.input_value(), tab.moment()) == ("0", before)
+    assert float(tab.page.get_by_role("textbox", name="Rate").input_value()) < 0.1
     assert undo(tab) == before
     for keys in ("Control+Shift+z", "Control+y"):
         tab.click(0.6, 0.1)
@@ -95,17 +99,6 @@ def test_two_tabs_each_keep_their_own(new_tab, locks):
     second.close()
     found = new_tab().all_work(2)
     assert found in (moments, moments[::-1])
-
-
-def test_a_second_tab_leaves_the_first_ones_entry_as_it_was(tab, new_tab):
-    mine = tab.moment()
-    tab.wait_until_stored()
-    second = new_tab()
-    second.press("Step")
-    second.close()
-    tab.reload()
-    assert tab.moment() == mine
-    tab.my_work(2)
 
 
 def test_a_link_overwrites_nothing_and_leaves_the_address_once_changed(tab, new_tab):
@@ -205,16 +198,6 @@ def test_large_work_keeps_every_chapter_and_guards_an_edit_until_it_is_stored(ne
     tab.press("Data")
     tab.choose("Points")
     assert box.input_value() == "0.125"
-
-
-def test_a_sliders_change_is_stored_unasked(tab):
-    before = tab.moment()
-    slider = tab.page.locator('[data-part="training.rate"] [type="range"]')
-    slider.fill("0")
-    rate = tab.page.get_by_role("textbox", name="Rate")
-    tab.reload()
-    assert (slider.input_value(), tab.moment()) == ("0", before)
-    assert float(rate.input_value()) < 0.1
 
 
 def test_full_storage_is_said_and_keeps_the_older_copy(tab, new_tab):
@@ -352,7 +335,8 @@ def test_entries_are_renamed_copied_saved_and_deleted(tab):
     assert tab.moment() == mine
 
 
-def test_an_embed_stores_nothing_and_undo_stops_at_its_experiment(tab, new_tab):
+def test_neither_an_embed_nor_a_second_tab_touches_the_first_ones_entry(tab, new_tab):
+    mine = tab.moment()
     tab.wait_until_stored()
     embed = new_tab(f"#embed&{LINK}")
     opened = embed.moment()
@@ -363,6 +347,13 @@ def test_an_embed_stores_nothing_and_undo_stops_at_its_experiment(tab, new_tab):
     expect(embed.page.get_by_role("button", name="My work")).to_be_hidden()
     assert LINK in embed.page.url
     tab.my_work(1)
+
+    second = new_tab()
+    second.press("Step")
+    second.close()
+    tab.reload()
+    assert tab.moment() == mine
+    tab.my_work(2)
 
 
 @pytest.mark.parametrize("kind", ["hide", "lock"])

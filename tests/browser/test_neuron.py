@@ -49,9 +49,8 @@ def test_lab_1_random_lines_keep_within_the_bound(student):
     student.choose("Theorem")
     assert "Not promised" in student.reads("side-overlay")
     student.press("Start from zero")
-    student.press("More settings")
-    student.select("Order", "Random mistake")
-    student.press("Close settings")
+    with student.more_settings():
+        student.select("Order", "Random mistake")
     for size in (10, 100, 1000):
         student.press("Data")
         student.type("Points", size)
@@ -64,6 +63,7 @@ def test_lab_1_random_lines_keep_within_the_bound(student):
 
 
 def test_the_next_point_can_be_picked_by_keyboard(student):
+    student.press("More settings")
     student.press("Pick next")
     plane = student.page.get_by_label("Data plane", exact=True)
     plane.press("n")

@@ -40,7 +40,8 @@ def live(state):
 
 def test_prune_shows_the_neuron_going_and_loses_no_press(student):
     page = student.page
-    start = student.press("Pruning")
+    student.press("Pruning")
+    start = finished(student)
     assert (neurons(start), start["test"]["accuracy"] > 0.95) == (16, True)
     assert "reconstruction" in student.reads("working")
     page.evaluate(
@@ -76,9 +77,10 @@ def test_lab_7(student):
     student.type("Speed", "max")
 
     # Prune weights by magnitude to a quarter, and retrain under the mask.
-    student.choose("Weights")
+    with student.more_settings():
+        student.choose("Weights")
+        student.select("How many", "75%")
     student.select("Score", "Magnitude")
-    student.select("How many", "75%")
     quarter = prune(student)
     assert 10 <= live(quarter).sum() <= 12
     retrained = prune(student, "Retrain")
@@ -88,8 +90,9 @@ def test_lab_7(student):
     assert live(played).tolist() == live(quarter).tolist()
 
     # Remove 30% of the neurons, at random and then ranked.
-    student.choose("Neurons")
-    student.select("How many", "30%")
+    with student.more_settings():
+        student.choose("Neurons")
+        student.select("How many", "30%")
     ends = {}
     for score in ("Random", "NENECS"):
         assert student.press("Reset")["weights"] == start["weights"]
@@ -127,6 +130,7 @@ def test_the_page_answers_while_the_largest_network_is_scored(student):
     assert "takes a while to score" in student.reads("side-overlay")
     expect(page.get_by_role("button", name="Score it")).to_be_visible()
     assert neurons(student.state()) == 192
-    student.choose("Weights")
+    with student.more_settings():
+        student.choose("Weights")
     student.select("Score", "Brain Surgeon")
     assert "up to 400 weights" in student.reads("sentence")

@@ -51,9 +51,9 @@ DRAWN_POINTS = """() => {
 }"""
 
 
-@pytest.mark.parametrize("seed", [11, 12])
-def test_afterwards_plot_formula_and_state_agree(open_page, seed):
-    page = open_page()
+@pytest.mark.parametrize(("seed", "host"), [(11, "site_url"), (12, "served_url")])
+def test_afterwards_plot_formula_and_state_agree(request, open_page, seed, host):
+    page = open_page(request.getfixturevalue(host))
     student = Student(page)
     page.evaluate(FIDGET, [seed, 400])
     for command in [

@@ -165,8 +165,8 @@ def test_awkward_runs_get_a_sentence(student, scenario, words):
     assert not re.search(r"\b(nan|inf)\b", student.page.inner_text("body"), re.IGNORECASE)
 
 
-def test_a_finger_adds_and_moves_points(either_page, open_page):
-    student = Student(open_page(either_page.url, has_touch=True))
+def test_a_finger_adds_and_moves_points(open_page, served_url):
+    student = Student(open_page(served_url, has_touch=True))
     student.load(points([[-1.5, 0]], [-1]) | {"model": {"weights": [[[0, 1, 0]]]}})
     student.page.touchscreen.tap(*student.spot(0.2, 0.9))
     student.choose("Move")
@@ -212,15 +212,26 @@ def test_pyodide_and_cpython_agree_on_large_batches(page):
         np.testing.assert_allclose(layer, expected, atol=1e-12, rtol=0)
 
 
-def test_play_rests_while_nothing_is_painted(open_page):
-    page = open_page()
-    Student(page).load({"training": {"rule": "backprop"}, "view": {"speed": "max"}})
-    worker = page.workers[-1]
+@pytest.mark.parametrize("either_page", ["static"], indirect=True)
+def test_play_rests_while_nothing_is_painted(student):
+    page, worker = student.page, student.page.workers[-1]
+    student.load({"training": {"rule": "backprop"}, "view": {"speed": "max"}})
+    student.state()
     worker.evaluate("self.turns = 0; addEventListener('message', () => self.turns++)")
     # A hidden tab's only sign is that the browser stops calling back for frames.
-    page.evaluate("() => { requestAnimationFrame = () => {}; perceptronLab.send({do: 'play'}); }")
+    page.evaluate("""() => {
+        const real = requestAnimationFrame, held = [];
+        requestAnimationFrame = (callback) => held.push(callback);
+        self.showTab = () => {
+            requestAnimationFrame = real;
+            for (const callback of held) real(callback);
+        };
+        perceptronLab.send({do: "play"});
+    }""")
     page.wait_for_timeout(1000)
     assert 1 <= worker.evaluate("self.turns") <= 6
+    page.evaluate("showTab()")
+    student.wait_until("state.steps > 0")
 
 
 def test_a_refused_value_is_explained_and_leaves_its_box(student):

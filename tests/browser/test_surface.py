@@ -11,12 +11,6 @@ def weights(state):
     return np.array(state["weights"][0][0])
 
 
-def in_settings(student, act):
-    student.press("More settings")
-    act()
-    student.page.keyboard.press("Escape")
-
-
 def start_at(student, w1, w2):
     student.type("Start w₁", w1)
     return student.type("Start w₂", w2)
@@ -35,7 +29,9 @@ def test_delta_rule_assignment(page):
     page.evaluate("perceptronLab.send({do: 'open'})")
     data = Recipe.of("overlapping").make()
     x, d = data.inputs, data.targets[:, 0]
-    in_settings(student, lambda: (student.choose("None"), student.type("Stop at epoch", 40)))
+    with student.more_settings():
+        student.choose("None")
+        student.type("Stop at epoch", 40)
 
     # Sequential against batch, from one start.
     start_at(student, 0, 0)
@@ -159,7 +155,7 @@ def test_on_a_phone_the_optimisers_surface_stands_over_step(page):
 
     student.state()
     assert 0 < gap() < 20
-    student.press("Enlarge")
+    student.press("Swap")
     assert 0 < gap() < 20
 
 

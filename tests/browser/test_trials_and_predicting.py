@@ -12,7 +12,7 @@ def test_lab_one_averages_a_thousand_runs_and_stop_keeps_what_is_done(page):
         {"data": {"preset": "random-line", "size": 10}, "model": model, "training": training}
     )
     before = student.press("Step")
-    student.press("Trials")
+    student.open_trials()
     student.choose("Both")
     student.type("Runs", "1,000")
     student.press("Run trials")
@@ -67,7 +67,7 @@ def test_the_table_of_trials_fits_a_phone(page):
     student = Student(page)
     page.set_viewport_size({"width": 390, "height": 844})
     student.load({"model": {"start": "zero"}})  # From zero it has the bound's columns too.
-    student.press("Trials")
+    student.open_trials()
     student.press("Run trials")
     page.get_by_text("20 of 20 runs done.").wait_for()
     assert page.locator('table.trials [data-heading="Within it"]').is_visible()

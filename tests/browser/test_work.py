@@ -151,8 +151,8 @@ def test_a_file_and_a_link_give_the_same_next_step(page):
     assert moment(student) == expected
 
 
-def test_a_file_too_large_for_one_websocket_message_opens_on_a_server(open_page, served_url):
-    page, name = open_page(served_url), "😀" * 200
+def test_a_file_too_large_for_one_websocket_message_opens_on_a_server(served_page):
+    page, name = served_page, "😀" * 200
     data = {"inputs": [[0, 1]] * 3, "targets": [[1]] * 3, "class_names": ["a", name]}
     text = json.dumps({"format": 1, "data": data}, ensure_ascii=False)
     student = Student(page)
@@ -190,7 +190,8 @@ def test_copying_and_saving_say_how_they_are_going(page):
             student.state()
 
 
-def test_a_link_opens_over_kept_work_and_a_reload_keeps_what_follows(page, wait_until_ready):
+def test_a_link_opens_over_kept_work_and_a_reload_keeps_what_follows(served_page, wait_until_ready):
+    page = served_page
     student, address = Student(page), page.url
     student.click(0.3, 0.8)
     student.press("Step", 2)
@@ -208,7 +209,8 @@ def test_a_link_opens_over_kept_work_and_a_reload_keeps_what_follows(page, wait_
     assert moment(student) == later != earlier
 
 
-def test_a_reload_keeps_the_curve_and_a_pinned_run(page):
+def test_a_reload_keeps_the_curve_and_a_pinned_run(served_page):
+    page = served_page
     drawn = """() => Bokeh.documents.at(-1).get_model_by_name("plot-curve").renderers
         .flatMap(({data_source: {data}}) => data.xs ?? []).map((line) => line.length)"""
     student = Student(page)
@@ -237,7 +239,8 @@ def test_work_outlives_python_even_without_storage(open_page, site_url, wait_unt
     assert moment(student) == before
 
 
-def test_a_frame_neither_reads_nor_writes_kept_work(page):
+def test_a_frame_neither_reads_nor_writes_kept_work(served_page):
+    page = served_page
     student = Tab(page)
     stored = "async (all) => [await all.getAll('heads'), {...localStorage}, {...sessionStorage}]"
     student.click(0.3, 0.8)
