@@ -118,7 +118,9 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    # Headless Chromium otherwise emulates a graphics card, which costs more than painting directly.
+    options = {"executable_path": shutil.which("chromium"), "args": ["--disable-gpu"]}
+    browser = playwright.chromium.launch(**options)
     yield browser
     browser.close()
 

@@ -11,7 +11,7 @@ SETTLED = """async () => {
 
 class Student:
     def __init__(self, page):
-        self.page = page
+        self.page = self.within = page
 
     def state(self):
         """The state once everything done so far is on screen."""
@@ -30,7 +30,7 @@ class Student:
 
     def choose(self, name):
         """A radio button: a tool, a class, a tab, or one value of a setting."""
-        self.page.get_by_role("radio", name=name, exact=True).first.click()
+        self.within.get_by_role("radio", name=name, exact=True).first.click()
         return self.state()
 
     def select(self, name, label):
@@ -45,8 +45,11 @@ class Student:
 
     @contextmanager
     def more_settings(self):
+        """Choices are made there, even if a tab has the same name."""
         self.press("More settings")
+        self.within = self.page.locator("#drawer")
         yield
+        self.within = self.page
         self.press("Close settings")
 
     def open_trials(self):

@@ -242,7 +242,9 @@ def test_lab_6_overfitting_and_penalties(student):
         if began:
             assert int(began[1]) < 200
             assert f"best test: epoch {began[1]}" in student.reads("curve-legend")
-    assert frames[1:] == frames[1:2] * 3  # With each later pin the legend grows; the plot stays.
+    # The first pin gives the curve room. After that the legend grows and the plot stays.
+    assert frames[1]["height"] > frames[0]["height"]
+    assert frames[1:] == frames[1:2] * 3
     free, held, crushed, sparse = runs.values()
     assert free["train"]["loss"] < held["train"]["loss"]
     assert max(held["test"]["loss"], sparse["test"]["loss"]) < 0.85 * free["test"]["loss"]

@@ -8,14 +8,23 @@ import pytest
 
 from simulator.core.learning.training import trained
 from simulator.scenario.document import read_scenario
+from tests.browser.conftest import shared_page
 from tests.browser.student import Student
 
 RULES = ["Perceptron", "Delta rule", "Backprop"]
+# For what passes between the page and Python in its own way on each host.
+on_both_hosts = pytest.mark.parametrize("host", ["static", "served"])
 
 
 @pytest.fixture
-def student(either_page):
-    return Student(either_page)
+def host():
+    return "static"
+
+
+@pytest.fixture
+def student(request, host, problems):
+    with shared_page(request, host) as page:
+        yield Student(page)
 
 
 def points(inputs, targets, **training):
@@ -38,6 +47,7 @@ def coloured_pixels(page, plot):
     )
 
 
+@on_both_hosts
 def test_points_are_added_moved_erased_and_undone(student):
     student.load(points([[-1.5, 0]], [-1]) | {"model": {"weights": [[[0, 1, 0]]]}})
     student.click(0.25, 0.5)  # On top of the other point,
@@ -53,6 +63,7 @@ def test_points_are_added_moved_erased_and_undone(student):
     assert student.press("Undo", 2)["points"] == 3
 
 
+@on_both_hosts
 @pytest.mark.parametrize("playing", [False, True])
 def test_twenty_quick_clicks_give_twenty_points_of_the_class_chosen(student, playing):
     # The weights never move and give class B the right half, so a wrong class shows as a mistake.
@@ -90,7 +101,9 @@ def test_presets_are_picked_by_thumbnail(student):
         assert student.preset(label)["points"] == count
 
 
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize(
+    ("host", "rule"), [*(("static", r) for r in RULES), ("served", "Backprop")]
+)
 def test_the_transport_drives_each_rule(student, rule):
     start = student.press(rule)
     before = coloured_pixels(student.page, "main")
@@ -138,6 +151,7 @@ def test_switching_to_batch_keeps_the_weights_and_adds_up_the_changes(student):
     assert student.choose("Stochastic")["weights"] == moved
 
 
+@on_both_hosts
 def test_prune_removes_a_neuron_from_a_trained_network(student):
     scenario = {"data": {"preset": "moons"}, "model": {"hidden": [8]}, "view": {"speed": "max"}}
     student.load(scenario)
@@ -212,7 +226,6 @@ def test_pyodide_and_cpython_agree_on_large_batches(page):
         np.testing.assert_allclose(layer, expected, atol=1e-12, rtol=0)
 
 
-@pytest.mark.parametrize("either_page", ["static"], indirect=True)
 def test_play_rests_while_nothing_is_painted(student):
     page, worker = student.page, student.page.workers[-1]
     student.load({"training": {"rule": "backprop"}, "view": {"speed": "max"}})
@@ -234,6 +247,7 @@ def test_play_rests_while_nothing_is_painted(student):
     student.wait_until("state.steps > 0")
 
 
+@on_both_hosts
 def test_a_refused_value_is_explained_and_leaves_its_box(student):
     student.type("Rate µ", "fast")
     assert "must be a number from 0 to 1,000" in student.reads("notice")

@@ -122,18 +122,20 @@ def test_newton_assignment(page):
 
 
 @pytest.mark.parametrize("size", [(1366, 768), (700, 500), (390, 844)])
-def test_a_race_makes_only_the_curve_taller_and_hides_no_name(page, size):
+def test_a_race_gives_the_curve_room_once_and_hides_no_name(page, size):
     student = Student(page)
     page.set_viewport_size({"width": size[0], "height": size[1]})
-    student.load({"view": {"chapter": "optimisers", "speed": "max"}})
+    student.load({"view": {"chapter": "optimisers", "speed": 1}})
     student.state()
     heights = "[...document.querySelectorAll('.card .frame')].map(frame => frame.offsetHeight)"
-    plane, _, curve = page.evaluate(heights)
-    play_to_the_stop(student, "Race")
-    after = page.evaluate(heights)
-    assert after[0] == plane
-    assert after[1] > 200
-    assert after[2] > curve + 50
+    main, _, curve = page.evaluate(heights)
+    assert student.press("Race")["status"] == "playing"
+    at_the_start = page.evaluate(heights)
+    assert (at_the_start[0], at_the_start[2] > curve) == (main, True)
+    page.evaluate("perceptronLab.send({do: 'set', key: 'view.speed', value: 'max'})")
+    student.wait_until("state.status === 'stopped'")
+    student.state()
+    assert page.evaluate(heights) == at_the_start
     legends = page.locator(".card .legend")
     assert (
         legends.evaluate_all(
