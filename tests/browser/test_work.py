@@ -151,13 +151,17 @@ def test_a_file_and_a_link_give_the_same_next_step(page):
     assert moment(student) == expected
 
 
-def test_a_file_too_large_for_one_websocket_message_opens_on_a_server(served_page):
+def test_a_file_too_large_for_one_websocket_message_opens_on_a_server(served_page, tmp_path):
     page, name = served_page, "😀" * 200
     data = {"inputs": [[0, 1]] * 3, "targets": [[1]] * 3, "class_names": ["a", name]}
     text = json.dumps({"format": 1, "data": data}, ensure_ascii=False)
     student = Student(page)
     student.press("Share")
-    choose_file(page, "Open file…", "large.json", b" " * 29_000_000 + text.encode())
+    large = tmp_path / "large.json"  # On disk, since Playwright is slow to pass so many bytes.
+    large.write_bytes(b" " * 29_000_000 + text.encode())
+    with page.expect_file_chooser() as chooser:
+        page.get_by_text("Open file…").click()
+    chooser.value.set_files(large)
     student.wait_until("state.points === 3")
     student.press("Undo")
     # The first piece ends among the emoji, and for one of these in the middle of one.
