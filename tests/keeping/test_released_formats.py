@@ -83,7 +83,11 @@ def test_format_2_opens_whole(kind):
 
 @pytest.mark.parametrize(
     ("name", "was"),
-    [("format-2", FORMAT_2["delta"]), ("format-2-thinned", [300, 21, 0.209345276, 140])],
+    [
+        ("format-2", FORMAT_2["delta"]),
+        ("format-2-thinned", [700, 105, 0.171411452, 61]),
+        ("format-2-replayed", [300, 21, 0.209345276, 140]),
+    ],
 )
 def test_format_2s_links_open_with_their_pins(name, was):
     page = Page().do("open_link", text=sample(f"{name}.link"))

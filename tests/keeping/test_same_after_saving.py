@@ -157,4 +157,4 @@ def test_standings_in_a_thinned_link_claim_no_more_than_it_holds():
     copy = Page().do("load", text=file_text(thinnest))
     assert copy.session.timeline.before
     assert "Newton 0 5 63" in page.text("side-overlay")
-    assert "Newton 0 ≤ 40" in copy.text("side-overlay")
+    assert f"Newton 0 ≤ {page.state.progress.steps} " in copy.text("side-overlay")
