@@ -21,6 +21,9 @@ class Film:
     def send(self, do: str, **arguments: Any) -> None:
         self.page.evaluate("command => perceptronLab.send(command)", {"do": do} | arguments)
 
+    def finish_job(self) -> None:
+        self.page.wait_for_function("!document.getElementById('job').innerText")
+
     def shoot(self, milliseconds: int, settle: int = 120) -> None:
         self.page.wait_for_timeout(settle)
         picture = Image.open(io.BytesIO(self.page.screenshot())).convert("RGB")
@@ -40,18 +43,22 @@ def perform(film: Film) -> None:
     film.send("set", key="view.chapter", value="backprop")
     film.send("set", key="view.unit", value="epoch")
     for _ in range(8):
-        film.send("step")
+        for _ in range(4):
+            film.send("step")
         film.shoot(400)
     film.send("set", key="view.chapter", value="pruning")
-    film.shoot(900, settle=1500)
+    film.finish_job()
+    film.shoot(900)
     for _ in range(4):
         for _ in range(3):
             film.send("prune")
-        film.shoot(800, settle=3500)
+            film.finish_job()
+        film.shoot(800, settle=500)
 
 
 def main() -> None:
     with chromium() as browser, static_site() as site, visit(browser, site) as page:
+        page.emulate_media(reduced_motion="reduce")  # So that no frame catches a step half way.
         film = Film(page)
         perform(film)
     first, *rest = film.frames

@@ -82,7 +82,7 @@ def test_lab_7(student):
         student.select("How many", "75%")
     student.select("Score", "Magnitude")
     quarter = prune(student)
-    assert neurons(quarter) == 16
+    assert not live(quarter).all()  # Cutting whole neurons would leave no zero behind.
     assert 10 <= live(quarter).sum() <= 12
     retrained = prune(student, "Retrain")
     assert live(retrained).tolist() == live(quarter).tolist()
