@@ -11,9 +11,7 @@ POINTS_DROPPED = (
 )
 WEIGHTS_DROPPED = "Reset went back to the starting weights. Undo brings back those you set by hand."
 PINS_DROPPED = "The race has taken the place of your pinned runs. Undo brings them back."
-ON_OWN_POINTS = (
-    "The chapters share the points that you have changed, so this run goes on with those."
-)
+ON_OWN_POINTS = "The chapters share the points that you changed. Back has this run on its old ones."
 RACER_LEFT = "A run that cannot take that setting has left the race."
 
 

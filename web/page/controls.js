@@ -37,7 +37,9 @@ export function listenToControls() {
   });
   const drawer = document.getElementById("drawer");
   document.addEventListener("keydown", ({ key }) => {
-    if (key === "Escape" && !dialog.open) drawer.hidePopover();
+    if (key !== "Escape" || dialog.open) return;
+    if (drawer.contains(document.activeElement)) document.getElementById("more-button").focus();
+    drawer.hidePopover();
   });
 }
 

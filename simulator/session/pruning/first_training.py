@@ -42,7 +42,7 @@ class FirstTraining:
         if not self._is_new(session.state) or session.playing or session.job:
             return
         self._tried = session.state.weights
-        self._jobs.submit("Training a network to prune", self._grow(), brief=True)
+        self._jobs.submit("Training a network to prune", self._grow(), brief=True, asked_for=False)
 
     def regrow(self) -> None:
         """Start again from random weights, in the shape that the network had before its cuts."""

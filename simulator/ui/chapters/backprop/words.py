@@ -33,7 +33,10 @@ def sentence(frame: Frame) -> str:
     """For a run that is in no trouble. A poor fit is told even in mid-batch, where Pause lands."""
     if not frame.state.progress.tick and not frame.trace:
         return sentences.opening(
-            frame.invitation or "Press Play, or click a neuron or weight to see its numbers."
+            frame.invitation
+            or "Hidden neurons can bend the line. Press Play, or click one for its numbers."
+            if frame.problem.model.hidden
+            else "Press Play, or click a weight to see its numbers."
         )
     if advice := _overfitting(frame) or _underfitting(frame):
         stop = sentences.below_emax(frame) or f"Stopped at epoch {frame.state.progress.epochs:,}."
