@@ -28,7 +28,9 @@ def button(page, name):
 
 
 def finger(target, kind):
-    target.dispatch_event(kind, {"pointerType": "touch"})
+    """At the target's own place: two quick touches of one spot would be a double tap."""
+    box = target.bounding_box()
+    target.dispatch_event(kind, {"pointerType": "touch", "clientX": box["x"], "clientY": box["y"]})
 
 
 def test_the_keyboard_shows_the_hint_of_what_it_reaches(page):
