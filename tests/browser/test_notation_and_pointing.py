@@ -30,6 +30,7 @@ def test_a_number_and_its_weight_light_each_other_by_mouse_and_by_finger(open_pa
     page.locator('#side-labels span[data-of="w2"]').hover()
     assert set(page.evaluate(LIT)) == {"working w2", "side-labels w2"}
     page.locator('#working [data-of="point"]').first.tap()
-    assert "main-labels point" in page.evaluate(LIT)
+    # The plane has no spots to light until the last step's glide is over.
+    page.wait_for_function(f"() => ({LIT})().includes('main-labels point')")
     page.locator("#working h3").first.tap()
     assert not page.evaluate(LIT)
