@@ -1,8 +1,6 @@
 """The Backprop chapter: its diagram, its tabs and its commands."""
 
-import html
 import json
-import math
 import re
 from itertools import combinations
 
@@ -19,15 +17,8 @@ from simulator.ui.drawing.layers import layers
 from simulator.ui.drawing.picture import Label, Segments
 from simulator.ui.views.network.layout import Layout
 from tests.page import Page, dotted, opened
+from tests.ui.chapters.backprop.arithmetic import by_hand, text_of
 
-FUNCTIONS = {
-    "tanh": math.tanh,
-    "σ": lambda v: 1 / (1 + math.exp(-v)),
-    "ReLU": lambda v: max(v, 0),
-    "ln": math.log,
-    "sgn": np.sign,
-    "row": lambda *values: np.array(values),
-}
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
@@ -37,24 +28,6 @@ def backprop(**settings):
     for key, value in dotted(settings).items():
         page.session.set({key: value})
     return page
-
-
-def text_of(markup):
-    lines = re.sub(r"</(p|dd|dt|td|h3|h4)>", "\n", str(markup))
-    return html.unescape(re.sub("<[^>]+>", "", lines)).replace("\u00a0", " ")
-
-
-def by_hand(side):
-    """The value of one side of an equation, or None if it has symbols in it."""
-    side = re.sub("×10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)", r"e\1", side).replace("²", "^").replace("e^", "e²")
-    side = re.sub(r"(e⁻[⁰¹]?)\^", r"\1²", side)
-    side = side.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−×", "-0123456789-*")).replace("^", "**2")
-    side = re.sub(r"\(L[12]\)", "", side).replace("½", "0.5")
-    side = re.sub(r"\(([^()]*,[^()]*)\)", r"row(\1)", side)
-    try:
-        return eval(side, {"__builtins__": {}} | FUNCTIONS)
-    except (NameError, SyntaxError):
-        return None
 
 
 @pytest.mark.parametrize(

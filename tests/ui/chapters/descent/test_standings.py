@@ -6,7 +6,8 @@ import pytest
 from simulator.scenario.chapters import CHAPTERS
 from simulator.session.comparison.labels import run_name
 from simulator.session.comparison.races import races
-from tests.page import Page, assert_every_tab_reads, change, opened
+from tests.page import assert_every_tab_reads, change, opened
+from tests.ui.chapters.descent.playing import played
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 ENDS_OF_A_RACE = [
@@ -62,19 +63,6 @@ def test_momentum_races_all_four_others():
     page = raced("quadratic", training_optimiser="momentum")
     assert len(page.frame().compared) == 4
     assert "Momentum β" in page.read()["more"]
-
-
-def played(*commands, **training):
-    """The page, once Play has stopped of itself. Every turn is owed one step."""
-    settings = {"surface": "quadratic", "optimiser": "newton"} | training
-    page = Page({"view": {"chapter": "optimisers", "speed": 1}, "training": settings})
-    page.send(*commands)
-    for _ in range(1000):
-        if not page.session.playing:
-            return page
-        page.session.play()
-        page.turn()
-    raise AssertionError("Play did not stop.")
 
 
 def test_a_race_goes_on_until_its_last_racer_is_at_rest():

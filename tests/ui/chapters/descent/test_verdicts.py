@@ -5,6 +5,7 @@ import pytest
 
 from simulator.core.data.dataset import Dataset
 from tests.page import Page, change, opened
+from tests.ui.chapters.descent.playing import played
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -17,19 +18,6 @@ def test_a_run_has_not_settled_until_it_has_done_so_since_its_last_edit():
     assert "Converged" not in page.words("sentence", *["step"] * 5)
     page.advance(300)
     assert page.words("sentence").endswith("more epochs will change little.")
-
-
-def played(*commands, **training):
-    """The page, once Play has stopped of itself. Every turn is owed one step."""
-    settings = {"surface": "quadratic", "optimiser": "newton"} | training
-    page = Page({"view": {"chapter": "optimisers", "speed": 1}, "training": settings})
-    page.send(*commands)
-    for _ in range(1000):
-        if not page.session.playing:
-            return page
-        page.session.play()
-        page.turn()
-    raise AssertionError("Play did not stop.")
 
 
 def test_play_stops_where_there_is_no_step_to_take():
