@@ -7,22 +7,12 @@ from simulator.core.errors import InputError
 from simulator.core.learning.timeline import Timeline
 from simulator.scenario.chapters import CHAPTERS
 from simulator.scenario.document import read_scenario, write_scenario
-from simulator.session.comparison.compared import PINNED
 from simulator.session.record.documents import file_text, parse_work, write_link
 from simulator.ui.views.curve import curve_of
 from tests.page import Page
+from tests.situations import with_a_pin
 
 OVERFITTING = {"format": 1, "data": {"preset": "noisy-circles"}, "training": {"rule": "backprop"}}
-
-
-def with_a_pin(document, steps=300):
-    """Two runs of a scenario, the first pinned."""
-    page = Page(document, lazy=True)
-    page.advance(steps)
-    page.session.pin(PINNED)
-    page.set("training.rate", "0.003")
-    page.advance(steps)
-    return page
 
 
 def by_link(page):

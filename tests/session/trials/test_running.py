@@ -12,7 +12,7 @@ from simulator.core.errors import InputError
 from simulator.session.record.documents import file_text
 from simulator.session.trials.plan import Plan, read_values
 from simulator.session.trials.running import Trials
-from tests.page import Page
+from tests.situations import inseparable
 
 RANDOM_LINE = {
     "data": {"preset": "random-line"},
@@ -97,22 +97,6 @@ def test_own_points_cannot_be_drawn_afresh():
 )
 def test_values_as_people_type_them(key, text, values):
     assert read_values(key, text) == values
-
-
-def planning(document):
-    page = Page(document, lazy=True)
-    page.do("open", name="trials")
-    return page
-
-
-def inseparable(**document):
-    """Points of each class in the midst of the other, too many for a test share to take."""
-    page = planning(document)
-    data = page.session.data
-    for label in (0, 1):
-        data = data.with_points(data.inputs[data.labels != label][:4], label)
-    page.session.edit_points(data)
-    return page
 
 
 def test_another_test_share_divides_the_edited_points():

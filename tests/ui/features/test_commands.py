@@ -4,14 +4,7 @@ import pytest
 
 from simulator.ui.features.commands import in_labels
 from tests.page import Page
-
-DROPS_THE_FUTURE = [
-    {"do": "set", "key": "training.rate", "value": "0.3"},
-    {"do": "set", "key": "model.seed", "value": "9"},
-    {"do": "set_weight", "index": 1, "value": "2"},
-    {"do": "point", "plot": "main", "action": "click", "u": 0.9, "v": 0.1},
-    {"do": "reset"},
-]
+from tests.situations import DROPS_THE_FUTURE
 
 
 def notice(page):

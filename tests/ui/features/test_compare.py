@@ -4,10 +4,10 @@ import pytest
 
 from simulator.core.learning.training import trained
 from simulator.scenario.chapters import CHAPTERS
-from simulator.session.comparison.compared import PINNED
 from simulator.session.comparison.races import races
 from simulator.session.record.documents import file_text
 from tests.page import CLOUDS, Page
+from tests.situations import with_a_pin
 
 
 def racing(chapter, name, **settings):
@@ -117,16 +117,6 @@ def test_every_race_runs_from_one_start_on_the_same_plots(page, chapter):
             assert compared_run.timeline.state.epoch == session.state.epoch > 0
             assert compared_run.label in [key.text for key in legend]
     assert page.frame().compared
-
-
-def with_a_pin(document, steps=300):
-    """Two runs of a scenario, the first pinned."""
-    page = Page(document, lazy=True)
-    page.advance(steps)
-    page.session.pin(PINNED)
-    page.set("training.rate", "0.003")
-    page.advance(steps)
-    return page
 
 
 def test_a_race_or_other_data_says_which_runs_it_replaces():

@@ -10,18 +10,13 @@ from simulator.scenario.document import write_scenario
 from simulator.ui.drawing.picture import Area, Dots, Line
 from simulator.ui.features.trials.charts import _dots
 from tests.page import Page
+from tests.situations import inseparable, planning
 
 RANDOM_LINE = {
     "data": {"preset": "random-line"},
     "model": {"start": "zero"},
     "training": {"order": "random-mistake"},
 }
-
-
-def planning(document):
-    page = Page(document, lazy=True)
-    page.do("open", name="trials")
-    return page
 
 
 def test_stop_keeps_the_runs_done_and_the_students_own_run():
@@ -115,16 +110,6 @@ def test_the_optimisers_trials_count_steps():
     page.do("run_trials")
     text = page.dialog().striptags()
     assert ("Steps at most" in text, "epoch" in text.lower()) == (True, False)
-
-
-def inseparable(**document):
-    """Points of each class in the midst of the other, too many for a test share to take."""
-    page = planning(document)
-    data = page.session.data
-    for label in (0, 1):
-        data = data.with_points(data.inputs[data.labels != label][:4], label)
-    page.session.edit_points(data)
-    return page
 
 
 @pytest.mark.parametrize(("key", "value"), [("setting", "data.noise"), ("vary", "data")])

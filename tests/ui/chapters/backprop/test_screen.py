@@ -16,18 +16,11 @@ from simulator.ui.chapters.backprop.editor import editor_layout
 from simulator.ui.drawing.layers import layers
 from simulator.ui.drawing.picture import Label, Segments
 from simulator.ui.views.network.layout import Layout
-from tests.page import Page, dotted, opened
+from tests.page import Page, opened
+from tests.situations import backprop
 from tests.ui.chapters.backprop.arithmetic import by_hand, text_of
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
-
-
-def backprop(**settings):
-    page = Page(lazy=True)
-    page.session.set({"view.chapter": "backprop"})
-    for key, value in dotted(settings).items():
-        page.session.set({key: value})
-    return page
 
 
 @pytest.mark.parametrize(

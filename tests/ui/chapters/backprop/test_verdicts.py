@@ -2,17 +2,10 @@
 
 import pytest
 
-from tests.page import Page, change, dotted, opened
+from tests.page import change, opened
+from tests.situations import backprop
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
-
-
-def backprop(**settings):
-    page = Page(lazy=True)
-    page.session.set({"view.chapter": "backprop"})
-    for key, value in dotted(settings).items():
-        page.session.set({key: value})
-    return page
 
 
 @pytest.mark.parametrize(

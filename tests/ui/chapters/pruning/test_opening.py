@@ -3,14 +3,7 @@
 import pytest
 
 from tests.page import CLOUDS, Page
-
-DROPS_THE_FUTURE = [
-    {"do": "set", "key": "training.rate", "value": "0.3"},
-    {"do": "set", "key": "model.seed", "value": "9"},
-    {"do": "set_weight", "index": 1, "value": "2"},
-    {"do": "point", "plot": "main", "action": "click", "u": 0.9, "v": 0.1},
-    {"do": "reset"},
-]
+from tests.situations import DROPS_THE_FUTURE
 
 
 @pytest.fixture

@@ -1,0 +1,46 @@
+"""States of the page that the tests of more than one subject start from."""
+
+from simulator.session.comparison.compared import PINNED
+from tests.page import Page, dotted
+
+DROPS_THE_FUTURE = [
+    {"do": "set", "key": "training.rate", "value": "0.3"},
+    {"do": "set", "key": "model.seed", "value": "9"},
+    {"do": "set_weight", "index": 1, "value": "2"},
+    {"do": "point", "plot": "main", "action": "click", "u": 0.9, "v": 0.1},
+    {"do": "reset"},
+]
+
+
+def with_a_pin(document, steps=300):
+    """Two runs of a scenario, the first pinned."""
+    page = Page(document, lazy=True)
+    page.advance(steps)
+    page.session.pin(PINNED)
+    page.set("training.rate", "0.003")
+    page.advance(steps)
+    return page
+
+
+def planning(document):
+    page = Page(document, lazy=True)
+    page.do("open", name="trials")
+    return page
+
+
+def inseparable(**document):
+    """Points of each class in the midst of the other, too many for a test share to take."""
+    page = planning(document)
+    data = page.session.data
+    for label in (0, 1):
+        data = data.with_points(data.inputs[data.labels != label][:4], label)
+    page.session.edit_points(data)
+    return page
+
+
+def backprop(**settings):
+    page = Page(lazy=True)
+    page.session.set({"view.chapter": "backprop"})
+    for key, value in dotted(settings).items():
+        page.session.set({key: value})
+    return page
