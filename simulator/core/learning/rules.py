@@ -86,6 +86,6 @@ def output_delta(layer: Layer, e: Array) -> Array:
     return delta
 
 
-def descend(w: Array, rate: Array | float, pull: Array) -> None:
+def descend(w: Array, rate: Array | float, pull: Array, change: Array | None = None) -> None:
     """The pull is −∂E/∂w, so this is steepest descent. optimisers.py has other ways to move."""
-    w += rate * pull  # w += µδx, which for a perceptron or LMS is w += µ(d − y)x
+    w += multiply(rate, pull, change)  # w += µδx, which for a perceptron or LMS is w += µ(d − y)x

@@ -8,8 +8,10 @@ import numpy as np
 from simulator.core.arrays import Indices
 from simulator.core.learning.trace import Trace
 from simulator.core.learning.update import Batch, PerceptronUpdate, update_for
-from simulator.core.model.state import LARGEST_WEIGHT, State, score
+from simulator.core.model.state import State, score
 from simulator.core.streams import Stream
+
+_ROWS_AT_ONCE = 4000  # The orders of several short epochs are drawn together, which is quicker.
 
 
 class Trainer:
@@ -91,6 +93,7 @@ class Trainer:
         self._errors = np.empty_like(self._targets)
         self._batches: list[Batch] = []
         self._order = np.arange(len(self._inputs))
+        self._orders: dict[int, Indices] = {}  # By epoch.
         self._shuffled_for: int | None = None
         self._lone_row: int | None = None
         self._shuffles = problem.training.order == "shuffled" and problem.steps_per_epoch > 1
@@ -100,7 +103,7 @@ class Trainer:
         """Up to `most` steps, not past the end of the epoch."""
         progress, training = self.progress, self.problem.training
         if training.final_rate is not None:
-            self._update.rate = np.array(training.rate_in(progress.epochs))
+            self._update.set_rate(training.rate_in(progress.epochs))
         if progress.chosen is not None:
             row, progress.chosen = progress.chosen, None
             self._present([self._lone_batch(row)])
@@ -143,14 +146,10 @@ class Trainer:
 
     def _present(self, batches: list[Batch]) -> None:
         progress, update = self.progress, self._update
-        apply, weights, limit = update.apply, update.weights, LARGEST_WEIGHT**2
-        idle_steps, done = update.idle_steps, 0
-        for batch in batches:
-            apply(batch)
-            if not weights.dot(weights) < limit:
-                progress.status = "diverged"
-                break
-            done += 1
+        idle_steps = update.idle_steps
+        done = update.apply_all(batches)
+        if done < len(batches):
+            progress.status = "diverged"
         self._last_batch = batches[-1]
         progress.tick += done
         progress.steps += done
@@ -185,7 +184,11 @@ class Trainer:
 
     def _shuffle(self) -> None:
         train, epoch = self.problem.train, self.progress.epochs
-        self._order = Stream(self.problem.model.seed, "order", epoch).permutation(len(train))
+        if epoch not in self._orders:
+            epochs = np.arange(epoch, epoch + max(min(_ROWS_AT_ONCE // len(train), epoch), 1))
+            orders = Stream(self.problem.model.seed, "order", epochs).permutation(len(train))
+            self._orders = dict(zip(epochs.tolist(), orders, strict=True))
+        self._order = self._orders[epoch]
         train.inputs.take(self._order, 0, self._inputs, "clip")
         train.targets.take(self._order, 0, self._targets, "clip")
         self._shuffled_for = epoch

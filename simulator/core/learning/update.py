@@ -1,6 +1,8 @@
 """One update: present a batch, find the way downhill, move the weights."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from math import sqrt
 
 import numpy as np
 
@@ -14,9 +16,10 @@ from simulator.core.learning.optimisers import Change, Memory
 from simulator.core.learning.rules import descend
 from simulator.core.learning.sweep import Evaluation, Learn
 from simulator.core.model.objectives import sweep_for
-from simulator.core.model.state import State, score
+from simulator.core.model.state import LARGEST_WEIGHT, State, score
 
 _POCKET_ROWS = 3000  # With more rows, the best line is looked for once an epoch, not each update.
+_FEWEST_UNWATCHED, _MOST_UNWATCHED = 6, 8000  # Steps, and the numbers in all their changes.
 
 
 @dataclass(slots=True)
@@ -42,16 +45,24 @@ class Update:
         self.problem, self.free = state.problem, state.free
         training = self.problem.training
         self.weights = state.weights.copy("K")
-        self.downhill = np.zeros_like(self.weights)
+        self._downhill = np.zeros_like(self.weights)
         self.memory: Memory = {}
         self.best: Vector | None = None
         self.idle_steps = 0
         self.trial_cost = 0.0  # Of errors tried out in search of a step, beyond `cost`.
         self.rate = np.array(training.rate)
-        self._penalised = bool(np.any(training.l1 + training.l2))
+        self._penalised = _is_penalised(state)
         self._sweeps: dict[int, tuple[Evaluation, Array | None]] = {}
         model, share = self.problem.model, self.problem.dropout
         self._dropout = Dropout(share, model.hidden, model.seed) if share else None
+
+    @property
+    def downhill(self) -> Vector:
+        """−g, as the last step found it."""
+        return self._downhill
+
+    def set_rate(self, rate: Array | float) -> None:
+        self.rate = np.array(rate)
 
     def load(self, state: State) -> None:
         self.weights[:] = state.weights
@@ -76,10 +87,19 @@ class Update:
     def apply(self, batch: Batch) -> None:
         self._batch = batch
         batch.learn(batch.inputs, batch.targets, batch.errors)
-        downhill = self.downhill = batch.pull if batch.scale is None else batch.pull * batch.scale
+        downhill = self._downhill = batch.pull if batch.scale is None else batch.pull * batch.scale
         if self._penalised:
             downhill -= penalty_gradient(self.problem, self.weights) * self.free
         self.move(downhill)
+
+    def apply_all(self, batches: list[Batch]) -> int:
+        """For one run. Gives how many there were before any that made it diverge."""
+        apply, weights, limit = self.apply, self.weights, LARGEST_WEIGHT**2
+        for done, batch in enumerate(batches):
+            apply(batch)
+            if not weights.dot(weights) < limit:
+                return done
+        return len(batches)
 
     def move(self, downhill: Vector) -> None:
         descend(self.weights, self.rate, downhill)
@@ -98,6 +118,65 @@ class Update:
     def _there_and_back(self, examples: int) -> int:
         network = self.problem.network
         return examples * (3 * network.size - network.shapes[0][0] * network.shapes[0][1])
+
+
+class PlainUpdate(Update):
+    """The commonest, with no penalty or dropout, in the fewest NumPy calls."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._change = np.empty_like(self.weights)
+        self._scale_rate(None)
+
+    @property
+    def downhill(self) -> Vector:
+        batch = self._batch
+        return batch.pull if batch.scale is None else batch.pull * batch.scale
+
+    def set_rate(self, rate: Array | float) -> None:
+        super().set_rate(rate)
+        self._scale_rate(None)
+
+    def apply(self, batch: Batch, change: Array | None = None) -> None:
+        self._batch = batch
+        batch.learn(batch.inputs, batch.targets, batch.errors)
+        if batch.scale is not self._scale:
+            self._scale_rate(batch.scale)
+        descend(self.weights, self._rates, batch.pull, self._change if change is None else change)
+
+    def apply_all(self, batches: list[Batch]) -> int:
+        done, most = 0, _MOST_UNWATCHED // len(self.weights)
+        while len(some := batches[done : done + most]) >= _FEWEST_UNWATCHED:
+            if not self._apply_unwatched(some):
+                break
+            done += len(some)
+        return done + super().apply_all(batches[done:])
+
+    def _apply_unwatched(self, batches: list[Batch]) -> bool:
+        """With one look for divergence. If any of these steps might have, all are taken back."""
+        apply, weights, before = self.apply, self.weights, self.weights.copy()
+        changes, rows = self._changes
+        for batch, change in zip(batches, rows, strict=False):
+            apply(batch, change)
+        made = changes[: len(batches) * len(weights)]
+        # No step ended further from here than Σ|Δw|, and for n steps that is at most √(nΣ|Δw|²).
+        if sqrt(weights.dot(weights)) + sqrt(len(batches) * made.dot(made)) < LARGEST_WEIGHT / 2:
+            return True
+        weights[:] = before
+        return False
+
+    @cached_property
+    def _changes(self) -> tuple[Vector, list[Vector]]:
+        """Room for those of the unwatched steps, and each one's part of it."""
+        size = len(self.weights)
+        changes = np.empty((min(_MOST_UNWATCHED // size, self.problem.steps_per_epoch), size))
+        return changes.ravel(), list(changes)
+
+    def _scale_rate(self, scale: Array | None) -> None:
+        """The rate takes in the batch's scale, so that no step need multiply by both."""
+        self._scale, self._rates = scale, self.rate
+        if scale is not None:
+            self._rates = np.multiply(self.rate, scale, np.empty_like(self.weights))
 
 
 class OptimiserUpdate(Update):
@@ -212,7 +291,7 @@ class OwnRuleUpdate(Update):
         asked = update(code, problem.network, old, batch.inputs, batch.targets, rate)
         change = (asked - old).sum(axis=0) * problem.training.share(len(asked))
         new = np.where(self.free, asked[0] if len(asked) == 1 else old + change, old)
-        self.downhill = (new - old) / (rate or 1)
+        self._downhill = (new - old) / (rate or 1)
         self.weights[:] = new
 
 
@@ -221,8 +300,8 @@ class OwnPerceptronUpdate(PerceptronUpdate, OwnRuleUpdate):
 
     def move(self, downhill: Vector) -> None:
         OwnRuleUpdate.move(self, downhill)
-        if self.downhill.any() or np.count_nonzero(self._batch.errors):
-            self._moved(self.downhill)
+        if self._downhill.any() or np.count_nonzero(self._batch.errors):
+            self._moved(self._downhill)
         else:
             self.idle_steps += 1
 
@@ -237,4 +316,10 @@ def update_for(state: State) -> Update:
         return LeastSquaresUpdate(state)
     if state.problem.objective.is_typed:
         return TypedSurfaceUpdate(state, optimiser.change or (lambda way, at: at.rate * way))
-    return OptimiserUpdate(state, optimiser.change) if optimiser.change else Update(state)
+    if optimiser.change:
+        return OptimiserUpdate(state, optimiser.change)
+    return Update(state) if _is_penalised(state) or state.problem.dropout else PlainUpdate(state)
+
+
+def _is_penalised(state: State) -> bool:
+    return bool(np.any(state.problem.training.l1 + state.problem.training.l2))

@@ -50,7 +50,7 @@ class Together(Many):
             cursor = self._step % epoch
             with np.errstate(all="ignore"):
                 if self._training.final_rate is not None:
-                    self._update.rate = np.array(self._training.rate_in(self._step // epoch))
+                    self._update.set_rate(self._training.rate_in(self._step // epoch))
                 self._run(cursor, min(cursor + min(goal - self._step, self._chunk), epoch))
                 if self._going.any() and not self._step % epoch:
                     self._end_epoch()
