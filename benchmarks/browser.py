@@ -1,11 +1,12 @@
 """Start-up, download, frames and epochs a second, beside any peers, in one run of one browser.
 
-python -m benchmarks.browser [--playground URL] [--playground-nn URL] [--convnetjs URL]
+python -m benchmarks.browser [--playground URL] [--playground-nn URL] [--convnetjs URL] [--slow]
 """
 
 import argparse
 import json
 from collections.abc import Sequence
+from contextlib import ExitStack, nullcontext
 from itertools import pairwise
 from statistics import mean, median, quantiles
 from typing import Any
@@ -14,6 +15,7 @@ import numpy as np
 from playwright.sync_api import Browser, Page
 
 from benchmarks import peers
+from benchmarks.slow_machine import half_speed
 from benchmarks.stage import Files, chromium, print_header, print_row, static_site, visit
 from simulator.scenario.document import read_scenario, write_scenario
 
@@ -21,25 +23,26 @@ SHAPES = {"2-4-2-1": [4, 2], "six layers of 8": [8] * 6}
 EXTREMES = {"2-1-1": [1], "six layers of 32": [32] * 6}
 SPIRAL_LIMIT = 60
 
-# A frame is a real paint of the plane by Bokeh, with a state that it has not painted before.
+# A frame is a real paint of the plane by Bokeh, with shading that it has not painted before.
 PLAY = """async (seconds) => {
     const plane = Bokeh.index.roots.find((view) => view.model.name === "plot-main");
-    let [painted, last] = [0, -1];
+    const shading = () => plane.model.renderers[0].data_source.data.image[0];
+    let [painted, last] = [0, null];
     plane.paint = () => {
-        painted += perceptronLab.state().steps !== last;
-        last = perceptronLab.state().steps;
+        painted += shading() !== last;
+        last = shading();
         Object.getPrototypeOf(plane).paint.call(plane);
     };
-    const until = async (end) => {
-        painted = 0;
-        await new Promise((done) => setTimeout(done, end - performance.now()));
-        return painted;
-    };
+    // The epoch comes with the totals, so the clock is read as they come.
+    const totals = (after) => new Promise((done) => setTimeout(function listen() {
+        document.addEventListener("lab:reply", ({detail: {state}}) => {
+            if (state) done([state.epochs, painted, performance.now() / 1000]);
+            else listen();
+        }, {once: true});
+    }, 1000 * after));
     await perceptronLab.send({do: "play"});
-    await until(performance.now() + 1000);
-    const [first, began] = [perceptronLab.state().epochs, performance.now()];
-    const frames = await until(began + 1000 * seconds), took = (performance.now() - began) / 1000;
-    const epochs = perceptronLab.state().epochs - first;
+    const [first, then] = [await totals(1), await totals(seconds)];
+    const [epochs, frames, took] = then.map((value, place) => value - first[place]);
     await perceptronLab.send({do: "pause"});
     return [epochs / took, frames / took];
 }"""
@@ -122,35 +125,30 @@ def compare(
 
 
 def on_screen(browser: Browser, site: str, arguments: argparse.Namespace) -> None:
+    """Play, Playground and the bare loop take turns, since the machine's own speed wanders."""
     runs = [(name, batch) for batch in (10, 1) for name in SHAPES] + [(n, 10) for n in EXTREMES]
     for name, batch in runs:
-        hidden, theirs = (SHAPES | EXTREMES)[name], None
-        with visit(browser, site) as page:
-            load(page, scenario(hidden, batch))
-            epochs, frames = page.evaluate(PLAY, arguments.seconds)
-        if arguments.playground and max(hidden) <= 8:
-            address = peers.playground_address(arguments.playground, hidden, batchSize=batch)
-            with visit(browser, address, ours=False) as page:
-                theirs = peers.playground_epochs(page, arguments.seconds)
-        compare(f"Epochs a second on screen, {name}, batch {batch}", epochs, theirs)
-        compare(f"Frames a second, {name}, batch {batch}", frames, theirs)
+        hidden = (SHAPES | EXTREMES)[name]
+        document, turns = scenario(hidden, batch), []
+        with ExitStack() as pages:
+            page, peer = pages.enter_context(visit(browser, site)), None
+            load(page, document)
+            if arguments.playground and max(hidden) <= 8:
+                address = peers.playground_address(arguments.playground, hidden, batchSize=batch)
+                peer = pages.enter_context(visit(browser, address, ours=False))
+            for _ in range(arguments.turns):
+                theirs = peers.playground_epochs(peer, arguments.seconds) if peer else 0
+                epochs, frames = page.evaluate(PLAY, arguments.seconds)
+                turns.append((epochs, frames, theirs, epochs / mean(loop_epochs(page, document))))
+        epochs, frames, theirs, share = map(median, zip(*turns, strict=True))
+        compare(f"Epochs a second on screen, {name}, batch {batch}", epochs, theirs or None)
+        compare(f"Frames a second, {name}, batch {batch}", frames, theirs or None)
+        compare(f"Per cent of the loop's speed, {name}, batch {batch}", 100 * share, None)
 
 
 def loop_epochs(page: Page, document: dict[str, Any]) -> list[float]:
     code = f"{_LOOP}speeds(read_scenario(json.loads({json.dumps(document)!r})).state)"
     return list(json.loads(page.workers[-1].evaluate("code => pyodide.runPython(code)", code)))
-
-
-def share(browser: Browser, site: str, _: argparse.Namespace) -> None:
-    """By turns in one page, since the machine's own speed wanders."""
-    with visit(browser, site) as page:
-        for name, batch in ((name, batch) for batch in (10, 1) for name in SHAPES):
-            load(page, document := scenario(SHAPES[name], batch))
-            turns = [
-                (page.evaluate(PLAY, 1.5)[0], mean(loop_epochs(page, document))) for _ in range(5)
-            ]
-            label = f"Per cent of the loop's speed on screen, {name}, batch {batch}"
-            compare(label, 100 * median(shown / alone for shown, alone in turns), None)
 
 
 def loop(browser: Browser, site: str, arguments: argparse.Namespace) -> None:
@@ -262,9 +260,7 @@ def start_up(browser: Browser, site: str, arguments: argparse.Namespace) -> None
         compare("MB on the second visit", Files.sent / 1e6, None)
 
 
-PARTS = {
-    part.__name__: part for part in (on_screen, loop, share, spiral, answers, clicks, start_up)
-}
+PARTS = {part.__name__: part for part in (on_screen, loop, spiral, answers, clicks, start_up)}
 
 
 def main() -> None:
@@ -272,10 +268,13 @@ def main() -> None:
     parser.add_argument("--playground", help="the address of a running TensorFlow Playground")
     parser.add_argument("--playground-nn", help="that of its network code, defining the global nn")
     parser.add_argument("--convnetjs", help="that of convnet.js")
-    parser.add_argument("--seconds", type=float, default=8, help="how long each run plays")
+    parser.add_argument("--seconds", type=float, default=2, help="how long each turn plays")
+    parser.add_argument("--turns", type=int, default=5, help="of which the median is taken")
+    parser.add_argument("--slow", action="store_true", help="with every core at half speed")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     arguments = parser.parse_args()
-    with chromium() as browser, static_site() as site:
+    machine = half_speed() if arguments.slow else nullcontext()
+    with chromium() as browser, static_site() as site, machine:
         print_header("Measure", "Perceptron Lab", "Peer", "Times better")
         for name in arguments.only:
             PARTS[name](browser, site, arguments)

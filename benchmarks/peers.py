@@ -13,7 +13,9 @@ _PLAY = """async (seconds) => {
     await wait(1);
     const [first, began] = [epoch(), performance.now()];
     await wait(seconds);
-    return (1000 * (epoch() - first)) / (performance.now() - began);
+    const speed = (1000 * (epoch() - first)) / (performance.now() - began);
+    document.getElementById("play-pause-button").click();
+    return speed;
 }"""
 _UNTIL_LEARNED = """async (limit) => {
     const began = performance.now(), seconds = () => (performance.now() - began) / 1000;

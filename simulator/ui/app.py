@@ -6,7 +6,6 @@ on, and answers with one frame. A paused or hidden page asks for nothing.
 
 import json
 import logging
-from time import perf_counter
 from typing import Any, Protocol
 
 from markupsafe import Markup
@@ -18,7 +17,7 @@ from simulator.session.session import Session
 from simulator.ui.chrome import notice
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.features.commands import in_labels
-from simulator.ui.pacer import QUICK_TURN, Pacer
+from simulator.ui.pacer import Pacer
 from simulator.ui.screen import Detail, Screen
 
 _AUTOMATIC = {"look", "embedded", "keep", "lesson_go_on"}  # Commands that the page sends by itself.
@@ -32,15 +31,20 @@ class Painter(Protocol):
 
 
 class App:
-    def __init__(self, painter: Painter, session: Session | None = None) -> None:
-        """A session that is given is kept by its owner: the page neither stores nor restarts it."""
+    def __init__(
+        self, painter: Painter, session: Session | None = None, *, alone: bool = False
+    ) -> None:
+        """A session that is given is kept by its owner: the page neither stores nor restarts it.
+
+        An app is `alone` if it has its thread to itself.
+        """
         self.screen, self.painter = Screen(session), painter
         self.was_used = False  # Whether the student did something in the last turn.
         self.is_dragging = False  # Whether it ended with something in the student's hand.
         self._ignored = {"resume", "restart"} if session else set()
         self._sent: dict[str, Markup] = {}
         self._sent_in = self.screen.context.notation
-        self._pacer = Pacer()
+        self._pacer = Pacer(alone=alone)
 
     def show(self, session: Session | None = None) -> None:
         """Other work, or a new visitor's, on the same page."""
@@ -52,7 +56,8 @@ class App:
         self.screen.context.sandbox = context.sandbox
 
     def turn(self, request: str) -> str:
-        asked, commands = perf_counter(), json.loads(request)
+        self._pacer.begin()
+        commands = json.loads(request)
         self.was_used = any(c["do"] != "look" and not _is_hover(c) for c in commands)
         self.is_dragging = bool(commands) and commands[-1].get("action") == "drag"
         if any(map(_is_deliberate, commands)):
@@ -62,7 +67,7 @@ class App:
         wait = self._work(self._pacer.budget() / (4 if commands else 1))
         if wait is None:  # This frame will stay on screen, so all of it must be up to date.
             detail = Detail.CONTROLS
-        began = perf_counter()
+        self._pacer.trained()
         try:
             frame = self.screen.frame()
             painted: dict[str, Markup] = {}
@@ -75,17 +80,17 @@ class App:
             regions = {"notice": notice(f"This cannot be drawn, {_OUR_FAULT} Try Undo or Reset.")}
         self._keep(commands)
         effects, self.screen.context.effects = self.screen.context.effects, []
+        self._pacer.drew(detail, goes_on=wait == 0)
         reply = {
             "regions": regions,
-            "state": _state(frame),
+            "state": _state(frame) if detail >= Detail.CAPTIONS or wait is None else None,
             "refusals": refusals,
             "effects": effects,
             "dialog": self.screen.context.dialog,
             "wait": wait,
             "moving": self.screen.session.is_moving,
-            "quick": wait == 0 and perf_counter() - asked < QUICK_TURN,
+            "quick": self._pacer.may_ask_ahead,
         }
-        self._pacer.drew(detail, perf_counter() - began)
         return json.dumps(reply)
 
     def _obey(self, command: dict[str, Any]) -> str | None:
@@ -155,6 +160,6 @@ def _is_hover(command: dict[str, Any]) -> bool:
 
 
 def _state(frame: Frame) -> dict[str, Any]:
-    """What `perceptronLab.state()` gives."""
+    """What `perceptronLab.state()` gives. It scores all the points, so it comes with the totals."""
     shown = {"status": frame.status, "chapter": frame.view.chapter, "points": len(frame.data)}
     return report(frame.state) | shown

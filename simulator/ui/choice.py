@@ -30,6 +30,8 @@ class ViewChoice(Generic[T]):
         return self._allowed(frame.choices.get(self._name, self._default))
 
     def _allowed(self, value: Any) -> T:
+        if value is self._default:
+            return self._default
         if isinstance(self._default, str) and not self._setting.choices:
             return value if isinstance(value, str) else self._default  # type: ignore[return-value]
         try:

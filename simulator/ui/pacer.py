@@ -5,18 +5,33 @@ from time import perf_counter
 from simulator.session.session import Session
 from simulator.ui.screen import Detail
 
-_TURN = 0.0155  # Seconds: with the usual overruns, a frame at 60 a second.
-_SLOW_TURN = 0.045  # For pictures too slow to keep up with that.
-QUICK_TURN = 0.022  # After longer turns, one more in hand would keep Pause waiting too long.
-_LEAST_WORK, _MOST_WORK = 0.003, 0.04
-# The plane is drawn for every frame. The other plots and the text come this many seconds apart.
-_INTERVALS = {Detail.CAPTIONS: 0.15, Detail.WORKING: 0.3, Detail.CONTROLS: 0.9}
+_TURN = 0.0162  # Seconds: with the usual overruns, a frame at 60 a second.
+_SLOW_TURN = 0.055  # Training keeps its share only as far as this.
+_QUICK_TURN = 0.022  # After longer turns, one more in hand would keep Pause waiting too long.
+_SHARE = 4.5  # Training's time, for each second of all else.
+_MOST_WORK = 0.04
+# The plane is drawn for every frame. The other plots and the text come this many seconds apart,
+_INTERVALS = {Detail.CAPTIONS: 0.19, Detail.WORKING: 0.38, Detail.CONTROLS: 1.5}
+_MOST_STRETCH = 3  # or up to this many times as far, when frames too are further apart.
 
 
 class Pacer:
-    def __init__(self) -> None:
+    def __init__(self, *, alone: bool) -> None:
+        """`alone` if no other visitor uses this thread, so that waiting for the page is waste."""
+        self._alone = alone
         self._due = dict.fromkeys(_INTERVALS, 0.0)
-        self._usual = 0.004  # Seconds that a frame has lately taken to draw.
+        self._usual = 0.003  # Seconds that have lately passed between two spells of training.
+        self._asked = self._trained = 0.0
+        self._drawing: float | None = (
+            None  # The last frame's seconds, if more work was due at once.
+        )
+
+    def begin(self) -> None:
+        self._asked = perf_counter()
+        if self._drawing is not None:
+            lost = self._asked - self._trained if self._alone else self._drawing
+            # A rare slow frame, such as a chapter's first, must not set the pace of the next ones.
+            self._usual += (min(lost, 5 * self._usual) - self._usual) / 16
 
     def detail(self, session: Session) -> Detail:
         """How much of the page the next frame should write."""
@@ -24,17 +39,26 @@ class Pacer:
             least = Detail.CAPTIONS if session.job else Detail.CONTROLS
         else:
             least = Detail.AXES if session.transport.rushing else Detail.WORKING
-        return max([least, *(kind for kind, due in self._due.items() if perf_counter() > due)])
+        return max([least, *(kind for kind, due in self._due.items() if self._asked > due)])
 
     def budget(self) -> float:
         """Training fills what drawing leaves of a frame, and keeps a share when drawing is slow."""
-        if (usual := self._usual) < 0.5 * _TURN:
-            return max(_TURN - usual, _LEAST_WORK)
-        return max(min(4 * usual, _SLOW_TURN - usual), min(0.9 * usual, _MOST_WORK))
+        usual = self._usual
+        return max(_TURN - usual, min(_SHARE * usual, _SLOW_TURN - usual), min(usual, _MOST_WORK))
 
-    def drew(self, detail: Detail, seconds: float) -> None:
-        # A rare slow frame, such as a chapter's first, must not set the pace of the next ones.
-        self._usual += (min(seconds, 5 * self._usual) - self._usual) / 16
+    def trained(self) -> None:
+        self._trained = perf_counter()
+
+    def drew(self, detail: Detail, *, goes_on: bool) -> None:
+        now = perf_counter()
+        self._drawing = now - self._trained if goes_on else None
+        stretch = min((self.budget() + self._usual) / _TURN, _MOST_STRETCH)
         for kind, interval in _INTERVALS.items():
             if kind <= detail:
-                self._due[kind] = perf_counter() + interval
+                self._due[kind] = now + interval * stretch
+
+    @property
+    def may_ask_ahead(self) -> bool:
+        """Whether the page may ask for the next turn but one. A worker skips that for a command."""
+        is_quick = self._alone or perf_counter() - self._asked < _QUICK_TURN
+        return is_quick and self._drawing is not None

@@ -84,6 +84,10 @@ export class Turns {
     this.#waiting.shift().resolve({ text: utf8.decode(reply), patchPlots });
   }
 
+  skip() {
+    this.#waiting.shift().resolve(null);
+  }
+
   fail(message) {
     this.#waiting.shift().reject(new Error(message));
   }

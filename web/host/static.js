@@ -37,6 +37,7 @@ export async function connect({ progress, died, plotsShown }) {
     };
     worker.onmessage = ({ data }) => {
       if (data.kind === "answer") turns.answer(data.block);
+      else if (data.kind === "skipped") turns.skip();
       else if (data.kind === "failure") turns.fail(data.message);
       else if (data.kind === "extra") keepExtra(data.path);
       else if (data.kind === "bokeh") runBokeh(data.source);

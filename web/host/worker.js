@@ -8,16 +8,18 @@ const STAGES = 0.4;
 // The plots' libraries load once the student has left Python alone for this long.
 const QUIET_MS = 250;
 const LATER = ["bokeh", "plots"];
+const NO_COMMANDS = "[]";
 
 const download = fetch.bind(self);
-let host, answer, bridge, inOrder;
+let host, answer, bridge;
+let inOrder = Promise.resolve();
+let commandsWaiting = 0;
 let lastCommand = Infinity;
 
 self.onmessage = ({ data }) => {
+  if (data.kind === "turn" && data.request !== NO_COMMANDS) commandsWaiting++;
   // With a bridge to a student's code (web/code/bridge.js), a turn may wait, and so must the next.
-  if (data.kind === "bridge") inOrder ??= Promise.resolve();
-  if (inOrder) inOrder = inOrder.then(() => hear(data)).catch(die);
-  else hear(data);
+  inOrder = inOrder.then(() => hear(data)).catch(die);
 };
 
 function hear(data) {
@@ -40,9 +42,14 @@ function die(error) {
 }
 
 async function takeTurn(request) {
+  if (request === NO_COMMANDS) {
+    // The page asks for frames ahead of time, and a press that came since must not wait for one.
+    await new Promise((resolve) => setTimeout(resolve));
+    if (commandsWaiting) return postMessage({ kind: "skipped" });
+  } else commandsWaiting--;
   try {
     const block = copied(bridge ? await bridge.turn(answer, request) : answer(request));
-    if (request !== "[]") lastCommand = performance.now();
+    if (request !== NO_COMMANDS) lastCommand = performance.now();
     postMessage({ kind: "answer", block }, [block]);
   } catch (error) {
     if (error.name === "PythonError") postMessage({ kind: "failure", message: error.message });

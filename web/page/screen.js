@@ -17,7 +17,7 @@ export function draw(reply, settled) {
   }
   if (settled && (unsettled || reply.refusals.length)) settle(document.body);
   unsettled = !settled;
-  shown = reply.state;
+  shown = reply.state ?? shown;
   frames++;
   if (document.body.dataset.chapter !== shown.chapter) document.body.dataset.chapter = shown.chapter;
   if (settled) showDialog(reply.dialog);

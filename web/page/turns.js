@@ -69,8 +69,10 @@ async function takeTurn() {
   const answer = via(JSON.stringify(taken.map(({ command }) => command)));
   takeTurn();
   try {
-    const { text, patchPlots } = await answer;
-    held.push({ reply: JSON.parse(text), patchPlots, taken });
+    const given = await answer;
+    // Python skips a frame that a command is waiting behind, and that one's answer comes next.
+    if (!given) return void inFlight.shift();
+    held.push({ reply: JSON.parse(given.text), patchPlots: given.patchPlots, taken });
   } catch (error) {
     for (const { resolve } of taken) resolve(error.message);
     if (via !== exchange) return;

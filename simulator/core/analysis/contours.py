@@ -5,7 +5,8 @@ import numpy as np
 from simulator.core.arrays import Matrix, Vector
 from simulator.core.data.dataset import Extent
 
-_CORNER_ROWS, _CORNER_COLUMNS = np.array([0, 0, 1, 1, 0]), np.array([0, 1, 1, 0, 0])
+_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])  # Of a cell, as (column, row).
+_SIDES = np.diff(_CORNERS, axis=0).astype(float)
 
 
 def grid(extent: Extent, cells: int) -> Matrix:
@@ -17,22 +18,22 @@ def grid(extent: Extent, cells: int) -> Matrix:
 
 def contour(heights: Matrix, extent: Extent, level: float = 0.0) -> Matrix:
     """Short segments, a row (x0, y0, x1, y1) each, along which `heights` crosses `level`."""
+    (rows, columns), (left, right, bottom, top) = heights.shape, extent
     above = (heights > level).view(np.uint8)
-    corners_above = above[:-1, :-1] + above[:-1, 1:] + above[1:, :-1] + above[1:, 1:]
-    rows, columns = np.nonzero(corners_above & 3)
+    pairs = above[:-1] + above[1:]
+    cells = np.argwhere((pairs[:, :-1] + pairs[:, 1:]) & 3)
     # Walk round each crossed cell: it is crossed on two sides or on four, so crossings pair up.
-    rows, columns = rows[:, None] + _CORNER_ROWS, columns[:, None] + _CORNER_COLUMNS
-    values = heights[rows, columns] - level
-    cell, side = np.nonzero((values[:, :-1] > 0) != (values[:, 1:] > 0))
-    along = values[cell, side] / (values[cell, side] - values[cell, side + 1])
-    row = rows[cell, side] + along * (_CORNER_ROWS[side + 1] - _CORNER_ROWS[side])
-    column = columns[cell, side] + along * (_CORNER_COLUMNS[side + 1] - _CORNER_COLUMNS[side])
-    left, right, bottom, top = extent
-    x = left + column * ((right - left) / (heights.shape[1] - 1))
-    y = bottom + row * ((top - bottom) / (heights.shape[0] - 1))
-    segments = np.column_stack([x, y]).reshape(-1, 4)
-    known: Matrix = segments[np.isfinite(segments).all(axis=1)]  # A height may be NaN.
-    return known
+    values = heights.take((cells @ (columns, 1))[:, None] + _CORNERS @ (1, columns)) - level
+    is_above = values > 0
+    cell, side = (is_above[:, :-1] != is_above[:, 1:]).nonzero()
+    place = cell * len(_CORNERS) + side
+    before, after = values.take(place), values.take(place + 1)
+    along = (before / (before - after))[:, None] * _SIDES.take(side, 0)
+    crossings = cells.take(cell, 0)[:, ::-1] + _CORNERS.take(side, 0) + along
+    cell_size = (right - left) / (columns - 1), (top - bottom) / (rows - 1)
+    segments: Matrix = ((left, bottom) + crossings * cell_size).reshape(-1, 4)
+    known = np.isfinite(segments)  # A height may be NaN.
+    return segments if known.all() else segments[known.all(axis=1)]
 
 
 def conics(curve: Matrix, centre: Vector, levels: Vector) -> Matrix:

@@ -8,15 +8,16 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from bokeh.document.events import ColumnDataChangedEvent
 from bokeh.models import ColumnDataSource, Plot, Range1d
 from bokeh.models.glyph import Glyph
 from bokeh.models.glyphs import ImageRGBA, MultiLine, Patches, Scatter, Segment
 from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 from markupsafe import Markup
 
-from simulator.ui.drawing.layers import LAYERS, Columns, layers
+from simulator.ui.drawing.layers import LAYERS, Columns, Drawn, columns_of, marks_by_layer
 from simulator.ui.drawing.palette import SHAPES
-from simulator.ui.drawing.picture import USUAL_SIZES, Look, Picture
+from simulator.ui.drawing.picture import USUAL_SIZES, Dots, Look, Picture
 
 _CROWD, _DOTS = 150, ("dots", "top_dots")
 
@@ -29,12 +30,13 @@ class Plots:
         self.figures = {name: canvas.plot for name, canvas in self._canvases.items()}
 
     def paint(self, plot: str, picture: Picture, look: Look) -> dict[str, Markup]:
-        drawn = layers(picture, look)
+        marks = marks_by_layer(picture, look)
         if plot == "main":
             # Many points get a canvas of their own, which is painted only when they change.
-            many = len(drawn.get("dots", {}).get("x", ())) > _CROWD
-            self._canvases["crowd"].draw({n: drawn.pop(n) for n in _DOTS if many and n in drawn})
-        self._canvases[plot].draw(drawn)
+            points = (np.size(dots.x) for dots in marks.get("dots", ()) if isinstance(dots, Dots))
+            crowd = {n: marks.pop(n, []) for n in _DOTS} if sum(points) > _CROWD else {}
+            self._canvases["crowd"].draw(crowd, picture, look)
+        self._canvases[plot].draw(marks, picture, look)
         return {}
 
 
@@ -42,6 +44,7 @@ class Canvas:
     def __init__(self, names: Iterable[str] = LAYERS) -> None:
         self._sources = {name: ColumnDataSource(_empty(name)) for name in names}
         self._sent: dict[str, dict[str, Any]] = {name: {} for name in self._sources}
+        self._drawn: dict[str, object] = dict.fromkeys(self._sources)
         self.plot = Plot(
             renderers=[
                 GlyphRenderer(data_source=source, glyph=_glyph(name))
@@ -58,18 +61,31 @@ class Canvas:
             outline_line_color=None,
         )
 
-    def draw(self, drawn: dict[str, Columns]) -> None:
-        """Send the columns that differ from those on screen."""
-        for name, source in self._sources.items():
-            columns, sent = drawn.get(name, {}), self._sent[name]
-            prints = {key: _fingerprint(column) for key, column in columns.items()}
-            if prints != sent:
-                changed = {
-                    k: _for_bokeh(k, v) for k, v in columns.items() if prints[k] != sent.get(k)
-                }
-                data: Any = source.data
-                data.update(changed or _empty(name))
-                self._sent[name] = prints
+    def draw(self, by_layer: dict[str, list[Drawn]], picture: Picture, look: Look) -> None:
+        """A layer with the very same marks in the same frame costs nothing."""
+        frame = picture.extent, picture.log_y, look.zoom
+        for name, last in self._drawn.items():
+            marks = by_layer.get(name)
+            if (drawn := (marks, frame) if marks else None) != last:
+                self._send(name, columns_of(name, marks, picture, look) if marks else {})
+                self._drawn[name] = drawn
+
+    def _send(self, name: str, columns: Columns) -> None:
+        """Those that differ from the ones on screen."""
+        sent, prints = self._sent[name], {key: _fingerprint(each) for key, each in columns.items()}
+        if prints != sent:
+            changed = {k: _for_bokeh(k, v) for k, v in columns.items() if prints[k] != sent.get(k)}
+            _change(self._sources[name], changed or _empty(name))
+            self._sent[name] = prints
+
+
+def _change(source: ColumnDataSource, columns: Columns) -> None:
+    """As `source.data.update`, which would first compare each column with the old one again."""
+    data: Any = source.data
+    dict.update(data, columns)
+    if document := source.document:
+        event = ColumnDataChangedEvent(document, source, "data", cols=list(columns))
+        document.callbacks.trigger_on_change(event)
 
 
 def _glyph(layer: str) -> Glyph:

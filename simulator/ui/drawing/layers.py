@@ -8,9 +8,20 @@ import numpy as np
 from simulator.ui.drawing.axes import FAR, across, on_frame, up
 from simulator.ui.drawing.clipping import clipped, joined, segments_of
 from simulator.ui.drawing.palette import SHAPES
-from simulator.ui.drawing.picture import Area, Arrow, Dots, Image, Line, Look, Picture, Segments
+from simulator.ui.drawing.picture import (
+    Area,
+    Arrow,
+    Dots,
+    Image,
+    Label,
+    Line,
+    Look,
+    Picture,
+    Segments,
+)
 
 Columns = dict[str, Any]
+Drawn = Image | Area | Segments | Line | Dots
 _SEGMENT, _LINE = ("x0", "y0", "x1", "y1", "colour", "width"), ("xs", "ys", "colour", "width")
 _DOT = ("x", "y", "colour", "size", "shape", "edge", "edge_width", "angle")
 LAYERS = {
@@ -30,36 +41,51 @@ _TYPES = {"colour": np.uint32, "edge": np.uint32, "shape": np.uint8}
 
 def layers(picture: Picture, look: Look) -> dict[str, Columns]:
     """The layers that have something in them."""
-    rows: dict[str, list[tuple[int, tuple[Any, ...]]]] = {}
+    found = marks_by_layer(picture, look)
+    return {name: columns_of(name, marks, picture, look) for name, marks in found.items()}
+
+
+def marks_by_layer(picture: Picture, look: Look) -> dict[str, list[Drawn]]:
+    found: dict[str, list[Drawn]] = {}
     for given in picture.marks:
         for mark in arrow_marks(picture, look, given) if isinstance(given, Arrow) else [given]:
-            if found := _row(picture, look.zoom, mark):
-                rows.setdefault(found[0], []).append(found[1:])
-    return {layer: _columns(LAYERS[layer], marks) for layer, marks in rows.items()}
+            if not isinstance(mark, Label):
+                found.setdefault(_layer_of(mark), []).append(mark)
+    return found
 
 
-def _row(picture: Picture, zoom: float, mark: object) -> tuple[str, int, tuple[Any, ...]] | None:
-    """The mark's layer, how many items it has, and its value for each of the layer's columns."""
+def columns_of(layer: str, marks: list[Drawn], picture: Picture, look: Look) -> Columns:
+    return _columns(LAYERS[layer], [_row(picture, look.zoom, mark) for mark in marks])
+
+
+def _layer_of(mark: Drawn) -> str:
+    if isinstance(mark, Segments | Line):
+        return ("dashed_" if mark.dashed else "") + (
+            "lines" if isinstance(mark, Line) else "segments"
+        )
+    if isinstance(mark, Dots):
+        return "top_dots" if mark.top else "dots"
+    return "images" if isinstance(mark, Image) else "areas"
+
+
+def _row(picture: Picture, zoom: float, mark: Drawn) -> tuple[int, tuple[Any, ...]]:
+    """How many items the mark has, and its value for each of its layer's columns."""
     if isinstance(mark, Image):
         (x0, x1), (y0, y1) = across(picture, mark.extent[:2]), up(picture, mark.extent[2:])
-        return "images", 1, (mark.colours, x0, y0, x1 - x0, y1 - y0)
+        return 1, (mark.colours, x0, y0, x1 - x0, y1 - y0)
     if isinstance(mark, Segments):
         ends = on_frame(picture, mark.ends[:, ::2], mark.ends[:, 1::2]).reshape(-1, 4)
         ends = clipped(ends, _REACH) if (abs(ends) > FAR).any() else ends
-        values = (*ends.T, mark.colour, zoom * mark.width)
-        return "dashed_segments" if mark.dashed else "segments", len(mark.ends), values
+        return len(mark.ends), (*ends.T, mark.colour, zoom * mark.width)
     if isinstance(mark, Line):
         line = on_frame(picture, mark.x, mark.y)
         line = joined(clipped(segments_of(line), _REACH)) if (abs(line) > FAR).any() else line
-        values = (*line.T.astype(np.float32, order="C"), mark.colour, zoom * mark.width)
-        return "dashed_lines" if mark.dashed else "lines", 1, values
-    if not isinstance(mark, Area | Dots):
-        return None
+        return 1, (*line.T.astype(np.float32, order="C"), mark.colour, zoom * mark.width)
     x, y = across(picture, mark.x), up(picture, mark.y)
     if isinstance(mark, Area):
-        return "areas", 1, (x, y, mark.colour)
+        return 1, (x, y, mark.colour)
     style = (mark.colour, zoom * mark.size, mark.shape, mark.edge, mark.edge_width, mark.angle)
-    return "top_dots" if mark.top else "dots", x.size, (x, y, *style)
+    return x.size, (x, y, *style)
 
 
 def _columns(names: tuple[str, ...], marks: list[tuple[int, tuple[Any, ...]]]) -> Columns:

@@ -29,7 +29,7 @@ class Host:
 
     def __init__(self) -> None:
         np.seterr(over="ignore")  # Far out, an activation's exponential may overflow harmlessly.
-        self._app = App(StandIns())
+        self._app = App(StandIns(), alone=True)
         self._app.screen.context.sandbox = ask_sandbox
         self._in_panel = False
 

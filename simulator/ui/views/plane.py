@@ -104,7 +104,7 @@ def regions(field: Field, *, hard: bool = False, opacity: float = _SHADE) -> lis
     if not data.classes:
         colours = diverging(_centred(data, field.predictions[0]), 2.2 * opacity)
     else:
-        lead = field.leads.max(axis=0)
+        lead = field.leads[0] if len(field.leads) == 1 else field.leads.max(axis=0)
         if hard or problem.model.output in THRESHOLDS:  # Fading within one cell smooths the edge.
             strength = lead / np.maximum(np.hypot(*np.gradient(lead)), 1e-300)
             opacity *= 0.7
@@ -149,7 +149,8 @@ def points(data: Dataset, theme: Theme, *, show_test: bool = False, size: float 
     )
 
 
-def point_keys(data: Dataset, theme: Theme, *, show_test: bool) -> list[Key]:
+@lru_cache(maxsize=4)
+def point_keys(data: Dataset, theme: Theme, *, show_test: bool) -> tuple[Key, ...]:
     if data.classes:
         keys = [Key(_class_text(data, k), CLASSES[k], SHAPES[k]) for k in range(data.classes)]
     elif data.is_line_fit or not len(data):
@@ -157,7 +158,8 @@ def point_keys(data: Dataset, theme: Theme, *, show_test: bool) -> list[Key]:
     else:
         ends = data.targets[:, 0].min(), data.targets[:, 0].max()
         keys = [Key(f"d = {number(end, 2)}", CLASSES[k], SHAPES[k]) for k, end in enumerate(ends)]
-    return keys + [Key("test", theme.muted, "ring")] * (show_test and bool(data.held_out.any()))
+    keys += [Key("test", theme.muted, "ring")] * (show_test and bool(data.held_out.any()))
+    return tuple(keys)
 
 
 def _class_text(data: Dataset, label: int) -> str:

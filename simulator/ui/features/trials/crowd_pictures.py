@@ -20,7 +20,7 @@ _SCORES = ("train_loss", "test_loss", "train_accuracy", "test_accuracy")
 
 def crowd_plane(data: Dataset, look: Look) -> Picture:
     """The points alone."""
-    keys = point_keys(data, look.theme, show_test=False)
+    keys = list(point_keys(data, look.theme, show_test=False))
     return Picture(data.extent, [points(data, look.theme)], keys, "A crowd", axis_names(data))
 
 
