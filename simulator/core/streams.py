@@ -43,9 +43,12 @@ class Stream:
 
     def bits(self, count: int) -> NDArray[np.uint64]:
         states = np.arange(1, count + 1, dtype=np.uint64) * _GOLDEN + self._state
-        self._state = self._state + _times(count, _GOLDEN) & _WORD
+        self.skip(count)
         bits: NDArray[np.uint64] = _mixed(states)
         return bits
+
+    def skip(self, count: int) -> None:
+        self._state = self._state + _times(count, _GOLDEN) & _WORD
 
     def uniform(self, count: int, low: float = 0.0, high: float = 1.0) -> Vector:
         return low + (high - low) * 2.0**-53 * (self.bits(count) >> 11).astype(np.float64)
@@ -55,10 +58,13 @@ class Stream:
         self._state = self._state + _GOLDEN & _WORD
         return float(2.0**-53 * (_mixed(self._state) >> 11))
 
-    def normal(self, count: int) -> Vector:
-        """Standard normal numbers, by the Box-Muller transform."""
+    def normal(self, count: int, spread: float = 1.0) -> Vector:
+        """About 0, by the Box-Muller transform."""
+        if not spread:
+            self.skip(2 * count)
+            return np.zeros((*np.shape(self._state)[:-1], count))
         radius: Vector = np.sqrt(-2 * np.log1p(-self.uniform(count)))
-        return radius * np.cos(self.uniform(count, 0, 2 * np.pi))
+        return spread * (radius * np.cos(self.uniform(count, 0, 2 * np.pi)))
 
     def permutation(self, count: int) -> Indices:
         return self.bits(count).argsort()

@@ -23,3 +23,9 @@ def test_an_array_of_seeds_gives_each_its_own_numbers():
 def test_seeds_and_indices_broadcast():
     found = Stream(np.array([5, 6]), "mistake", np.arange(3)[:, None]).uniform(1)[..., 0]
     assert found.tolist() == [[Stream(s, "mistake", n).one() for s in (5, 6)] for n in range(3)]
+
+
+def test_noise_of_no_spread_uses_up_the_same_numbers_as_any_other():
+    silent, noisy = Stream(np.array([3, 4])), Stream(np.array([3, 4]))
+    np.testing.assert_array_equal(silent.normal(5, 0), 0 * noisy.normal(5, 2), strict=True)
+    np.testing.assert_array_equal(silent.bits(3), noisy.bits(3))

@@ -13,7 +13,7 @@ from simulator.core.arrays import Array, Matrix, Vector
 from simulator.core.work import Work
 
 _MOST_WEIGHTS = 5  # The choices double with each.
-_MOST_ROUNDS, _SLACK = 30, 1e-10
+_MOST_ROUNDS, _SLACK = 30, 1e-8
 
 
 def bounds(signed_rows: Array) -> Work[Vector]:

@@ -47,7 +47,7 @@ class Preset:
 
 
 def _scatter(stream: Stream, count: int, spread: float) -> Matrix:
-    return spread * stream.normal(2 * count).reshape(count, 2)
+    return stream.normal(2 * count, spread).reshape(count, 2)
 
 
 def _square(stream: Stream, count: int, half: float = 2.7) -> Matrix:
@@ -389,4 +389,6 @@ class Recipe:
 
     def _held_out(self, seed: int | Indices, rows: int) -> Mask:
         count = min(round(self.test_share * rows), rows - 1)
+        if not count:  # Spares a sort.
+            return np.zeros((*np.shape(seed), rows), bool)
         return Stream(seed, "test").permutation(rows) < count

@@ -17,6 +17,8 @@ Product = Callable[[Array, Array, Array], Array]  # (a, b, out) writes the matri
 IN_BROWSER = sys.platform == "emscripten"
 _SMALL, _FEW = 600, 24  # Multiplications in a pass forwards, and runs.
 _ONE, _TWO, _EXPONENT = np.array(1.0), np.array(2.0), np.array(-2 / math.log(2))
+# np.einsum's checks would often cost what it saves. The browser's NumPy is pinned.
+einsum: Callable[..., Array] = cast(Any, np)._core.multiarray.c_einsum if IN_BROWSER else np.einsum
 
 
 def for_runs(values: Array, examples: int) -> Array:
@@ -65,14 +67,11 @@ def _runs_lie_side_by_side(weights: Array) -> bool:
 
 
 def _stacked_einsum(a: Array, b: Array, out: Array) -> Array:
-    np.einsum("...ij,...jk->...ik", a, b, out=out)
-    return out
+    return einsum("...ij,...jk->...ik", a, b, out=out)
 
 
 def _einsum(a: Array, b: Array, out: Array) -> Array:
-    # np.einsum's checks would cost what this saves. The browser's NumPy is pinned.
-    cast(Any, np)._core.multiarray.c_einsum("ij,jk", a, b, out=out)
-    return out
+    return einsum("ij,jk", a, b, out=out)
 
 
 def _tanh_by_exponential(v: Array, out: Array) -> None:

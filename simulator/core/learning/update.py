@@ -50,7 +50,7 @@ class Update:
         self.best: Vector | None = None
         self.idle_steps = 0
         self.trial_cost = 0.0  # Of errors tried out in search of a step, beyond `cost`.
-        self.rate = np.array(training.rate)
+        self.set_rate(training.rate)
         self._penalised = _is_penalised(state)
         self._sweeps: dict[int, tuple[Evaluation, Array | None]] = {}
         model, share = self.problem.model, self.problem.dropout
@@ -126,7 +126,6 @@ class PlainUpdate(Update):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._change = np.empty_like(self.weights)
-        self._scale_rate(None)
 
     @property
     def downhill(self) -> Vector:
@@ -226,13 +225,17 @@ class LeastSquaresUpdate(Update):
 class ThresholdUpdate(Update):
     """For weights whose sums go to a threshold."""
 
+    def set_rate(self, rate: Array | float) -> None:
+        super().set_rate(rate)
+        self._tie = np.array(TIE * self.rate)
+
     def move(self, downhill: Vector) -> None:
         descend(self.weights, self.rate, downhill)
         self._moved(downhill)
 
     def _moved(self, downhill: Vector) -> None:
         # Changes that cancel must leave exactly zero, or the next tie would go unseen.
-        self.weights[abs(self.weights) < TIE * abs(self.rate * downhill)] = 0
+        self.weights[abs(self.weights) < abs(self._tie * downhill)] = 0
 
 
 class PerceptronUpdate(ThresholdUpdate):

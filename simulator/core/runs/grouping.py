@@ -3,7 +3,7 @@
 from simulator.core.code import codes_of
 from simulator.core.model.problem import Problem
 from simulator.core.runs.many import InTurn, Many
-from simulator.core.runs.random_mistakes import RandomMistakes
+from simulator.core.runs.random_mistakes import OneUnitMistakes, RandomMistakes
 from simulator.core.runs.starts import Starts
 from simulator.core.runs.together import Together
 
@@ -36,5 +36,6 @@ def many(starts: Starts) -> Many:
     """The quickest way to train these runs."""
     if min(len(starts), group_size(starts.problem)) < FEWEST:
         return InTurn(starts)
-    at_random = starts.problem.training.order == "random-mistake"
-    return RandomMistakes(starts) if at_random else Together(starts)
+    if starts.problem.training.order != "random-mistake":
+        return Together(starts)
+    return (OneUnitMistakes if starts.problem.network.sizes[-1] == 1 else RandomMistakes)(starts)

@@ -1,21 +1,23 @@
-"""Perceptrons in one array, each of which corrects a mistake that it draws at random."""
+"""Perceptrons in one array, each of which corrects a mistake that it draws at random.
+
+A place counts through the first run's rows, then the second's, and so on.
+"""
 
 import numpy as np
 
-from simulator.core.arrays import Indices, Matrix
-from simulator.core.learning.kernels import empty_for
+from simulator.core.arrays import Indices, Vector
+from simulator.core.learning.kernels import einsum, empty_for, for_runs
 from simulator.core.learning.layers import TIE
 from simulator.core.model.objectives import sweep_for
+from simulator.core.model.state import LARGEST_WEIGHT
 from simulator.core.runs.many import CONVERGED
 from simulator.core.runs.together import Together
 from simulator.core.streams import Stream
 
-_DRAWN_AT_ONCE = 4000
+_DRAWN_AT_ONCE, _PULLS_AT_ONCE = 8000, 5000
 
 
 class RandomMistakes(Together):
-    """A place counts through the first run's rows, then the second's, and so on."""
-
     def _prepare_rows(self) -> None:
         train, weights = self._own.train, self._update.weights
         rows = np.concatenate([train.inputs, train.targets], axis=-1)
@@ -24,44 +26,83 @@ class RandomMistakes(Together):
         self._first_places = len(train) * np.arange(len(weights) + 1)
         self._chosen = empty_for(weights, 1, rows.shape[-1])
         self._lone = self._batch(self._chosen, empty_for(weights, 1, train.targets.shape[-1]))
-        self._signed = None  # For one unit, dx with d as ±1: a row is right if w·dx > 0.
-        if self.problem.network.sizes[-1] == 1:
-            signs = np.where(train.labels, 1.0, -1.0)[..., None, :]
-            self._signed = np.multiply(train.inputs.mT, signs, order="C")
-            self._reach = 2 * TIE * weights.shape[1] * abs(train.inputs).max()
-        self._draws: list[Matrix] = []
+        self._draws: list[Vector] = []
 
     def _drop_ended(self) -> None:
         self._remake_if_sparse()
 
     def _run(self, first: int, last: int) -> None:
         for _ in range(first, last):
-            wrong = self._mistakes()
-            firsts = wrong.searchsorted(self._first_places)
-            counts = firsts[1:] - firsts[:-1]
-            if not counts.all():
-                self._end(counts == 0, CONVERGED)
-                if not self._going.any():
-                    return
-            drawn = firsts[:-1] + (self._draw() * counts).astype(np.intp)
-            self._chosen[:, 0] = self._rows.take(wrong.take(drawn, mode="clip"), 0)
+            if (places := self._one_each(self._mistakes())) is None:
+                return
+            self._chosen[:, 0] = self._rows.take(places, 0)
             self._present(self._lone)
             self._add_to_cycle_error(self._lone.errors)
 
     def _mistakes(self) -> Indices:
-        """Their places. The threshold itself is asked only if some sum might be a tie."""
-        weights, train = self._update.weights, self._own.train
-        if self._signed is not None:
-            margins = np.einsum("...w,...wn->...n", weights, self._signed, order="C").ravel()
-            rounding = self._reach * abs(weights).max()
-            doubtful: Indices = (margins <= rounding).nonzero()[0]
-            if margins.take(doubtful).max(initial=-np.inf) < -rounding:
-                return doubtful
-        sweep = sweep_for(self.problem, np.ascontiguousarray(weights), len(train))
+        """Their places."""
+        weights, train = np.ascontiguousarray(self._update.weights), self._own.train
+        sweep = sweep_for(self.problem, weights, len(train))
         return np.flatnonzero((sweep.forward(train.inputs.mT) != train.targets.mT).any(axis=1))
 
-    def _draw(self) -> Matrix:
+    def _one_each(self, wrong: Indices) -> Indices | None:
+        """A run that has none has converged. None once all have ended."""
+        firsts = wrong.searchsorted(self._first_places)
+        firsts, counts = firsts[:-1], firsts[1:] - firsts[:-1]
+        if not counts[counts.argmin()]:
+            self._end(counts == 0, CONVERGED)
+            if not self._going.any():
+                return None
         if not self._draws:
-            steps = self._step + np.arange(max(_DRAWN_AT_ONCE // (len(self._held) + 60), 1))
-            self._draws = list(Stream(self._own.seed, "mistake", steps[::-1, None]).uniform(1))
-        return self._draws.pop()[:, 0]
+            steps = self._step + np.arange(max(_DRAWN_AT_ONCE // (len(counts) + 20), 1))
+            draws = Stream(self._own.seed, "mistake", steps[::-1, None]).uniform(1)
+            self._draws = list(draws[..., 0])
+        drawn = (self._draws.pop() * counts.astype(float)).astype(np.intp)
+        return wrong.take(firsts + drawn, mode="clip")
+
+
+class OneUnitMistakes(RandomMistakes):
+    """One unit can get a row wrong in only one way, so the rule is asked about each just once.
+
+    The row is wrong wherever that pull points against the weights.
+    """
+
+    def _prepare_rows(self) -> None:
+        super()._prepare_rows()
+        weights, rows = self._update.weights, len(self._own.train)
+        runs, size = weights.shape
+        self._pulls = np.empty((len(self._rows), size))
+        labels = np.broadcast_to(self._own.train.labels, (runs, rows))
+        against = np.where(labels, -1.0, 1.0).reshape(-1, 1)
+        for first in range(0, len(against), _PULLS_AT_ONCE):
+            some = slice(first, first + _PULLS_AT_ONCE)
+            x, d = np.hsplit(np.asfortranarray(self._rows[some]), [size])
+            sweep = sweep_for(self.problem, for_runs(against[some] * x, 1), 1)
+            sweep.learn(x[..., None], d[..., None], np.empty_like(d[..., None]))
+            self._pulls[some] = sweep.pull
+        self._longest_pull = float(size * max(self._pulls.max(), -self._pulls.min()))
+        self._by_run = self._pulls.reshape(runs, -1, size).mT.copy()  # As einsum is quickest.
+        self._margins = np.empty((runs, rows))
+
+    def _run(self, first: int, last: int) -> None:
+        update, scale = self._update, self._lone.scale
+        reach = (last - first) * float(update.rate.max()) * self._longest_pull
+        largest = float(abs(update.weights).sum(axis=1).max()) + reach
+        if not largest < LARGEST_WEIGHT or self._training.stop_error is not None:
+            super()._run(first, last)  # Which watches each step.
+            return
+        rounding = 2 * TIE * largest * self._longest_pull
+        for _ in range(first, last):
+            if (places := self._one_each(self._against(rounding))) is None:
+                return
+            pull = self._pulls.take(places, 0)
+            update.move(pull if scale is None else pull * scale)
+            self._step += 1
+
+    def _against(self, rounding: float) -> Indices:
+        """As `_mistakes`, which is asked if some sum might be a tie."""
+        weights = self._update.weights
+        margins = einsum("rw,rwn->rn", weights, self._by_run, out=self._margins).ravel()
+        wrong: Indices = (margins <= rounding).nonzero()[0]
+        by = margins.take(wrong)
+        return self._mistakes() if len(by) and by[by.argmax()] >= -rounding else wrong

@@ -30,9 +30,9 @@ def test_tanh_by_the_exponential_is_tanh_at_every_size(in_browser):
 @pytest.mark.parametrize(
     ("hidden", "examples", "calls"),
     [
-        ((8, 8), 128, {"c_einsum"}),
+        ((8, 8), 128, {"einsum"}),
         ((32,), 50, {"exp2"}),
-        ((8, 8), 300, {"c_einsum", "exp2"}),
+        ((8, 8), 300, {"einsum", "exp2"}),
     ],
 )
 def test_the_browsers_calls_find_the_same_pull(in_browser, monkeypatch, hidden, examples, calls):
@@ -50,7 +50,9 @@ def test_the_browsers_calls_find_the_same_pull(in_browser, monkeypatch, hidden, 
         sweep.learn(inputs, targets, np.empty_like(targets))
         return sweep.pull
 
-    watch(np._core.multiarray, "c_einsum")  # Fails if NumPy moves this private name.
+    # Fails if NumPy moves this private name.
+    monkeypatch.setattr(kernels, "einsum", np._core.multiarray.c_einsum)
+    watch(kernels, "einsum")
     watch(np, "exp2")
     usual = pull()
     assert not called

@@ -64,6 +64,17 @@ def test_divergence_keeps_the_last_good_step():
     assert 1e9 < np.linalg.norm(state.weights) < 1e12
 
 
+def test_play_sees_weights_that_diverge_and_are_back_within_the_epoch():
+    """At a rate of 1, LMS multiplies w by 1 − x² on each point: by −999,999 thrice, then by 0."""
+    points = {"inputs": [[1000]] * 3 + [[1]] * 9, "targets": [[0]] * 12, "classes": 0}
+    model = {"weights": [[[0, 0.5]]], "bias": "none", "output": "linear"}
+    training = {"rule": "delta", "rate": 1, "order": "listed"}
+    first = read_scenario({"format": 1, "data": points, "model": model, "training": training}).state
+    played = trained(first, epochs=1)
+    assert (played.progress.status, played.progress.steps) == ("diverged", 2)
+    assert played.weights.tolist() == [0, 0.5 * 999_999**2]
+
+
 @pytest.mark.quick
 def test_the_cycle_error_adds_errors_from_before_each_update_and_stops_the_run():
     trainer = Trainer(start({"rule": "backprop", "stop_error": 0.05, "rate": 0.2}, preset="or"))

@@ -151,6 +151,18 @@ def test_runs_diverge_at_their_own_steps_and_leave_the_rest_alone():
     assert 3 < len(together.running) < 15
 
 
+@pytest.mark.parametrize("preset", ["and", "xor", "random-line"])  # The gates are full of ties.
+@pytest.mark.parametrize("bias", ["learned", "frozen", "none"])
+@pytest.mark.parametrize(("output", "tie"), [("sign", "low"), ("step", "high")])
+def test_one_unit_corrects_the_same_random_mistakes_as_alone(preset, bias, output, tie):
+    model = {"model.output": output, "model.bias": bias, "model.start": "zero"}
+    training = {"training.rule": "perceptron", "training.order": "random-mistake"}
+    first = start(preset, model | training | {"training.tie": tie}, size=40)
+    starts = Starts.like(first, 30).seeded(np.arange(30))
+    starts = replace(starts, settings={"rate": np.linspace(0.1, 3, 30)})
+    assert_as_alone(many(starts), [starts.alone(run) for run in range(30)], 4)
+
+
 def test_the_browsers_calls_give_the_same_numbers(monkeypatch):
     first = start("ring", {"training.rule": "backprop", "model.hidden": (16,)})
     starts = Starts.like(first, 100).seeded(np.arange(100))
