@@ -10,6 +10,7 @@ from statistics import median, quantiles
 from playwright.sync_api import Browser
 
 from benchmarks.browser import load, scenario
+from benchmarks.features import do, put, table
 from benchmarks.stage import chromium, panel_server, print_header, print_row, static_site, visit
 
 VISITORS, PLAYERS = 30, 10
@@ -18,6 +19,18 @@ _STEP = """async () => {
     await perceptronLab.send({do: "step"});
     return performance.now() - began;
 }"""
+_UNTIL_DONE = """(commands) => void (async () => {
+    window.done = false;
+    const job = document.getElementById("job");
+    try {
+        for (const command of commands) {
+            await perceptronLab.send(command);
+            while (job.firstChild) await new Promise(requestAnimationFrame);
+        }
+    } finally {
+        window.done = true;
+    }
+})()"""
 _SCRUB = 'perceptronLab.send({do: "point", plot: "curve", action: "click", u: 0.4, v: 0.5})'
 _OBJECTS = "import gc; gc.collect(); len(gc.get_objects())"
 
@@ -72,12 +85,34 @@ def room(browser: Browser) -> None:
     )
 
 
+def neighbour(browser: Browser) -> None:
+    """How long a Step waits while another visitor does something large."""
+    large = [put("data.size", 50_000), put("model.hidden", "32,32,32,32,32,32")]
+    searching = [put("training.optimiser", "conjugate-gradient"), do("step")]
+    solving = [put("model.hidden", "16,19"), put("training.optimiser", "newton"), do("step")]
+    works = {
+        "Pasting 50,000 rows": [do("read_text", values={"text": table(50_000)}), do("use_table")],
+        "Newton, 391 weights on 20,000 points": [put("data.size", 20_000), *solving],
+        "Conjugate gradient, six layers of 32 on 50,000 points": large + searching,
+    }
+    print_header("Another visitor is", "Median wait, ms", "Longest")
+    with panel_server() as url, visit(browser, url) as own, visit(browser, url) as other:
+        for name, commands in works.items():
+            load(other, scenario([4, 2], 10) | {"data": {"preset": "moons", "test_share": 0}})
+            other.evaluate(_UNTIL_DONE, commands)
+            waits = [own.evaluate(_STEP)]
+            while not other.evaluate("window.done"):
+                waits.append(own.evaluate(_STEP))
+            print_row([name, float(median(waits)), float(max(waits))])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=10, help="of play; 0 leaves it out")
     minutes = parser.parse_args().minutes
     with chromium() as browser:
         room(browser)
+        neighbour(browser)
         if minutes:
             long_play(browser, minutes)
 

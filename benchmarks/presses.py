@@ -11,23 +11,48 @@ from functools import partial
 from time import process_time
 from typing import Any
 
+from playwright.sync_api import Page
+
 from benchmarks.features import Command, Use, do, point, put, scenario, table
 from benchmarks.stage import chromium, print_header, print_row, static_site, visit
 from simulator.ui.app import App
 from simulator.ui.drawing.canvas import Plots
+from simulator.ui.hosts.server import spare_libraries
 
 _LONGEST = 6  # Seconds of a job that are watched.
 Turn = Callable[[list[Command]], tuple[float, bool]]  # Gives its seconds, and whether more is due.
 
-_TURN_IN_PAGE = """async (commands) => {
-    const began = performance.now();
-    const reply = await new Promise((done) => {
-        document.addEventListener("lab:reply", ({ detail }) => done(detail), { once: true });
-        for (const command of commands) perceptronLab.send(command);
-        if (!commands.length) perceptronLab.send({ do: "keep" });
+# The worker's longest turn, and the page's longest task, until the work is done or time is up.
+_IN_PAGE = """async ([commands, patience]) => {
+    let longest = 0;
+    const watch = new PerformanceObserver((tasks) => {
+        for (const task of tasks.getEntries()) longest = Math.max(longest, task.duration);
     });
-    return [(performance.now() - began) / 1000, reply.wait !== null];
+    watch.observe({type: "longtask"});
+    const wait = (time) => new Promise((done) => setTimeout(done, time));
+    const end = performance.now() + 1000 * patience;
+    const busy = () => document.getElementById("job").firstChild
+        || perceptronLab.state().status === "playing";
+    for (const command of commands) {
+        await Promise.race([perceptronLab.send(command), wait(end - performance.now())]);
+        while (busy() && performance.now() < end) await wait(10);
+    }
+    await wait(200);
+    watch.disconnect();
+    return longest;
 }"""
+_TIME_TURNS = """
+import time
+from simulator.ui.hosts.components import Channel
+turns, answer = [], Channel.answer
+
+def timed(*arguments):
+    began, block = time.perf_counter(), answer(*arguments)
+    turns.append(time.perf_counter() - began)
+    return block
+
+Channel.answer = timed
+"""
 
 
 def uses(size: int) -> Iterator[Use]:
@@ -47,6 +72,8 @@ def uses(size: int) -> Iterator[Use]:
     drag = [point("curve", "click", 0.1, 0.5)]
     yield Use("Scrub, six layers of 32", "backprop", drag, [*large, step, step])
     yield Use("Play, six layers of 32", "backprop", [do("play")], large)
+    whole = [*large, put("training.batch", "all")]
+    yield Use("Step on all the points, six layers of 32", "backprop", [step], whole)
     for method in ("newton", "levenberg-marquardt"):
         solving = [put("model.hidden", "16,19"), put("training.optimiser", method)]
         yield Use(f"Step of {method}, 391 weights", "backprop", [step], solving)
@@ -85,17 +112,34 @@ def turn_in_python(app: App, commands: list[Command]) -> tuple[float, bool]:
     return process_time() - began, reply["wait"] is not None
 
 
+def in_python(app: App, before: list[Command], timed: list[Command]) -> float:
+    turn = partial(turn_in_python, app)
+    longest_turn(turn, before, 60)
+    return 1000 * longest_turn(turn, timed)
+
+
+def in_page(page: Page, before: list[Command], timed: list[Command]) -> str:
+    """With the page's own longest task in brackets, if any took 50 ms."""
+    python = partial(page.workers[-1].evaluate, "code => pyodide.runPython(code)")
+    python(f"if 'turns' not in globals(): exec({_TIME_TURNS!r})")
+    page.evaluate(_IN_PAGE, [before, 120])
+    python("turns.clear()")
+    task = page.evaluate(_IN_PAGE, [timed, _LONGEST])
+    return f"{python('1000 * max(turns)'):,.0f}" + (f" ({task:,.0f})" if task else "")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default="", help="the presses with this in their name")
     parser.add_argument("--sizes", type=int, nargs="+", default=[5000, 49_000])
     parser.add_argument("--static", action="store_true", help="in the static site, by the clock")
     arguments = parser.parse_args()
+    spare_libraries()
     with ExitStack() as stack:
-        turn: Turn = partial(turn_in_python, App(Plots()))
+        measure: Callable[[list[Command], list[Command]], object] = partial(in_python, App(Plots()))
         if arguments.static:
             browser, site = stack.enter_context(chromium()), stack.enter_context(static_site())
-            turn = partial(stack.enter_context(visit(browser, site)).evaluate, _TURN_IN_PAGE)
+            measure = partial(in_page, stack.enter_context(visit(browser, site)))
         print_header("Longest turn, ms", *(f"{size:,} points" for size in arguments.sizes))
         for sized in zip(*map(uses, arguments.sizes), strict=True):
             if arguments.only not in sized[0].name:
@@ -103,8 +147,8 @@ def main() -> None:
             cells = []
             for size, use in zip(arguments.sizes, sized, strict=True):
                 opening = do("load", text=json.dumps(scenario(size, use.chapter)))
-                longest_turn(turn, [do("restart"), do("resume"), opening, *use.before], 60)
-                cells.append(1000 * longest_turn(turn, use.timed))
+                before = [do("pause"), do("restart"), do("resume"), opening, *use.before]
+                cells.append(measure(before, use.timed))
             print_row([sized[0].name, *cells])
 
 

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
-from functools import cache
 from typing import Any, TypeVar
 
 from simulator.core.code import Labels, check_source
@@ -99,7 +98,6 @@ def seed_setting(label: str, help: str) -> int:  # noqa: A002
     return setting(1, label, help, bounds=(0, LARGEST_SEED), whole=True)
 
 
-@cache
 def declared(section: type) -> Mapping[str, Setting]:
     return {item.name: item.metadata["setting"] for item in fields(section) if item.metadata}
 

@@ -1,5 +1,7 @@
 """Matrices and layers of weights, to and from JSON's lists."""
 
+from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,13 @@ def read_matrix(key: str, rows: Any, columns: int = 0, largest: float = 1e300) -
         raise InputError(f"{key} must be a list of rows, not {quote(rows)}.")
     if len(rows) > MOST_ROWS:
         raise InputError(f"{key} has {len(rows):,} rows; the limit is {MOST_ROWS:,}.")
+    if not rows:
+        return np.empty((0, columns))
+    with suppress(ValueError, OverflowError):  # The slow search below says what is wrong.
+        if set(map(type, rows)) == {list} and set(map(type, chain(*rows))) <= {int, float}:
+            matrix = np.array(rows, dtype=float)
+            if abs(matrix).max() <= largest:
+                return matrix
     for number, row in enumerate(rows, 1):
         if not isinstance(row, list) or not row:
             raise InputError(f"Row {number} of {key} must be a list of numbers, not {quote(row)}.")
@@ -31,7 +40,7 @@ def read_matrix(key: str, rows: Any, columns: int = 0, largest: float = 1e300) -
                     f"Row {number} of {key} holds {quote(value)}, which is not a number"
                     f" within ±{largest:g}."
                 )
-    return np.array(rows, dtype=float) if rows else np.empty((0, columns))
+    return np.array(rows, dtype=float)
 
 
 def read_layers(key: str, layers: Any, network: Network) -> Array:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import chain
 from time import perf_counter
 from typing import Any
@@ -22,23 +21,13 @@ from simulator.session.comparison.compared import ComparedRun
 from simulator.session.comparison.races import racer
 from simulator.session.frame import Frame
 from simulator.session.history import History
+from simulator.session.jobs import AT_ONCE, Job
 from simulator.session.run import Run
 from simulator.session.settings import change_settings
 from simulator.session.transport import Transport
 from simulator.session.workspace import Workspace
 
-AT_ONCE = 0.1  # Seconds of work that are done before any progress bar is shown.
 _MOVING = "Working out the steps"
-
-
-@dataclass
-class Job:
-    """Long work, done a little each frame. `work` yields the fraction done, every few ms."""
-
-    label: str
-    work: Iterator[float]
-    done: float = 0.0
-    if_stopped: str = ""  # What to say should another command cut it short.
 
 
 class Session:
@@ -207,15 +196,18 @@ class Session:
         self.job = job
         self.work(AT_ONCE)
 
+    def begin_aside(self, job: Job) -> None:
+        """As `begin`, for work that changes nothing. If it is brief, it interrupts nothing."""
+        if job.go_on(AT_ONCE):
+            self._interrupt()
+            self.job = job
+
     def work(self, budget: float) -> float | None:
         """Play, or go on with a job. Returns the seconds until more is due, or None if idle."""
         now = perf_counter()
-        if job := self.job:
-            for done in job.work:
-                job.done = done
-                if perf_counter() > now + budget:
-                    return 0.0
-            self.job = None
+        if self.job and self.job.go_on(budget):
+            return 0.0
+        self.job = None
         if not self.playing:
             return None
         view, elapsed, self._played_at = self.view, now - self._played_at, now

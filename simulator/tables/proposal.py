@@ -117,6 +117,8 @@ def _likeliest_target(table: Table, inputs: tuple[int, ...]) -> int:
 def _is_measurement(column: Column) -> bool:
     """Not dates written as 20010601, nor too large or small to use, as Unix times are."""
     known = column.numbers[~np.isnan(column.numbers)]
+    if (known < 18_000_000).any():  # Spares a long column the slow divisions.
+        return not size_fault(known)
     year, month, day = known // 10_000, known // 100 % 100, known % 100
     in_calendar = (year >= 1800) & (year < 2200) & (month >= 1) & (month <= 12)
     are_dates = (in_calendar & (day >= 1) & (day <= 31) & (day % 1 == 0)).all()
@@ -124,15 +126,17 @@ def _is_measurement(column: Column) -> bool:
 
 
 def _holds_classes(column: Column, most: int = MOST_GUESSED_CLASSES) -> bool:
+    known = column.numbers[~np.isnan(column.numbers)]
+    if column.kind != "text" and (known != known.round()).any():
+        return False
     cells = [cell for cell in class_cells(column) if cell]
     count = len(set(cells))
     if not 2 <= count <= most:
         return False
     if column.kind == "text":
         return True
-    known = column.numbers[~np.isnan(column.numbers)]
     is_binary = count == 2 and set(known.tolist()) <= {-1, 0, 1}
-    return is_binary or (bool((known % 1 == 0).all()) and 2 * count <= len(cells) + 1)
+    return is_binary or 2 * count <= len(cells) + 1
 
 
 def _task(column: Column) -> Task:

@@ -23,6 +23,7 @@ from simulator.ui.screen import Detail, Screen
 _AUTOMATIC = {"look", "embedded", "keep", "lesson_go_on"}  # Commands that the page sends by itself.
 logger = logging.getLogger(__name__)
 _OUR_FAULT = "through a fault of ours."
+_HEAVY = 15_000_000  # Points times weights.
 
 
 class Painter(Protocol):
@@ -45,6 +46,12 @@ class App:
         self._sent: dict[str, Markup] = {}
         self._sent_in = self.screen.context.notation
         self._pacer = Pacer(alone=alone)
+
+    @property
+    def is_heavy(self) -> bool:
+        """Whether one pass over the points, which no job divides, may hold up other visitors."""
+        problem = self.screen.session.state.problem
+        return not problem.train.paged and len(problem.data) * problem.network.size > _HEAVY
 
     def show(self, session: Session | None = None) -> None:
         """Other work, or a new visitor's, on the same page."""

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from simulator.scenario.chapters import CHAPTERS
 from simulator.session.frame import Frame
-from simulator.session.session import Job
+from simulator.session.jobs import Job
 from simulator.ui import controls
 from simulator.ui.chapters.screen import ChapterScreen
 from simulator.ui.controls import button

@@ -7,7 +7,7 @@ from simulator.ui.screen import Detail
 
 _TURN = 0.0162  # Seconds: with the usual overruns, a frame at 60 a second.
 _SLOW_TURN = 0.055  # Training keeps its share only as far as this.
-_QUICK_TURN = 0.022  # After longer turns, one more in hand would keep Pause waiting too long.
+_QUICK_TURN = 0.022  # After longer turns, one more in hand could keep Pause waiting too long.
 _SHARE = 4.5  # Training's time, for each second of all else.
 _MOST_WORK = 0.04
 # The plane is drawn for every frame. The other plots and the text come this many seconds apart,
@@ -44,7 +44,8 @@ class Pacer:
     def budget(self) -> float:
         """Training fills what drawing leaves of a frame, and keeps a share when drawing is slow."""
         usual = self._usual
-        return max(_TURN - usual, min(_SHARE * usual, _SLOW_TURN - usual), min(usual, _MOST_WORK))
+        share = min(_SHARE * usual, _SLOW_TURN - usual) if self._alone else 0  # Others would wait.
+        return max(_TURN - usual, share, min(usual, _MOST_WORK))
 
     def trained(self) -> None:
         self._trained = perf_counter()
@@ -59,6 +60,6 @@ class Pacer:
 
     @property
     def may_ask_ahead(self) -> bool:
-        """Whether the page may ask for the next turn but one. A worker skips that for a command."""
+        """Whether the page may ask for the next turn but one."""
         is_quick = self._alone or perf_counter() - self._asked < _QUICK_TURN
         return is_quick and self._drawing is not None

@@ -54,6 +54,7 @@ def opening_body() -> str:
             [page.drawer(), page.dialog(), my_work_dialog()],
             tag("p.unseen", id="announcer", aria_live="polite"),
             tag("div", id="hint", role="tooltip", popover="manual"),
+            tag("progress", id="waiting", aria_label="Working", hidden=True),
         ),
     )
 

@@ -61,6 +61,24 @@ def test_a_large_table_is_saved_a_little_at_a_time():
     assert len(page.download_rows("save_points")) == MOONS["size"]
 
 
+def test_a_picture_of_many_points_is_drawn_a_little_at_a_time():
+    page = Page({"data": MOONS | {"size": 4500}}, lazy=True)
+    page.do("save_picture", plot="main", kind="svg", wait=False)
+    assert 0 < page.session.job.done < 1
+    assert page.download("save_picture", plot="main", kind="svg").count("rotate(-0)") == 4500
+
+
+@pytest.mark.parametrize(
+    "export", [{"do": "save_points"}, {"do": "save_picture", "plot": "main", "kind": "svg"}]
+)
+def test_a_brief_export_lets_play_go_on(monkeypatch, export):
+    monkeypatch.setattr(sessions, "AT_ONCE", 60)
+    page = Page(BY_EPOCH, lazy=True).do("play")
+    page.screen.obey(export)
+    assert [effect["kind"] for effect in page.screen.context.effects] == ["download"]
+    assert page.session.playing
+
+
 def test_undo_lets_go_of_large_tables():
     session = Page(BY_EPOCH, lazy=True).session
     for seed in range(24):

@@ -13,7 +13,7 @@ from bokeh.document.events import MessageSentEvent
 from bokeh.models import Plot
 
 from simulator.ui.hosts import server
-from simulator.ui.hosts.private import PlotPane, take_held_events
+from simulator.ui.hosts.private import PlotPane
 
 ROOT = Path(__file__).parents[2]
 
@@ -23,17 +23,6 @@ def test_a_figure_is_its_own_root():
     assert PlotPane(plot).get_root(Document()) is plot
     assert not plot.stylesheets
     assert type(pn.panel(Plot())) is pn.pane.Bokeh
-
-
-def test_events_that_are_taken_are_not_sent():
-    document, plot, sent = Document(), Plot(), []
-    document.add_root(plot)
-    document.on_change(sent.append)
-    document.hold("collect")
-    plot.min_border = 7
-    [event] = take_held_events(document)
-    document.unhold()
-    assert (event.attr, event.new, sent) == ("min_border", 7, [])
 
 
 def test_a_turn_switches_off_the_sockets_delay(monkeypatch):

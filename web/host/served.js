@@ -30,6 +30,7 @@ export async function connect({ progress, died, plotsShown }) {
     post("turn", pieces.at(-1));
   });
   doc.on_message("answer", (block) => turns.answer(block));
+  doc.on_message("skipped", () => turns.skip());
   doc.on_message("failure", (message) => turns.fail(message));
   doc.on_event("connection_lost", {
     execute() {

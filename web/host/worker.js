@@ -115,7 +115,7 @@ async function loadPlots(files) {
     if (document) postMessage({ kind: "plots", document });
     else await quiet();
   }
-  pyodide.runPython("gc.enable()");
+  pyodide.runPython("gc.freeze(); gc.enable()");
 }
 
 /** Python waits in the middle of an import, so this cannot be asynchronous. Gives why it failed. */

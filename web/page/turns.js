@@ -4,6 +4,7 @@
 // Frames of Play wait their turn to be painted, which evens them out. Python stops once it is this
 // many ahead, so a hidden tab, which paints nothing, rests.
 const MOST_AHEAD = 4;
+const LONG_WAIT_MS = 400;
 const held = [];
 // A long Step is not on screen until it ends, so its promise, and any after it, wait here.
 const unresolved = [];
@@ -68,6 +69,7 @@ async function takeTurn() {
   inFlight.push(taken);
   const answer = via(JSON.stringify(taken.map(({ command }) => command)));
   takeTurn();
+  if (taken.length) showLongWait(answer);
   try {
     const given = await answer;
     // Python skips a frame that a command is waiting behind, and that one's answer comes next.
@@ -87,6 +89,17 @@ async function takeTurn() {
   takeTurn();
   if (taken.length || wait === null) while (held.length) show(held.shift());
   else if (!unpainted) show(held.shift());
+}
+
+// For work that Python cannot divide into a job, such as one step on a very large batch.
+function showLongWait(answer) {
+  const bar = document.getElementById("waiting");
+  const late = setTimeout(() => (bar.hidden = false), LONG_WAIT_MS);
+  const hide = () => {
+    clearTimeout(late);
+    bar.hidden = true;
+  };
+  answer.then(hide, hide);
 }
 
 function askForMore() {

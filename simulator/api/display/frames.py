@@ -72,7 +72,7 @@ class Frames:
             figure.name = f"plot-{name}"
             document.add_root(figure)
         app = App(plots, self._session)
-        self._open[frame] = app, Channel(app.turn, document)
+        self._open[frame] = app, Channel(app.turn, plots)
         for name in self.names[:-_MOST_FRAMES]:
             del self._open[name]
         # The definitions are of Panel's models, which the frame neither has nor needs.

@@ -9,6 +9,7 @@ import numpy as np
 
 from simulator.core.arrays import Array, Mask, Matrix, Vector
 from simulator.core.learning.regression import shortest_fit
+from simulator.core.learning.sweep import Evaluation
 from simulator.core.model.problem import Problem
 from simulator.core.work import Work, finish
 
@@ -33,13 +34,14 @@ class Landscape:
         return cls(problem, free, problem.train.inputs.T, problem.train.targets.T)
 
     def error(self, weights: Vector) -> float:
-        loss = self._problem.sweep(weights, self._examples).total_loss(self._inputs, self._targets)
+        loss = sum(sweep.total_loss(x, d) for sweep, x, d in self._parts(weights))
         return self._share * loss + penalty(self._problem, weights)
 
     def gradient(self, weights: Array) -> Array:
-        sweep = self._problem.sweep(weights, self._examples)
-        sweep.learn(self._inputs, self._targets, np.empty_like(sweep.outputs))
-        gradient: Array = penalty_gradient(self._problem, weights) - self._share * sweep.pull
+        gradient = penalty_gradient(self._problem, weights)
+        for sweep, x, d in self._parts(weights):
+            sweep.learn(x, d, np.empty_like(sweep.outputs))
+            gradient -= self._share * sweep.pull
         return gradient * self._free
 
     def hessian(self, weights: Vector) -> Matrix:
@@ -76,6 +78,10 @@ class Landscape:
                 matrix += jacobian.T.dot(jacobian)
             yield done
         return self._with_penalty(self._share * matrix)
+
+    def _parts(self, weights: Array) -> Iterator[tuple[Evaluation, Array, Array]]:
+        for some, sweep in self._problem.sweeps(weights, self._examples):
+            yield sweep, self._inputs[:, some], self._targets[:, some]
 
     def _with_penalty(self, matrix: Matrix) -> Matrix:
         matrix = matrix + np.diag(self._problem.training.l2 * ~self._problem.network.is_bias)

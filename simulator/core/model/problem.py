@@ -21,6 +21,7 @@ from simulator.core.model.objectives import Objective, objective_of, sweep_for
 from simulator.core.model.settings import Model, Training
 
 __all__ = ["Examples", "Problem"]
+_SIGNALS_AT_ONCE = 80_000  # Neurons' outputs, which stay in the processor's cache.
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,6 +137,15 @@ class Problem:
     def sweep(self, weights: Array, examples: int) -> Evaluation:
         """The objective at `weights`, which it reads live, for so many examples at a time."""
         return self.objective.evaluation(self, weights, examples)
+
+    def sweeps(self, weights: Array, examples: int) -> Iterator[tuple[slice, Evaluation]]:
+        """For a sum over many examples: a few at a time, which is quicker and bounds memory."""
+        at_once = min(_SIGNALS_AT_ONCE // sum(self.network.sizes[1:]), max(examples, 1))
+        sweep = self.sweep(weights, at_once)
+        for first in range(0, examples, at_once):
+            left = examples - first
+            rows = slice(first, first + at_once)
+            yield rows, self.sweep(weights, left) if left < at_once else sweep
 
     def respond(self, weights: Vector, inputs: Matrix) -> Sweep:
         """A forward pass over rows of `design`, with every layer's values kept."""

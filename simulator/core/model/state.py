@@ -1,7 +1,8 @@
 """One moment of a run: all that is needed to take the next step, on any machine."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import add
 
 import numpy as np
 
@@ -174,11 +175,15 @@ def loss_and_mistakes(
     problem: Problem, weights: Array, examples: Examples
 ) -> tuple[Array, Array | None]:
     """Of one run, or of each row of `weights`."""
-    sweep = problem.sweep(weights, len(examples))
-    with np.errstate(all="ignore"):
-        loss = sweep.losses(examples.inputs.mT, examples.targets.mT) / len(examples)
-    if not problem.data.classes or not problem.objective.has_points:
-        return loss, None
-    outputs = sweep.outputs.mT
-    guesses = problem.data.classify(outputs.reshape(-1, outputs.shape[-1]), problem.training.tie)
-    return loss, (guesses.reshape(outputs.shape[:-1]) != examples.labels).sum(axis=-1)
+    data, losses, wrong = problem.data, [], []
+    for rows, sweep in problem.sweeps(weights, len(examples)):
+        inputs, targets = examples.inputs[..., rows, :], examples.targets[..., rows, :]
+        with np.errstate(all="ignore"):
+            losses.append(sweep.losses(inputs.mT, targets.mT) / len(examples))
+        if data.classes and problem.objective.has_points:
+            outputs = sweep.outputs.mT
+            guesses = data.classify(outputs.reshape(-1, outputs.shape[-1]), problem.training.tie)
+            wrong.append(
+                (guesses.reshape(outputs.shape[:-1]) != examples.labels[..., rows]).sum(-1)
+            )
+    return reduce(add, losses), reduce(add, wrong) if wrong else None

@@ -58,7 +58,8 @@ class RandomMistakes(Together):
             draws = Stream(self._own.seed, "mistake", steps[::-1, None]).uniform(1)
             self._draws = list(draws[..., 0])
         drawn = (self._draws.pop() * counts.astype(float)).astype(np.intp)
-        return wrong.take(firsts + drawn, mode="clip")
+        places: Indices = wrong.take(firsts + drawn, mode="clip")
+        return places
 
 
 class OneUnitMistakes(RandomMistakes):

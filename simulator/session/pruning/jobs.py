@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from simulator.core.errors import InputError
 from simulator.core.work import Work
+from simulator.session.jobs import AT_ONCE, Job
 from simulator.session.pruning.scorer import Scorer
-from simulator.session.session import AT_ONCE, Job, Session
+from simulator.session.session import Session
 
 _SCORING = "Scoring"
 _STOPPED = "was stopped before it had finished. Any cuts made so far stay."

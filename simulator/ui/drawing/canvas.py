@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from bokeh.document.events import ColumnDataChangedEvent
 from bokeh.models import ColumnDataSource, Plot, Range1d
 from bokeh.models.glyph import Glyph
 from bokeh.models.glyphs import ImageRGBA, MultiLine, Patches, Scatter, Segment
@@ -20,13 +19,16 @@ from simulator.ui.drawing.palette import SHAPES
 from simulator.ui.drawing.picture import USUAL_SIZES, Dots, Look, Picture
 
 _CROWD, _DOTS = 150, ("dots", "top_dots")
+Changes = dict[ColumnDataSource, Columns]
 
 
 class Plots:
     """One page's canvases."""
 
     def __init__(self) -> None:
-        self._canvases = {name: Canvas() for name in USUAL_SIZES} | {"crowd": Canvas(_DOTS)}
+        self._changes: Changes = {}
+        kinds = dict.fromkeys(USUAL_SIZES, tuple(LAYERS)) | {"crowd": _DOTS}
+        self._canvases = {name: Canvas(layers, self._changes) for name, layers in kinds.items()}
         self.figures = {name: canvas.plot for name, canvas in self._canvases.items()}
 
     def paint(self, plot: str, picture: Picture, look: Look) -> dict[str, Markup]:
@@ -39,9 +41,16 @@ class Plots:
         self._canvases[plot].draw(marks, picture, look)
         return {}
 
+    def take_changes(self) -> Changes:
+        """The columns that the page has yet to be sent. Python's own sources stay empty."""
+        changes = dict(self._changes)
+        self._changes.clear()
+        return changes
+
 
 class Canvas:
-    def __init__(self, names: Iterable[str] = LAYERS) -> None:
+    def __init__(self, names: Iterable[str], changes: Changes) -> None:
+        self._changes = changes
         self._sources = {name: ColumnDataSource(_empty(name)) for name in names}
         self._sent: dict[str, dict[str, Any]] = {name: {} for name in self._sources}
         self._drawn: dict[str, object] = dict.fromkeys(self._sources)
@@ -75,17 +84,8 @@ class Canvas:
         sent, prints = self._sent[name], {key: _fingerprint(each) for key, each in columns.items()}
         if prints != sent:
             changed = {k: _for_bokeh(k, v) for k, v in columns.items() if prints[k] != sent.get(k)}
-            _change(self._sources[name], changed or _empty(name))
+            self._changes.setdefault(self._sources[name], {}).update(changed or _empty(name))
             self._sent[name] = prints
-
-
-def _change(source: ColumnDataSource, columns: Columns) -> None:
-    """As `source.data.update`, which would first compare each column with the old one again."""
-    data: Any = source.data
-    dict.update(data, columns)
-    if document := source.document:
-        event = ColumnDataChangedEvent(document, source, "data", cols=list(columns))
-        document.callbacks.trigger_on_change(event)
 
 
 def _glyph(layer: str) -> Glyph:

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from simulator.core.work import Work, finish
 from simulator.ui.drawing.axes import across, ticks, up
 from simulator.ui.drawing.palette import THEMES, css
 from simulator.ui.drawing.picture import Label, Look, Picture
-from simulator.ui.drawing.svg import svg, swatch
+from simulator.ui.drawing.svg import drawing_svg, swatch
 from simulator.ui.html import Content, join, tag
 
 INK, SOFT, _ACCENT = css(THEMES["light"].ink), "#566075", "#c4185a"
@@ -42,13 +43,17 @@ class Lettering(NamedTuple):
 
 
 def figure(picture: Picture, look: Look, title: str) -> str:
+    return finish(drawing_figure(picture, look, title))
+
+
+def drawing_figure(picture: Picture, look: Look, title: str) -> Work[str]:
     width, height = look.size
     left, below = (72, 52) if picture.axes else (_RIGHT, 20)
     legend, rows = _legend(picture, width)
     plot = [
         _text(title, 0, -16, "start", fill=INK, font_size=15, font_weight="bold"),
         _axes(picture, look, picture.axes) if picture.axes else None,
-        svg(picture, look, width=width, height=height),
+        (yield from drawing_svg(picture, look, width=width, height=height)),
         [_label(picture, look, mark) for mark in picture.marks if isinstance(mark, Label)],
         tag("g", legend, transform=f"translate(0 {height + below:g})"),
     ]

@@ -5,18 +5,22 @@ import struct
 import zlib
 from base64 import b64encode
 from collections.abc import Iterator
+from functools import cache
 from itertools import groupby, starmap
 from typing import Any
 
+import numpy as np
 from markupsafe import Markup
 
 from simulator.core.arrays import Array
-from simulator.ui.drawing.layers import LAYERS, layers
+from simulator.core.work import Work, finish
+from simulator.ui.drawing.layers import LAYERS, Columns, layers
 from simulator.ui.drawing.palette import SHAPES, css
 from simulator.ui.drawing.picture import Key, Look, Picture
-from simulator.ui.html import EMPTY, tag
+from simulator.ui.html import tag
 
 _FEW_PIXELS = 16  # Across an image whose pixels are meant to be seen, and so are not smoothed.
+_DOTS_AT_ONCE = 2000
 # Bokeh's markers, at a radius of 1.
 _OUTLINES = {
     "circle": "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0",
@@ -35,14 +39,17 @@ _OUTLINES = {
 
 def svg(picture: Picture, look: Look, **attributes: Any) -> Markup:
     """The picture's marks, stretched over whatever holds the element."""
-    width, height = look.size
-    drawn = layers(picture, look)
-    marks = [
-        _element(name, dict(zip(drawn[name], row, strict=True)), width, height)
-        for name in LAYERS
-        if name in drawn
-        for row in zip(*drawn[name].values(), strict=True)
-    ]
+    return finish(drawing_svg(picture, look, **attributes))
+
+
+def drawing_svg(picture: Picture, look: Look, **attributes: Any) -> Work[Markup]:
+    (width, height), drawn, marks = look.size, layers(picture, look), []
+    for name, columns in ((name, drawn[name]) for name in LAYERS if name in drawn):
+        if name.endswith("dots"):
+            marks.append((yield from _dots(columns, width, height)))
+        else:
+            items = (dict(zip(columns, row, strict=True)) for row in _rows(columns))
+            marks += [_element(name, item, width, height) for item in items]
     box = f"0 0 {width:g} {height:g}"
     return tag("svg", marks, viewBox=box, preserveAspectRatio="none", **attributes)
 
@@ -67,6 +74,33 @@ def swatch(key: Key) -> Markup:
     return tag("svg.swatch", mark, viewBox="-8 -8 16 16", width=16, height=16, aria_hidden="true")
 
 
+def _rows(columns: Columns) -> Iterator[tuple[Any, ...]]:
+    return zip(*columns.values(), strict=True)
+
+
+def _dots(columns: Columns, width: float, height: float) -> Work[Markup]:
+    """There may be 50,000, in a few styles. None holds any text, so `tag` need not escape it."""
+
+    @cache
+    def style(colour: int, size: float, shape: int, edge: int, line: float, angle: float) -> str:
+        radius, turn = size / 2 or 1e-3, -math.degrees(angle)
+        stroke = f' stroke="{css(edge)}" stroke-width="{line / radius:.2g}"' if edge else ""
+        return (
+            f'<path d="{_OUTLINES[SHAPES[shape]]}" transform="translate(%.1f %.1f)'
+            f'rotate({turn:.0f})scale({radius:.3g})" fill="{css(colour)}"{stroke}></path>'
+        )
+
+    places = {"x": columns["x"] * width, "y": (1 - columns["y"]) * height}
+    shown, paths = np.flatnonzero(~np.isnan(places["x"] + places["y"])), []
+    for first in range(0, len(shown), _DOTS_AT_ONCE):
+        if first:
+            yield first / len(shown)
+        some = shown[first : first + _DOTS_AT_ONCE]
+        rows = _rows({name: column[some].tolist() for name, column in (columns | places).items()})
+        paths += [style(*look) % (x, y) for x, y, *look in rows]
+    return Markup("".join(paths))
+
+
 def _element(layer: str, item: dict[str, Any], width: float, height: float) -> Markup:
     def at(x: float, y: float) -> str:
         return f"{x * width:.1f} {(1 - y) * height:.1f}"
@@ -77,17 +111,6 @@ def _element(layer: str, item: dict[str, Any], width: float, height: float) -> M
         if min(item["image"].shape) <= _FEW_PIXELS:
             size["image_rendering"] = "pixelated"
         return tag("image", href=_png(item["image"]), x=x, y=y, preserveAspectRatio="none", **size)
-    if layer.endswith("dots"):
-        if math.isnan(item["x"] + item["y"]):
-            return EMPTY
-        radius, turn = item["size"] / 2 or 1e-3, -math.degrees(item["angle"])
-        place = f"translate({at(item['x'], item['y'])})rotate({turn:.0f})scale({radius:.3g})"
-        edge = f' stroke="{css(item["edge"])}" stroke-width="{item["edge_width"] / radius:.2g}"'
-        # There may be 50,000, and none holds any text: `tag` would take five times as long.
-        return Markup(
-            f'<path d="{_OUTLINES[SHAPES[item["shape"]]]}" transform="{place}"'
-            f' fill="{css(item["colour"])}"{edge if item["edge"] else ""}></path>'
-        )
     xs, ys = (
         (item["xs"], item["ys"])
         if "xs" in item

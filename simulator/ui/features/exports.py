@@ -9,17 +9,18 @@ from simulator.core.data.dataset import MOST_ROWS
 from simulator.core.errors import InputError
 from simulator.core.filter.signals import Signals, Sound
 from simulator.core.learning.timeline import Timeline
+from simulator.core.work import Work
 from simulator.exports.script import numpy_script
 from simulator.exports.sheets import curves_csv, first_listed, points_csv, steps_csv
 from simulator.exports.sound import sound_curves_csv
 from simulator.session.comparison.labels import named, run_name
 from simulator.session.frame import Frame
-from simulator.session.session import Job
+from simulator.session.jobs import Job
 from simulator.tables.writing import to_csv
 from simulator.ui.chapters.filter.run import FilterRun
 from simulator.ui.commands import obeys
 from simulator.ui.controls import button
-from simulator.ui.drawing.figure import figure
+from simulator.ui.drawing.figure import drawing_figure
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.feature import Feature, PageContext
 from simulator.ui.html import Content, command, tag
@@ -35,7 +36,7 @@ class Exports(Feature):
         if isinstance(self.session.data, Sound):
             self.context.obey({"do": "save_samples"})
         else:
-            self.session.begin(Job("Listing the points", self._saving_points()))
+            self.session.begin_aside(Job("Listing the points", self._saving_points()))
 
     def _saving_points(self) -> Iterator[float]:
         self._save("points.csv", (yield from points_csv(self.session.data)))
@@ -75,20 +76,25 @@ class Exports(Feature):
     @obeys("save_picture")
     def do_save_picture(self, plot: str, kind: str) -> None:
         """The page makes the PNG, from the SVG."""
-        stem, drawing = report_figure(self.context, plot)
-        self._save(f"{stem}.{kind}", drawing)
+
+        def saving() -> Iterator[float]:
+            stem, drawing = yield from report_figure(self.context, plot)
+            self._save(f"{stem}.{kind}", drawing)
+
+        self.session.begin_aside(Job("Drawing the picture", saving()))
 
     def _save(self, name: str, text: str) -> None:
         self.context.tell_page("download", name=name, text=text)
 
 
-def report_figure(context: PageContext, plot: str, after_title: str = "") -> tuple[str, str]:
+def report_figure(context: PageContext, plot: str, after_title: str = "") -> Work[tuple[str, str]]:
     """A name for its file, and a plot as SVG on white."""
     width, height = context.looks[plot].size
     fitted = _REPORT_WIDTH, round(_REPORT_WIDTH * height / width)
     look = Look(fitted if plot in {"main", "side"} or width == height else _CHART)
     picture = context.redraw(plot, look)
-    return _file_stem(plot, picture), figure(picture, look, _title(plot, picture) + after_title)
+    drawing = yield from drawing_figure(picture, look, _title(plot, picture) + after_title)
+    return _file_stem(plot, picture), drawing
 
 
 def plot_titles(drawn: dict[str, Picture]) -> dict[str, str]:

@@ -15,7 +15,7 @@ from simulator.exports.sound import SLOWEST_RATE, samples_csv, wav_to_hear, wav_
 from simulator.scenario.points import LONGEST_NAME
 from simulator.session.cleaning import cleaned, sound_of, take_recording
 from simulator.session.frame import Frame
-from simulator.session.session import Job
+from simulator.session.jobs import Job
 from simulator.tables.wav import LARGEST_WAV, read_wav
 from simulator.ui import controls
 from simulator.ui.commands import obeys

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import logging
 from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from bokeh.core.property.validation import validate
-from bokeh.document.events import MessageSentEvent
 from panel.viewable import Viewable
 
 from simulator.ui.hosts.framing import framed
-from simulator.ui.hosts.patches import Patch
+from simulator.ui.hosts.patches import patch
 from simulator.ui.hosts.private import PlotPane
 
 if TYPE_CHECKING:
@@ -27,16 +24,14 @@ _MOST_PIECES = 80  # Of one long request (web/host/figures.js): more than the la
 class Channel:
     """Carries each request from the page to the app, and its reply and patch back."""
 
-    def __init__(self, turn: Callable[[str], str], document: Document) -> None:
-        self._turn, self._document, self._patch = turn, document, Patch(document)
+    def __init__(self, turn: Callable[[str], str], plots: Plots) -> None:
+        self._turn, self._plots = turn, plots
         self._pieces: deque[str] = deque(maxlen=_MOST_PIECES)
 
     def answer(self, request: str) -> bytes:
         """Take one turn. Gives the reply and the patch, as web/host/figures.js reads them."""
-        # Bokeh's validation would walk through every column of every frame.
-        with self._patch.recording(), validate(False):
-            reply = self._turn(request)
-        return framed([reply.encode(), *self._patch.take()])
+        reply = self._turn(request)
+        return framed([reply.encode(), *patch(self._plots.take_changes())])
 
     def add_piece(self, piece: str) -> None:
         self._pieces.append(piece)
@@ -46,21 +41,6 @@ class Channel:
         request = "".join([*self._pieces, last_piece])
         self._pieces.clear()
         return request
-
-    def listen(self) -> None:
-        """Answer the requests that come over a server's websocket."""
-        self._document.on_message("piece", self.add_piece)
-        self._document.on_message("turn", self._receive)
-
-    def _receive(self, last_piece: str) -> None:
-        try:
-            self._send("answer", self.answer(self.with_pieces(last_piece)))
-        except Exception as error:
-            logging.getLogger(__name__).exception("A turn failed")
-            self._send("failure", repr(error))  # Or the page would wait for ever.
-
-    def _send(self, kind: str, data: object) -> None:
-        self._document.callbacks.trigger_on_change(MessageSentEvent(self._document, kind, data))
 
 
 def roots(app: App, plots: Plots, document: Document) -> tuple[Channel, dict[str, Viewable]]:
@@ -73,4 +53,4 @@ def roots(app: App, plots: Plots, document: Document) -> tuple[Channel, dict[str
         f"plot-{name}": PlotPane(figure)  # type: ignore[no-untyped-call]
         for name, figure in plots.figures.items()
     }
-    return Channel(app.turn, document), figures
+    return Channel(app.turn, plots), figures

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
     from bokeh.document import Document
-    from bokeh.document.events import DocumentChangedEvent
     from bokeh.model import Model
     from param import Parameterized
 
@@ -34,13 +33,6 @@ class PlotPane(Bokeh):
         self, doc: Document, root: Model | None = None, parent: Any = None, comm: Any = None
     ) -> Model:
         return super()._get_model(doc, root or self.object, parent, comm)
-
-
-def take_held_events(document: Document) -> list[DocumentChangedEvent]:
-    """The changes since `hold`. Bokeh forgets them, so that a server will not send each as well."""
-    callbacks = document.callbacks
-    held, callbacks._held_events = callbacks._held_events, []
-    return held
 
 
 def keeping_references(owner: Parameterized, names: Iterable[str]) -> AbstractContextManager[None]:

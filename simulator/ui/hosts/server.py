@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import gc
 import threading
 import webbrowser
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import cache
 
 import panel as pn
 from bokeh.document import Document
@@ -20,7 +22,7 @@ from simulator.ui.app import App
 from simulator.ui.drawing.canvas import Plots
 from simulator.ui.hosts.components import roots
 from simulator.ui.hosts.page import page_template, page_variables
-from simulator.ui.hosts.private import send_without_delay
+from simulator.ui.hosts.websocket import Visitor
 
 LOOPBACK = "127.0.0.1"
 
@@ -37,13 +39,20 @@ def create_page() -> pn.Template:
     """A new app inside the page."""
     document = pn.state.curdoc or Document()
     plots = Plots()
-    channel, components = roots(App(plots), plots, document)
-    channel.listen()
-    document.on_message("turn", lambda _: send_without_delay(document))
+    app = App(plots)
+    channel, components = roots(app, plots, document)
+    Visitor(app, channel, document).listen()
     page = pn.Template(page_template(), items=components)
     for name, value in page_variables("served.js").items():
         page.add_variable(name, value)
     return page
+
+
+@cache
+def spare_libraries() -> None:
+    """For a process that only serves. A collection that looks through them stops all for 0.1 s."""
+    gc.collect()
+    gc.freeze()
 
 
 def serve(port: int = 0, show: bool = True, threaded: bool = False) -> RunningServer | None:
@@ -70,6 +79,8 @@ def serve(port: int = 0, show: bool = True, threaded: bool = False) -> RunningSe
         await stopping.wait()
         server.unlisten()
 
+    if not threaded:
+        spare_libraries()
     thread = threading.Thread(target=lambda: asyncio.run(run()), daemon=True)
     thread.start()
     running = started.result()

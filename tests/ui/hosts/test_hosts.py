@@ -3,10 +3,13 @@
 import gc
 import io
 import json
+import random
 import socket
 import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
 from urllib.parse import urlsplit
 from urllib.request import urlopen
 
@@ -15,71 +18,82 @@ import pytest
 from bokeh.client import pull_session
 from bokeh.core.serialization import Buffer, Serialized
 from bokeh.document import Document
-from bokeh.models import ColumnDataSource, Label, Plot, Scatter
 
 from simulator.ui.app import App
+from simulator.ui.drawing.canvas import Plots
+from simulator.ui.drawing.layers import LAYERS, layers
+from simulator.ui.drawing.palette import CLASSES, SHAPES
+from simulator.ui.drawing.picture import Area, Dots, Image, Line, Look, Picture, Segments
 from simulator.ui.hosts import server
 from simulator.ui.hosts.components import Channel
 
-
-@pytest.fixture
-def plot():
-    plot = Plot()
-    plot.add_glyph(ColumnDataSource({"x": [0.0], "y": [0.0]}, name="source"), Scatter())
-    Document().add_root(plot)
-    return plot
-
-
-def mirrored(plot, *turns):
-    """A copy of the plot that has seen nothing of these turns but the last one's patch."""
-    copy = Document.from_json(plot.document.to_json())
-    channel = Channel(lambda request: turns[int(request)]() or "done", plot.document)
-    for failing in range(len(turns) - 1):
-        with pytest.raises(ZeroDivisionError):
-            channel.answer(str(failing))
-    block = io.BytesIO(channel.answer(str(len(turns) - 1)))
-    [count] = np.frombuffer(block.read(4), "<u4")
-    reply, text, *arrays = map(block.read, np.frombuffer(block.read(4 * count), "<u4"))
-    assert reply == b"done"
-    events = json.loads(text, parse_constant=pytest.fail)  # Browsers refuse a bare NaN.
-    buffers = [Buffer(str(index), array) for index, array in enumerate(arrays)]
-    copy.apply_json_patch(Serialized({"events": events}, buffers))
-    return copy.roots[0]
+LOOK = Look((100, 100))
+DOTS = Dots(np.array([0.25, np.nan, 1]), np.zeros(3), CLASSES[1], shape=np.array([0, 1, 2]))
+MARKS = [
+    Image(np.arange(6, dtype=np.uint32).reshape(2, 3).T, (0, 1, 0, 1)),
+    Area([0, 1, 1], [0, 0, 1], CLASSES[0]),
+    Segments(np.array([[0, 0, 1, 0.5], [0.5, 0.5, 0, 1]]), CLASSES[2], dashed=True),
+    Line([0, 0.5, 1], [1, np.nan, 0], CLASSES[3]),
+    Line([], [], CLASSES[3]),
+    DOTS,
+]
 
 
-@pytest.mark.parametrize(
-    "column",
-    [
-        np.array([1.5, np.nan, -np.inf]),
-        np.arange(12, dtype=np.float32)[::4],
-        np.array([1, 2, 3], dtype=np.int64),
-        np.array([True, False, True]),
-        np.array(["a", "−", "<"]),
-        [1, float("nan"), 2.5],
-        ["a", "b", None],
-        [np.arange(6, dtype=np.uint32).reshape(2, 3).T, np.zeros(0), np.ones(2, np.uint8)],
-    ],
-)
-def test_a_patch_carries_any_column(plot, column):
-    source = plot.select_one({"name": "source"})
-    copy = mirrored(plot, lambda: source.update(data={"x": column, "y": np.arange(3.0)}))
-    received = copy.select_one({"name": "source"}).data
-    np.testing.assert_equal(list(received["x"]), list(column))
-    assert list(received["y"]) == [0, 1, 2]
+class Mirror:
+    """A copy of the side plot that knows only what patches tell it, through Bokeh's own reader."""
+
+    def __init__(self):
+        self.plots, document = Plots(), Document()
+        document.add_root(self.plots.figures["side"])
+        self.copy = Document.from_json(document.to_json())
+
+    def paint(self, picture):
+        self.plots.paint("side", picture, LOOK)
+
+    def take_turn(self, turn):
+        """Gives the patch's events."""
+        block = io.BytesIO(Channel(lambda _: turn() or "done", self.plots).answer(""))
+        [count] = np.frombuffer(block.read(4), "<u4")
+        reply, text, *arrays = map(block.read, np.frombuffer(block.read(4 * count), "<u4"))
+        assert reply == b"done"
+        events = json.loads(text, parse_constant=pytest.fail)  # Browsers refuse a bare NaN.
+        buffers = [Buffer(str(index), array) for index, array in enumerate(arrays)]
+        self.copy.apply_json_patch(Serialized({"events": events}, buffers))
+        return events
+
+    def assert_shows(self, picture):
+        wanted = layers(picture, LOOK)
+        for name, renderer in zip(LAYERS, self.copy.roots[0].renderers, strict=True):
+            found = dict(renderer.data_source.data)
+            for key, undo in (("shape", SHAPES.index), ("image", np.ndarray.byteswap)):
+                found |= {key: list(map(undo, found[key]))} if key in found else {}
+            for key, column in found.items():
+                np.testing.assert_equal(list(column), list(wanted.get(name, {}).get(key, [])))
 
 
-def test_a_patch_carries_properties_and_new_models(plot):
-    def turn():
-        plot.min_border = 7
-        plot.add_layout(Label(x=1, y=2, text="new"))
+def test_patches_bring_a_page_to_each_picture_in_turn():
+    mirror, chance = Mirror(), random.Random(1)
+    for _ in range(30):
+        marks = chance.sample(MARKS, chance.randint(0, len(MARKS)))
+        picture = Picture((0, chance.choice([1, 2]), 0, 1), marks)
+        mirror.take_turn(partial(mirror.paint, picture))
+        mirror.assert_shows(picture)
 
-    copy = mirrored(plot, turn)
-    assert (copy.min_border, copy.select_one({"type": Label}).text) == (7, "new")
+
+def test_only_the_columns_that_changed_are_sent():
+    mirror = Mirror()
+    mirror.take_turn(lambda: mirror.paint(Picture(marks=MARKS)))
+    assert not mirror.take_turn(lambda: mirror.paint(Picture(marks=MARKS)))
+    moved = Picture(marks=[*MARKS[:-1], replace(DOTS, y=np.ones(3))])
+    assert [event["cols"] for event in mirror.take_turn(lambda: mirror.paint(moved))] == [["y"]]
 
 
-def test_changes_made_by_a_turn_that_failed_come_with_the_next(plot):
-    copy = mirrored(plot, lambda: plot.update(min_border=7) or 1 / 0, lambda: None)
-    assert copy.min_border == 7
+def test_changes_made_by_a_turn_that_failed_come_with_the_next():
+    mirror, picture = Mirror(), Picture(marks=MARKS)
+    with pytest.raises(ZeroDivisionError):
+        mirror.take_turn(lambda: mirror.paint(picture) or 1 / 0)
+    mirror.take_turn(lambda: None)
+    mirror.assert_shows(picture)
 
 
 @pytest.fixture

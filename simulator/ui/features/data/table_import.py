@@ -15,7 +15,7 @@ from simulator.scenario.document import check_length
 from simulator.scenario.links import unpack
 from simulator.scenario.sections import setting_named
 from simulator.session.frame import Frame
-from simulator.session.session import Job
+from simulator.session.jobs import Job
 from simulator.tables import AmbiguousTableError, Choice, ReadOptions, Table, propose
 from simulator.tables.encodings import WESTERN
 from simulator.tables.points import dataset_of

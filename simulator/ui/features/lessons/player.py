@@ -20,7 +20,7 @@ from simulator.lessons.goals import GoalsMet
 from simulator.lessons.lesson import GIVEN, Lesson, read_lesson
 from simulator.lessons.visit import Visit
 from simulator.session.frame import Frame
-from simulator.session.session import Job
+from simulator.session.jobs import Job
 from simulator.session.workspace import Workspace
 from simulator.ui.commands import obeys
 from simulator.ui.controls import button

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from simulator.core.declaration import LARGEST_SEED, Setting
 from simulator.session.frame import Frame
-from simulator.session.session import Job
+from simulator.session.jobs import Job
 from simulator.ui.choice import ViewChoice
 from simulator.ui.commands import obeys
 from simulator.ui.feature import Feature

@@ -4,7 +4,7 @@ from importlib import import_module
 
 from simulator.core.errors import InputError
 from simulator.session.frame import Frame
-from simulator.session.session import Job
+from simulator.session.jobs import Job
 from simulator.ui.commands import obeys
 from simulator.ui.feature import Feature
 from simulator.ui.html import Content

@@ -12,7 +12,7 @@ from simulator.core.errors import InputError
 from simulator.core.model.state import State
 from simulator.core.runs.grouping import stacks
 from simulator.session.frame import Frame
-from simulator.session.session import Job
+from simulator.session.jobs import Job
 from simulator.session.trials.mapping import (
     checked_axis,
     declaration_of,

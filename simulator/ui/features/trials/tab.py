@@ -6,7 +6,7 @@ from time import perf_counter
 from markupsafe import Markup
 
 from simulator.session.frame import Frame
-from simulator.session.session import Job
+from simulator.session.jobs import Job
 from simulator.ui.controls import button, dropdown, field, segments, text_box
 from simulator.ui.feature import Feature, PageContext
 from simulator.ui.html import command, tag

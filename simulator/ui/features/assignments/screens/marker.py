@@ -15,7 +15,7 @@ from simulator.lessons.homework.marking import Marks, marking
 from simulator.lessons.homework.questions import Assignment
 from simulator.lessons.lesson import Lesson, is_lesson, lesson_from
 from simulator.scenario.document import parse_json
-from simulator.session.session import Job
+from simulator.session.jobs import Job
 from simulator.ui.controls import button
 from simulator.ui.feature import PageContext
 from simulator.ui.features.assignments.screens import report

@@ -32,7 +32,9 @@ def animating(context: PageContext, plot: str) -> Iterator[float]:
         exactly = last - first <= _REPLAYED or tick == last
         yield from within(run.scrub(tick, exactly=exactly), *share)
         after_title = f" · step {run.state.progress.steps:,}"
-        stem, frames[run.timeline.tick] = report_figure(twin, plot, after_title)
+        stem, frames[run.timeline.tick] = yield from within(
+            report_figure(twin, plot, after_title), share[1], share[1]
+        )
         yield share[1]
     each = min(_SECONDS / len(frames), _LONGEST_FRAME)
     context.notice = "Making the GIF…"

@@ -1,0 +1,26 @@
+"""Long work, done a little each frame."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from time import perf_counter
+
+AT_ONCE = 0.1  # Seconds of work that are done before any progress bar is shown.
+
+
+@dataclass
+class Job:
+    """`work` yields the fraction done, every few ms."""
+
+    label: str
+    work: Iterator[float]
+    done: float = 0.0
+    if_stopped: str = ""  # What to say should another command cut it short.
+
+    def go_on(self, seconds: float) -> bool:
+        """Gives whether any is left."""
+        deadline = perf_counter() + seconds
+        for done in self.work:
+            self.done = done
+            if perf_counter() > deadline:
+                return True
+        return False
