@@ -14,7 +14,7 @@ from markupsafe import Markup
 from mdit_py_plugins.anchors import anchors_plugin
 
 from simulator.site.cache import Files, read_files
-from simulator.ui.hosts.page import WEB
+from simulator.ui.hosts.page import WEB, web_text
 
 DOCS = WEB.with_name("docs")
 CONTENTS = "README.md"
@@ -35,7 +35,7 @@ def manual_pages(pictures: Mapping[str, str]) -> dict[str, str]:
     places = {name: f"manual/{name}" for name in examples} | dict(pictures)
     places |= {name: f"manual/{name.removesuffix('.md')}.html" for name in texts}
     places[CONTENTS] = "manual/index.html"
-    template = Environment(autoescape=True).from_string(_web("manual.html"))
+    template = Environment(autoescape=True).from_string(web_text("manual.html"))
 
     def page(name: str) -> str:
         tokens = _MARKDOWN.parse(_COMMENT.sub("", texts[name]))
@@ -70,8 +70,4 @@ def _relinked(tokens: list[Token], page: str, places: Mapping[str, str]) -> Iter
 
 
 def _styles() -> dict[str, str]:
-    return {"manual/manual.css": _web("styles/00-tokens.css") + _web("manual.css")}
-
-
-def _web(name: str) -> str:
-    return (WEB / name).read_text(encoding="utf-8")
+    return {"manual/manual.css": web_text("styles/00-tokens.css") + web_text("manual.css")}

@@ -127,9 +127,13 @@ def test_a_worker_that_ends_in_silence_is_noticed_and_a_busy_one_is_not(open_pag
     page.goto(site_url)
     student, loader = Student(page), page.locator("#loader")
     page.evaluate("perceptronLab.ready")
+    page.wait_for_selector("body.live", timeout=PATIENCE)
     page.workers[-1].evaluate("""() => { setTimeout(() => {
-        for (const end = Date.now() + 2000; Date.now() < end; ); }); }""")
-    assert student.press("Step")["steps"] == 1
+        for (const end = Date.now() + 3000; Date.now() < end; ); }); }""")
+    button(page, "Step").click()
+    expect(page.get_by_role("progressbar", name="Working")).to_be_visible()
+    assert student.state()["steps"] == 1
+    expect(page.locator("#waiting")).to_be_hidden()
     expect(loader).to_be_hidden()
 
     student.press("Share")

@@ -247,6 +247,37 @@ def test_play_rests_while_nothing_is_painted(student):
     student.wait_until("state.steps > 0")
 
 
+def test_the_worker_skips_a_frame_that_pause_is_waiting_behind(student):
+    student.load({"training": {"rule": "backprop"}, "view": {"speed": "max"}})
+    kinds = student.page.workers[-1].evaluate("""async () => {
+        const post = postMessage, kinds = [], done = Promise.withResolvers();
+        self.postMessage = ({kind}) => kinds.push(kind) === 2 && done.resolve();
+        for (const request of ["[]", '[{"do": "pause"}]'])
+            onmessage({data: {kind: "turn", request}});
+        await done.promise;
+        self.postMessage = post;
+        return kinds;
+    }""")
+    assert kinds == ["skipped", "answer"]
+
+
+@on_both_hosts
+def test_the_state_in_a_rush_is_that_of_the_totals_on_screen(student):
+    data, model = {"preset": "circles"}, {"hidden": [4]}
+    student.load({"data": data, "model": model, "view": {"speed": "max"}})
+    student.press("Play")
+    seen = student.page.evaluate("""async () => {
+        const seen = [];
+        while (new Set(seen.map(([epochs]) => epochs)).size < 4) {
+            await new Promise(requestAnimationFrame);
+            const {textContent} = document.querySelector("#totals dd");
+            seen.push([perceptronLab.state().epochs, textContent]);
+        }
+        return seen;
+    }""")
+    assert all(f"{epochs:,}" == shown for epochs, shown in seen)
+
+
 @on_both_hosts
 def test_a_refused_value_is_explained_and_leaves_its_box(student):
     student.type("Rate µ", "fast")

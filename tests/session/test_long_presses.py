@@ -65,7 +65,8 @@ def test_a_picture_of_many_points_is_drawn_a_little_at_a_time():
     page = Page({"data": MOONS | {"size": 4500}}, lazy=True)
     page.do("save_picture", plot="main", kind="svg", wait=False)
     assert 0 < page.session.job.done < 1
-    assert page.download("save_picture", plot="main", kind="svg").count("rotate(-0)") == 4500
+    drawing = page.download("save_picture", plot="main", kind="svg")
+    assert 4500 <= drawing.count(")rotate(") < 4510  # A few more mark the step's point and weights.
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ WEB = _PACKAGE / "web" if (_PACKAGE / "web").is_dir() else _PACKAGE.parent / "we
 
 def page_template() -> Template:
     """web/index.html, to be filled with `page_variables`."""
-    return Environment().from_string(_text(WEB / "index.html"))
+    return Environment().from_string(web_text("index.html"))
 
 
 def page_modules(connector: str) -> dict[str, str]:
@@ -26,7 +26,7 @@ def page_modules(connector: str) -> dict[str, str]:
     modules |= {f"host/{name}": WEB / "host" / name for name in ("figures.js", "tuning.js")}
     modules["host/connect.js"] = WEB / "host" / connector
     modules["idb"] = WEB / "vendor" / "idb" / "index.js"
-    return {name: _text(path) for name, path in modules.items()}
+    return {name: web_text(path) for name, path in modules.items()}
 
 
 def page_variables(connector: str) -> dict[str, object]:
@@ -34,9 +34,9 @@ def page_variables(connector: str) -> dict[str, object]:
     modules = page_modules(connector)
     return {
         "body": opening_body(),
-        "boot": _text(WEB / "host" / "boot.js"),
-        "launch": _text(WEB / "host" / "launch.js"),
-        "styles": "\n".join(_text(path) for path in sorted(WEB.glob("styles/*.css"))),
+        "boot": web_text("host/boot.js"),
+        "launch": web_text("host/launch.js"),
+        "styles": "\n".join(web_text(path) for path in sorted(WEB.glob("styles/*.css"))),
         "modules": {name: _inline_module(name, source) for name, source in modules.items()},
     }
 
@@ -49,5 +49,6 @@ def _inline_module(name: str, source: str) -> str:
     return f"data:text/javascript;charset=utf-8,{escaped}"
 
 
-def _text(path: Path) -> str:
-    return path.read_text(encoding="utf-8")
+def web_text(path: Path | str) -> str:
+    """Of a file in web/."""
+    return (WEB / path).read_text(encoding="utf-8")

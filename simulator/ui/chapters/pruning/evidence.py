@@ -15,7 +15,6 @@ from simulator.ui.numbers import number
 
 _MOST_DOTS = 300
 _FIT_POINTS = 24
-_LARGEST = 1e300  # So that the span of a diverged network's values is still a number.
 _PLAIN_POWERS = range(-2, 3)  # Beyond these, the power of ten moves to the axis's name.
 
 
@@ -48,12 +47,16 @@ class Axis:
         return [low, tag("span", self.name, times), high]
 
 
+def drawable(values: Vector) -> Vector:
+    """So that even the span of a diverged network's values is a number."""
+    return np.nan_to_num(values).clip(-1e300, 1e300)
+
+
 @lru_cache(maxsize=4)
 def scatter(ranking: Ranking, item: int) -> Markup:
     evidence, method = ranking.evidence(item), ranking.settings.method
     every = math.ceil(len(evidence.x) / _MOST_DOTS) | 1  # Odd, in case two classes alternate.
-    columns = (np.nan_to_num(v[::every]) for v in (evidence.x, evidence.y, evidence.fitted))
-    x, y, fitted = (values.clip(-_LARGEST, _LARGEST) for values in columns)
+    x, y, fitted = (drawable(v[::every]) for v in (evidence.x, evidence.y, evidence.fitted))
     if isinstance(method, NeuronScore):
         names, keys, fits = method.axes, ("a training point", "fit"), method.probes
     else:

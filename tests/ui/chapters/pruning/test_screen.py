@@ -8,7 +8,7 @@ import pytest
 
 from simulator.core.errors import InputError
 from simulator.scenario.document import write_scenario
-from simulator.ui.chapters.pruning.evidence import Axis
+from simulator.ui.chapters.pruning.evidence import Axis, drawable
 from simulator.ui.drawing.axes import across
 from simulator.ui.drawing.palette import SHAPES
 from simulator.ui.drawing.picture import Dots, Image, Line
@@ -125,10 +125,12 @@ def test_the_size_curve_widens_as_the_cuts_spread(page, cuts, widest):
         ([0, 0.0053], ["0", "e (×10−3)", "6"]),
         ([-31000, 250], ["−4", "e (×104)", "1"]),
         ([0, 0], ["−1", "e", "1"]),
+        ([-np.inf, np.nan, np.inf], ["−1", "e (×10300)", "1"]),
     ],
 )
 def test_the_ends_of_the_scatter_are_short_round_numbers(values, labels):
-    assert [label.striptags() for label in Axis.around("e", np.array(values)).labels()] == labels
+    axis = Axis.around("e", drawable(np.array(values)))
+    assert [label.striptags() for label in axis.labels()] == labels
 
 
 @pytest.mark.parametrize(
