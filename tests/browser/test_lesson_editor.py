@@ -43,6 +43,7 @@ def test_a_lecture_of_15_slides_is_made_with_the_mouse_and_opens_elsewhere(open_
     lecturer.state()
     assert violations(page) == []
     page.get_by_role("button", name="Slide 2:").click()
+    lecturer.state()
     lecturer.select("Goal", "No point is wrong")
     lecturer.press("Record solution")
     lecturer.type("Speed", "max")

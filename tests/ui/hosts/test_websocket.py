@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 from simulator.ui.app import App
@@ -43,7 +44,8 @@ class Seat:
 
 def served(monkeypatch, visits):
     monkeypatch.setattr(websocket, "send_without_delay", lambda _: None)
-    asyncio.run(visits([]))
+    with ThreadPoolExecutor() as own_thread:  # Playwright keeps a loop running in this one.
+        own_thread.submit(asyncio.run, visits([])).result()
 
 
 def test_players_take_turns_and_a_press_goes_first(monkeypatch):
