@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
-from time import process_time
+from time import thread_time
 from typing import Any
 
 from playwright.sync_api import Page
@@ -105,11 +105,11 @@ def longest_turn(turn: Turn, commands: list[Command], patience: float = _LONGEST
 
 
 def turn_in_python(app: App, commands: list[Command]) -> tuple[float, bool]:
-    began, request = process_time(), json.dumps(commands)
+    began, request = thread_time(), json.dumps(commands)
     reply: dict[str, Any] = json.loads(app.turn(request))
     if refused := next(filter(None, reply["refusals"]), None):
         raise SystemExit(refused)
-    return process_time() - began, reply["wait"] is not None
+    return thread_time() - began, reply["wait"] is not None
 
 
 def in_python(app: App, before: list[Command], timed: list[Command]) -> float:
