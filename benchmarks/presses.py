@@ -74,6 +74,8 @@ def uses(size: int) -> Iterator[Use]:
     yield Use("Play, six layers of 32", "backprop", [do("play")], large)
     whole = [*large, put("training.batch", "all")]
     yield Use("Step on all the points, six layers of 32", "backprop", [step], whole)
+    searching = [*whole, put("training.optimiser", "conjugate-gradient")]
+    yield Use("Step of conjugate gradient, six layers of 32", "backprop", [step], searching)
     for method in ("newton", "levenberg-marquardt"):
         solving = [put("model.hidden", "16,19"), put("training.optimiser", method)]
         yield Use(f"Step of {method}, 391 weights", "backprop", [step], solving)

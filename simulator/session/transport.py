@@ -3,7 +3,7 @@
 from copy import copy
 from time import perf_counter
 
-from simulator.core.learning.curvature import is_slow_to_solve, preparing_to_solve
+from simulator.core.learning.long_step import has_long_steps
 from simulator.core.learning.timeline import Timeline
 from simulator.core.learning.trace import Trace
 from simulator.core.learning.training import steps_to_epoch
@@ -60,7 +60,7 @@ class Transport:
         elif unit == "epoch" and not timeline.next_cut():
             yield from timeline.advancing(steps_to_epoch(timeline.state, 1))
         else:
-            yield from preparing_to_solve(timeline.state)
+            yield from timeline.preparing()
             self._forward(unit, 1)
 
     def back(self, unit: str) -> Work[None]:
@@ -103,9 +103,9 @@ class Transport:
         left = budget
         while self._owed >= 1 and left > budget / 10:
             before, began = timeline.tick, perf_counter()
-            if any(perf_counter() > deadline for _ in preparing_to_solve(timeline.state)):
+            if any(perf_counter() > deadline for _ in timeline.preparing()):
                 return 0.0
-            most = 1 if is_slow_to_solve(timeline.state.problem) else 8 * self._timed_ticks
+            most = 1 if has_long_steps(timeline.state.problem) else 8 * self._timed_ticks
             chunk = int(min(max(left / self._tick_time, 1), most))
             self._owed -= self._forward_within(unit if pace < float("inf") else "tick", chunk)
             gone, now = timeline.tick - before, perf_counter()

@@ -91,7 +91,7 @@ async function takeTurn() {
   else if (!unpainted) show(held.shift());
 }
 
-// For work that Python cannot divide into a job, such as one step on a very large batch.
+// For work that Python cannot divide into a job, such as scoring a very large table.
 function showLongWait(answer) {
   const bar = document.getElementById("waiting");
   const late = setTimeout(() => (bar.hidden = false), LONG_WAIT_MS);

@@ -34,21 +34,35 @@ class Landscape:
         return cls(problem, free, problem.train.inputs.T, problem.train.targets.T)
 
     def error(self, weights: Vector) -> float:
-        loss = sum(sweep.total_loss(x, d) for sweep, x, d in self._parts(weights))
-        return self._share * loss + penalty(self._problem, weights)
+        return finish(self.finding_error(weights))
 
     def gradient(self, weights: Array) -> Array:
-        gradient = penalty_gradient(self._problem, weights)
-        for sweep, x, d in self._parts(weights):
-            sweep.learn(x, d, np.empty_like(sweep.outputs))
-            gradient -= self._share * sweep.pull
-        return gradient * self._free
+        return finish(self.finding_gradient(weights))
 
     def hessian(self, weights: Vector) -> Matrix:
         return finish(self.finding_hessian(weights))
 
     def gauss_newton_matrix(self, weights: Vector) -> Matrix:
         return finish(self.finding_gauss_newton_matrix(weights))
+
+    def finding_error(self, weights: Vector) -> Work[float]:
+        loss = 0.0
+        for done, sweep, x, d in self._parts(weights):
+            if done:
+                yield done
+            with np.errstate(all="ignore"):
+                loss += sweep.total_loss(x, d)
+        return self._share * loss + penalty(self._problem, weights)
+
+    def finding_gradient(self, weights: Array) -> Work[Array]:
+        gradient = penalty_gradient(self._problem, weights)
+        for done, sweep, x, d in self._parts(weights):
+            if done:
+                yield done
+            with np.errstate(all="ignore"):
+                sweep.learn(x, d, np.empty_like(sweep.outputs))
+                gradient -= self._share * sweep.pull
+        return gradient * self._free
 
     def finding_hessian(self, weights: Vector) -> Work[Matrix]:
         """Exact, by the complex step: Im g(w + ihe)/h is a derivative with nothing subtracted."""
@@ -79,9 +93,10 @@ class Landscape:
             yield done
         return self._with_penalty(self._share * matrix)
 
-    def _parts(self, weights: Array) -> Iterator[tuple[Evaluation, Array, Array]]:
+    def _parts(self, weights: Array) -> Iterator[tuple[float, Evaluation, Array, Array]]:
+        """Each with the fraction of the examples that came before it."""
         for some, sweep in self._problem.sweeps(weights, self._examples):
-            yield sweep, self._inputs[:, some], self._targets[:, some]
+            yield some.start / self._examples, sweep, self._inputs[:, some], self._targets[:, some]
 
     def _with_penalty(self, matrix: Matrix) -> Matrix:
         matrix = matrix + np.diag(self._problem.training.l2 * ~self._problem.network.is_bias)

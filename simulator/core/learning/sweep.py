@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from types import MethodType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,10 +13,19 @@ from simulator.core.learning.layers import TIE, Net, Stack, ThresholdLayer
 from simulator.core.learning.rules import backpropagation, backward, forward, output_delta
 from simulator.core.model.network import Network
 
-__all__ = ["TIE", "Evaluation", "FindPull", "Learn", "Sweep"]
+__all__ = ["TIE", "Evaluation", "FindPull", "Learn", "Sweep", "Values"]
 
 FindPull = Callable[[Net, Array, Array, Array], None]  # A rule of rules.py.
 Learn = Callable[[Array, Array, Array], None]  # Of inputs and targets, and fills in the errors.
+
+
+class Values(NamedTuple):
+    """What a sweep found in each layer. The last one's y is the only entry of `outputs`."""
+
+    signals: list[Array]
+    sums: list[Array]
+    outputs: list[Array]
+    deltas: list[Array]
 
 
 class Evaluation(ABC):
@@ -30,6 +39,11 @@ class Evaluation(ABC):
     @property
     def deltas(self) -> list[Array]:
         return []
+
+    def values(self) -> Values:
+        """After `learn`. The next one leaves them as they are."""
+        kinds = self.signals, self.sums, [self.outputs], self.deltas
+        return Values(*([each.copy() for each in kind] for kind in kinds))
 
     @property
     @abstractmethod

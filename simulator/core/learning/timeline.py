@@ -12,7 +12,7 @@ from copy import copy
 from dataclasses import replace
 
 from simulator.core.code import CodeError
-from simulator.core.learning.curvature import preparing_to_solve
+from simulator.core.learning.long_step import LongStep, has_long_steps
 from simulator.core.learning.trace import Trace
 from simulator.core.learning.training import Trainer, steps_to_epoch
 from simulator.core.model.state import Reading, State
@@ -45,6 +45,7 @@ class Timeline:
         self._stops: list[State] = []
         self._frames = 0
         self._trainer = Trainer(state)
+        self._long_step: LongStep | None = None
 
     @classmethod
     def restored(
@@ -112,9 +113,18 @@ class Timeline:
     def peek(self) -> Trace | None:
         """The step that would come next, without taking it. None if its code will not say."""
         try:
-            return self._trainer_at(self.state).step()
+            return self._step(self._trainer_at(self.state))[0]
         except CodeError:
             return None
+
+    def preparing(self) -> Work[None]:
+        """Works out the next step if it is a long one, so that taking it is quick."""
+        state = self.state
+        if not has_long_steps(state.problem) or self.next_cut() or not self.can_step:
+            return
+        if not self._long_step or self._long_step.before is not state:
+            self._long_step = LongStep(state)
+        yield from self._long_step.taking()
 
     def next_cut(self) -> State | None:
         """The recorded cut that the next tick redoes, if it does."""
@@ -176,7 +186,7 @@ class Timeline:
         start = self.tick
         while ticks > 0:
             done = self.tick - start
-            yield from within(preparing_to_solve(self.state), done / ticks, (done + 1) / ticks)
+            yield from within(self.preparing(), done / ticks, (done + 1) / ticks)
             self.advance(min(self._ticks_at_once(), ticks - done))
             goes_on = self.can_step and self.state.progress.status == "running"
             if not goes_on or self.tick >= start + ticks:
@@ -221,12 +231,18 @@ class Timeline:
             trainer.load(self.state)  # It ended early: go again, to see its last step.
             trainer.advance(reached - self.tick - 1)
             explains = True
-        self._trace = trainer.step() if explains else None
-        self.state = trainer.state
+        self._trace, self.state = self._step(trainer) if explains else (None, trainer.state)
+        self._long_step = None
         if edit and self.tick == _tick(edit):
             self.state = edit
         if self.tick >= due:
             self._sample()
+
+    def _step(self, trainer: Trainer) -> tuple[Trace | None, State]:
+        long = self._long_step
+        if long and long.before is trainer.state and long.outcome:
+            return long.outcome
+        return trainer.step(), trainer.state
 
     def _next_edit(self) -> State | None:
         index = bisect_right(self.edits, self.tick, key=_tick)
@@ -239,6 +255,7 @@ class Timeline:
 
     def _record(self, state: State) -> None:
         self.edits.append(state)
+        self._long_step = None
         self.state = self.furthest = state
         if (spare := len(self.edits) - self._edits_to_keep()) > 0:
             del self.edits[:spare]

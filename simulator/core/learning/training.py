@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from simulator.core.arrays import Indices
+from simulator.core.learning.passes import Passes
 from simulator.core.learning.trace import Trace
 from simulator.core.learning.update import Batch, PerceptronUpdate, update_for
 from simulator.core.model.state import State, score
@@ -17,7 +18,8 @@ _ROWS_AT_ONCE = 4000  # The orders of several short epochs are drawn together, w
 class Trainer:
     """Steps a state forwards. Step and Play are the same loop, run once or many times."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, passes: Passes | None = None) -> None:
+        self._passes = passes or Passes()
         self._prepare(state)
         self.load(state)
 
@@ -64,22 +66,26 @@ class Trainer:
 
     def step(self) -> Trace | None:
         """One step with its working, or None if there was no step to take."""
-        before = self.state
-        self.advance(1)
+        before, self._passes.are_traced = self.state, True
+        try:
+            self.advance(1)
+        finally:
+            self._passes.are_traced = False
         if self.progress.steps == before.progress.steps:
             return None
         batch, sweep = self._last_batch, self._last_batch.sweep
+        signals, sums, [outputs], deltas = sweep.values()
         return Trace(
             before,
             self.state,
             self._last_rows(),
             float(self._update.rate),
-            [signal.copy() for signal in (batch.inputs, *sweep.signals)],
-            [sums.copy() for sums in sweep.sums],
-            sweep.outputs.copy(),
+            [batch.inputs.copy(), *signals],
+            sums,
+            outputs,
             batch.targets.copy(),
             batch.errors.copy(),
-            [delta.copy() for delta in sweep.deltas],
+            deltas,
             self._update.downhill.copy(),
             tuple(k.flatten() for k in sweep.factors),
         )
@@ -87,6 +93,7 @@ class Trainer:
     def _prepare(self, state: State) -> None:
         problem = self.problem = state.problem
         self._kept, self._update = state.kept, update_for(state)
+        self._update.passes = self._passes
         # The epoch's rows are shuffled into these, so each batch is a view that is made once.
         self._inputs, self._targets = problem.train.page(0)
         self._page_start = 0  # A long signal passes through them, a page at a time.

@@ -8,11 +8,12 @@ import numpy as np
 
 from simulator.core.arrays import Array, Indices, Matrix, Vector
 from simulator.core.code import Code
-from simulator.core.learning.curvature import curvature
+from simulator.core.learning.blocks import SweepInBlocks
 from simulator.core.learning.dropout import Dropout
 from simulator.core.learning.landscape import Landscape, least_squares, penalty_gradient
 from simulator.core.learning.layers import TIE
 from simulator.core.learning.optimisers import Change, Memory
+from simulator.core.learning.passes import LONG, Passes
 from simulator.core.learning.rules import descend
 from simulator.core.learning.sweep import Evaluation, Learn
 from simulator.core.model.objectives import sweep_for
@@ -26,7 +27,7 @@ _FEWEST_UNWATCHED, _MOST_UNWATCHED = 6, 8000  # Steps, and the numbers in all th
 class Batch:
     """Examples, a column each, and all that a step on them needs."""
 
-    sweep: Evaluation
+    sweep: Evaluation | SweepInBlocks
     learn: Learn  # These two are the sweep's, and are quicker to reach here.
     pull: Array
     inputs: Array
@@ -52,7 +53,8 @@ class Update:
         self.trial_cost = 0.0  # Of errors tried out in search of a step, beyond `cost`.
         self.set_rate(training.rate)
         self._penalised = _is_penalised(state)
-        self._sweeps: dict[int, tuple[Evaluation, Array | None]] = {}
+        self.passes = Passes()
+        self._sweeps: dict[int, tuple[Evaluation | SweepInBlocks, Array | None]] = {}
         model, share = self.problem.model, self.problem.dropout
         self._dropout = Dropout(share, model.hidden, model.seed) if share else None
 
@@ -67,7 +69,7 @@ class Update:
     def load(self, state: State) -> None:
         self.weights[:] = state.weights
         self.memory, self.best = dict(state.memory), state.best
-        self.idle_steps = state.progress.steps - state.progress.updates
+        self.idle_steps, self.trial_cost = state.progress.steps - state.progress.updates, 0.0
         if self._dropout:
             self._dropout.step = state.progress.steps
 
@@ -77,7 +79,7 @@ class Update:
         if count not in self._sweeps:
             scale = self.free * self.problem.training.share(count)
             needed = None if (scale == 1).all() else scale
-            self._sweeps[count] = self.problem.sweep(self.weights, count), needed
+            self._sweeps[count] = self._sweep_for(count), needed
         sweep, scaling = self._sweeps[count]
         if self._dropout:
             sweep.factors = self._dropout.factors
@@ -114,6 +116,11 @@ class Update:
         if self.problem.solves:
             return passes + examples * network.sizes[-1] * free**2 + steps * free**3 / 3
         return passes + steps * self.problem.optimiser.work * free
+
+    def _sweep_for(self, examples: int) -> Evaluation | SweepInBlocks:
+        if examples * self.problem.network.size > LONG:
+            return SweepInBlocks(self.problem, self.weights, self.passes)
+        return self.problem.sweep(self.weights, examples)
 
     def _there_and_back(self, examples: int) -> int:
         network = self.problem.network
@@ -193,15 +200,19 @@ class OptimiserUpdate(Update):
 
     def error_after(self, change: Vector | float) -> float:
         self.trial_cost += self._batch.inputs.shape[1] * len(self.weights)
-        return self._landscape().error(self.weights + change * self.free)
+        weights = self.weights + change * self.free
+        return self.passes.result(self._landscape().finding_error(weights))
 
     def error_and_gradient_after(self, change: Vector) -> tuple[float, Vector]:
         self.trial_cost += self._there_and_back(self._batch.inputs.shape[1])
         landscape, weights = self._landscape(), self.weights + change
-        return landscape.error(weights), landscape.gradient(weights)
+        error = self.passes.result(landscape.finding_error(weights))
+        return error, self.passes.result(landscape.finding_gradient(weights))
 
     def curvature(self) -> Matrix:
-        return curvature(self.problem, self.free, self.weights)
+        land, squares = Landscape.of(self.problem, self.free), self.problem.optimiser.needs_squares
+        finding = land.finding_gauss_newton_matrix if squares else land.finding_hessian
+        return self.passes.result(finding(self.weights))
 
     def _landscape(self) -> Landscape:
         return Landscape(self.problem, self.free, self._batch.inputs, self._batch.targets)

@@ -107,11 +107,6 @@ class Problem:
         return rows * size * self.optimiser.effort(size)
 
     @cached_property
-    def curvature_searches(self) -> dict[bytes, tuple[Iterator[float], list[Matrix]]]:
-        """The latest, for learning/curvature.py."""
-        return {}
-
-    @cached_property
     def learns(self) -> Mask:
         """Which weights training may change, before any are cut."""
         return self.objective.learns(self)
