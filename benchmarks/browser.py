@@ -132,12 +132,12 @@ def on_screen(browser: Browser, site: str, arguments: argparse.Namespace) -> Non
         document, turns = scenario(hidden, batch), []
         with ExitStack() as pages:
             page, peer = pages.enter_context(visit(browser, site)), None
-            load(page, document)
             if arguments.playground and max(hidden) <= 8:
                 address = peers.playground_address(arguments.playground, hidden, batchSize=batch)
                 peer = pages.enter_context(visit(browser, address, ours=False))
             for _ in range(arguments.turns):
                 theirs = peers.playground_epochs(peer, arguments.seconds) if peer else 0
+                load(page, document)  # Afresh: once it has learned, frames are alike and unpainted.
                 epochs, frames = page.evaluate(PLAY, arguments.seconds)
                 turns.append((epochs, frames, theirs, epochs / mean(loop_epochs(page, document))))
         epochs, frames, theirs, share = map(median, zip(*turns, strict=True))

@@ -11,6 +11,8 @@ from sklearn.linear_model import LinearRegression
 
 import simulator
 from simulator.cli import main
+from simulator.core.learning.training import trained
+from simulator.scenario.document import read_scenario
 
 ROOT = Path(__file__).parents[2]
 SQUARE = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -155,3 +157,15 @@ def test_work_too_large_to_open_again_is_not_saved_over_a_file(tmp_path, monkeyp
     with pytest.raises(simulator.InputError, match="larger than the limit"):
         experiment.set({"data.size": 100}).save(path)
     assert path.read_bytes() == saved
+
+
+@pytest.mark.parametrize(("batch", "epochs"), [("all", 3), (64, 3), (64, 12), (1, 2), ("all", 90)])
+def test_each_point_of_a_trials_curve_is_a_step_of_that_run(batch, epochs):
+    training = {"rule": "backprop", "batch": batch}
+    scenario = {"data": {"preset": "moons"}, "model": {"hidden": [3]}, "training": training}
+    _, curve, _ = simulator.load(scenario).trials(4, vary="none", epochs=epochs).band(0)
+    assert (curve[0, 0], curve[-1, 0]) == (0, epochs)
+    start = read_scenario({"format": 1} | scenario).state
+    for epoch, loss, _ in curve:
+        alone = trained(start, steps=round(epoch * start.problem.steps_per_epoch))
+        assert (epoch, loss) == pytest.approx((alone.epoch, alone.train.loss))

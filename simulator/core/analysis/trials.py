@@ -8,6 +8,7 @@ import numpy as np
 
 from simulator.core.analysis.margins import bounds
 from simulator.core.arrays import Array, Matrix, Vector
+from simulator.core.model.problem import Problem
 from simulator.core.runs.many import DIVERGED, Many, Scores
 from simulator.core.runs.starts import Starts
 from simulator.core.work import Work, within
@@ -22,7 +23,7 @@ MEASURES = {
     "test_accuracy": "test accuracy",
 }
 ENDINGS = ("limit", "stopped", "converged", "diverged")  # For each of STATUSES.
-_CURVE_POINTS = 40
+_CURVE_POINTS, _ENOUGH_EPOCHS = 40, 10
 _NO_CURVE = np.empty((0, 3))
 
 
@@ -72,7 +73,7 @@ def trials(many: Many, epochs: int) -> Work[list[Outcome]]:
     """Train for at most `epochs`, pausing every few milliseconds to give the fraction done."""
     problem, course = many.problem, Course(many, epochs)
     limits = yield from mistake_bounds(many.starts)
-    marks = curve_epochs(epochs) if problem.rule.descends else [epochs]
+    marks = curve_epochs(problem, epochs) if problem.rule.descends else [epochs]
     curves = np.empty((len(many), len(marks), 3))
     for place, epoch in enumerate(marks):
         yield from course.go_to(epoch)
@@ -123,6 +124,7 @@ def band(curves: Sequence[Matrix] | Array) -> Matrix:
     return np.asarray(np.quantile(curves, (0.1, 0.5, 0.9), axis=0))
 
 
-def curve_epochs(epochs: int) -> list[float]:
-    marks = np.linspace(0, epochs, _CURVE_POINTS + 1)
-    return list((marks.round() if epochs >= _CURVE_POINTS else marks).tolist())
+def curve_epochs(problem: Problem, epochs: int, points: int = _CURVE_POINTS) -> list[float]:
+    """Where to score: at the ends of epochs, as a single run does, or of steps if those are few."""
+    parts = 1 if epochs >= _ENOUGH_EPOCHS else problem.steps_per_epoch
+    return list((np.unique(np.linspace(0, epochs * parts, points + 1).round()) / parts).tolist())

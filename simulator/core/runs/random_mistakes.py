@@ -47,8 +47,9 @@ class RandomMistakes(Together):
 
     def _one_each(self, wrong: Indices) -> Indices | None:
         """A run that has none has converged. None once all have ended."""
-        firsts = wrong.searchsorted(self._first_places)
-        firsts, counts = firsts[:-1], firsts[1:] - firsts[:-1]
+        edges = wrong.searchsorted(self._first_places)
+        firsts = edges[:-1]
+        counts = edges[1:] - firsts
         if not counts[counts.argmin()]:
             self._end(counts == 0, CONVERGED)
             if not self._going.any():
@@ -84,6 +85,7 @@ class OneUnitMistakes(RandomMistakes):
         self._longest_pull = float(size * max(self._pulls.max(), -self._pulls.min()))
         self._by_run = self._pulls.reshape(runs, -1, size).mT.copy()  # As einsum is quickest.
         self._margins = np.empty((runs, rows))
+        self._by_place = self._margins.ravel()
 
     def _run(self, first: int, last: int) -> None:
         update, scale = self._update, self._lone.scale
@@ -102,8 +104,7 @@ class OneUnitMistakes(RandomMistakes):
 
     def _against(self, rounding: float) -> Indices:
         """As `_mistakes`, which is asked if some sum might be a tie."""
-        weights = self._update.weights
-        margins = einsum("rw,rwn->rn", weights, self._by_run, out=self._margins).ravel()
-        wrong: Indices = (margins <= rounding).nonzero()[0]
-        by = margins.take(wrong)
+        einsum("rw,rwn->rn", self._update.weights, self._by_run, out=self._margins)
+        wrong: Indices = (self._by_place <= rounding).nonzero()[0]
+        by = self._by_place[wrong]
         return self._mistakes() if len(by) and by[by.argmax()] >= -rounding else wrong

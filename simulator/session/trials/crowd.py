@@ -20,6 +20,7 @@ from simulator.core.work import Work, finish
 from simulator.session.trials.running import Trials
 
 SIZE = 100
+_MOMENTS = 20  # After the start.
 _MOST_KEPT = 400_000  # Weights, over all the moments that can be gone back to.
 _GRID_WORK, _CELLS = 4_000_000, (16, 40)  # Multiplications for all the boundaries of a moment.
 
@@ -66,7 +67,8 @@ class Crowd:
         states = yield from self.trials.openings.each(0, np.arange(SIZE))
         vars(self)["_starts"] = states
         runs = many(Starts.of(states))
-        course, marks = Course(runs, self.trials.epochs), curve_epochs(self.trials.epochs)[::2]
+        epochs = self.trials.epochs
+        course, marks = Course(runs, epochs), curve_epochs(self.problem, epochs, _MOMENTS)
         apart = -(-len(marks) * runs.weights.size // _MOST_KEPT)
         for place, epoch in enumerate(marks):
             yield from course.go_to(epoch)
