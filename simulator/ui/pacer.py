@@ -8,7 +8,7 @@ from simulator.ui.screen import Detail
 _TURN = 0.0162  # Seconds: with the usual overruns, a frame at 60 a second.
 _SLOW_TURN = 0.055  # Training keeps its share only as far as this.
 _QUICK_TURN = 0.022  # After longer turns, one more in hand could keep Pause waiting too long.
-_SHARE = 4.5  # Training's time, for each second of all else.
+_SHARE = 6  # Training's time, for each second of all else.
 _MOST_WORK = 0.04
 # The plane is drawn for every frame. The other plots and the text come this many seconds apart,
 _INTERVALS = {Detail.CAPTIONS: 0.19, Detail.WORKING: 0.38, Detail.CONTROLS: 1.5}
@@ -22,9 +22,7 @@ class Pacer:
         self._due = dict.fromkeys(_INTERVALS, 0.0)
         self._usual = 0.003  # Seconds that have lately passed between two spells of training.
         self._asked = self._trained = 0.0
-        self._drawing: float | None = (
-            None  # The last frame's seconds, if more work was due at once.
-        )
+        self._drawing: float | None = None  # The last frame's seconds, if more was due at once.
 
     def begin(self) -> None:
         self._asked = perf_counter()
