@@ -146,6 +146,12 @@ class Session:
         """Whether a long Step, Back or scrub is still under way."""
         return self.job is not None and self.job.label == _MOVING
 
+    @property
+    def under_way(self) -> Job | None:
+        """What to show the progress of."""
+        done = self.transport.slow_step_done if self.playing and not self.job else None
+        return self.job if done is None else Job(_MOVING, iter(()), done)
+
     def _move(self, move: Work[None]) -> None:
         """Along the run. A press that comes during a long one waits its turn."""
 

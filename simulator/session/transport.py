@@ -11,6 +11,7 @@ from simulator.core.work import Work
 from simulator.session.phases import parts_in_next_step
 
 Place = tuple[int, int]  # A tick, and the parts of the next step that are on show.
+_SLOW_STEP = 0.5  # Seconds.
 
 
 class Transport:
@@ -23,6 +24,7 @@ class Transport:
         self._owed = 0.0
         self._timed_ticks = 1
         self._tick_time = 1.0
+        self._step_done = self._step_time = self._last_step_time = 0.0  # Of a long one, in Play.
 
     def copy(self) -> "Transport":
         twin = copy(self)
@@ -42,9 +44,15 @@ class Transport:
     def can_go_back(self) -> bool:
         return bool(self.part) or self.timeline.tick > self.timeline.first_tick
 
+    @property
+    def slow_step_done(self) -> float | None:
+        """How far Play is with a step, if steps are so slow that it would seem to stand still."""
+        return self._step_done if max(self._step_time, self._last_step_time) > _SLOW_STEP else None
+
     def settle(self) -> None:
         """Drop a half-shown step, whose numbers an edit is about to change."""
         self.part, self._owed, self._timed_ticks = 0, 0.0, 1
+        self._step_time = self._last_step_time = 0.0
         self.way_back.clear()
 
     def unfold(self, unit: str, part: int) -> None:
@@ -103,7 +111,7 @@ class Transport:
         left = budget
         while self._owed >= 1 and left > budget / 10:
             before, began = timeline.tick, perf_counter()
-            if any(perf_counter() > deadline for _ in timeline.preparing()):
+            if not self._prepare_step(deadline):
                 return 0.0
             most = 1 if has_long_steps(timeline.state.problem) else 8 * self._timed_ticks
             chunk = int(min(max(left / self._tick_time, 1), most))
@@ -118,6 +126,16 @@ class Transport:
             left = deadline - now
         self.rushing = pace >= 100 and (timeline.tick > first or self.rushing)
         return max(1 - self._owed, 0) / pace
+
+    def _prepare_step(self, deadline: float) -> bool:
+        """Gives whether it is ready in time."""
+        began = perf_counter()
+        for done in self.timeline.preparing():
+            if (now := perf_counter()) > deadline:
+                self._step_done, self._step_time = done, self._step_time + now - began
+                return False
+        self._step_done, self._step_time, self._last_step_time = 0.0, 0.0, self._step_time
+        return True
 
     def _forward_within(self, unit: str, chunk: int) -> float:
         """Go as far as is owed, but at most `chunk` ticks. Returns the units gone."""

@@ -160,7 +160,7 @@ class Screen:
         chapter = self.chapter
         regions = {
             "transport": chrome.transport(playing=frame.playing, can_go_back=frame.can_go_back),
-            "job": chrome.job(self.session.job),
+            "job": chrome.job(self.session.under_way),
         }
         for name, picture in self.pictures.items():
             regions[f"{name}-axes"] = axes_of(picture, self.looks[name])

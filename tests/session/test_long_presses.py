@@ -6,6 +6,7 @@ import pytest
 import simulator
 from simulator.core.data.presets import Recipe
 from simulator.session import session as sessions
+from simulator.session import transport
 from tests.page import Page
 
 MOONS = {"preset": "moons", "size": 1500, "test_share": 0}
@@ -46,6 +47,17 @@ def test_play_can_be_paused_within_one_newton_step():
     page = Page(NEWTON, lazy=True).do("play")
     assert page.session.work(1e-4) == 0
     assert (page.session.playing, page.state.progress.steps) == (True, 0)
+
+
+def test_play_shows_the_progress_of_a_slow_step_until_it_is_paused(monkeypatch):
+    session = Page(NEWTON, lazy=True).do("play").session
+    session.work(1e-4)
+    monkeypatch.setattr(transport, "_SLOW_STEP", 600)
+    assert session.under_way is None
+    monkeypatch.setattr(transport, "_SLOW_STEP", 0)
+    assert 0 < session.under_way.done < 1
+    session.pause()
+    assert session.under_way is None
 
 
 def test_a_large_table_is_scored_only_a_few_times_between_frames():

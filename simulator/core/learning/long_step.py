@@ -28,7 +28,8 @@ class LongStep:
             yield done
 
     def _taking(self) -> Iterator[float]:
-        passes = PausingPasses()
+        problem = self.before.problem
+        passes = PausingPasses(1 / problem.optimiser.effort(problem.network.size))
         trainer = Trainer(self.before, passes)
 
         def attempt() -> tuple[Trace | None, State]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from simulator.core.work import Work, finish
+from simulator.core.work import Work, finish, within
 
 T = TypeVar("T")
 LONG = 4_000_000  # Multiplications.
@@ -14,7 +14,8 @@ class Passes:
 
     are_traced = False  # Whether the step's working is wanted, and not only its result.
 
-    def result(self, work: Work[T]) -> T:
+    def result(self, work: Work[T], share: float | None = None) -> T:
+        """`share` is a guess at its part in what is left of the step, if that is unusual."""
         return finish(work)
 
 
@@ -29,13 +30,16 @@ class PausingPasses(Passes):
     finds the results of its passes so far ready, in the order in which it asks for them.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, usual_share: float) -> None:
+        self._usual_share, self._done = usual_share, 0.0
         self._results: list[Any] = []
         self._asked = 0
 
-    def result(self, work: Work[T]) -> T:
+    def result(self, work: Work[T], share: float | None = None) -> T:
         if self._asked == len(self._results):
-            rest = self._keeping(work)
+            start = self._done
+            self._done += (1 - start) * (share or self._usual_share)
+            rest = self._keeping(within(work, start, self._done))
             if next(rest, None) is not None:
                 raise _UnfinishedError(rest)
         self._asked += 1
@@ -43,7 +47,6 @@ class PausingPasses(Passes):
         return found
 
     def attempting(self, step: Callable[[], T]) -> Work[T]:
-        """Its progress is that of the pass in hand, since a search may need any number."""
         while True:
             self._asked = 0
             try:

@@ -212,7 +212,7 @@ class OptimiserUpdate(Update):
     def curvature(self) -> Matrix:
         land, squares = Landscape.of(self.problem, self.free), self.problem.optimiser.needs_squares
         finding = land.finding_gauss_newton_matrix if squares else land.finding_hessian
-        return self.passes.result(finding(self.weights))
+        return self.passes.result(finding(self.weights), share=0.95)
 
     def _landscape(self) -> Landscape:
         return Landscape(self.problem, self.free, self._batch.inputs, self._batch.targets)

@@ -41,7 +41,8 @@ def test_pausing_changes_no_number(case):
 def test_blocks_give_the_working_of_one_whole_sweep(case, monkeypatch):
     state = start(*CASES[case])
     step = LongStep(state)
-    assert all(0 <= done <= 1 for done in list(step.taking()))
+    progress = [0, *step.taking(), 1]
+    assert progress == sorted(progress)
     monkeypatch.setattr(update, "LONG", np.inf)
     found, whole = step.outcome[0], Trainer(state).step()
     for name in ("inputs", "sums", "deltas", "outputs", "errors", "downhill", "change"):

@@ -72,7 +72,7 @@ def crowd_words(crowd: Crowd, moment: int) -> str:
         return f"The training loss is from {least} to {most}.{lost}"
     right, worst = int((scores[:, 2] == 1).sum()), percent(float(scores[:, 2].min()))
     words = f"{right} of {SIZE} get every training point right."
-    return words + f" The worst gets {worst}." * (right < len(scores)) + lost
+    return words + f" The worst gets {worst} right." * (right < len(scores)) + lost
 
 
 def crowd_csv(crowd: Crowd) -> str:
