@@ -230,19 +230,24 @@ def test_play_rests_while_nothing_is_painted(student):
     page, worker = student.page, student.page.workers[-1]
     student.load({"training": {"rule": "backprop"}, "view": {"speed": "max"}})
     student.state()
-    worker.evaluate("self.turns = 0; addEventListener('message', () => self.turns++)")
-    # A hidden tab's only sign is that the browser stops calling back for frames.
+    worker.evaluate("self.asked = []; addEventListener('message', ({data}) => asked.push(data))")
+    # In a hidden tab the browser stops calling back for frames.
     page.evaluate("""() => {
         const real = requestAnimationFrame, held = [];
         requestAnimationFrame = (callback) => held.push(callback);
+        Object.defineProperty(document, "hidden", {value: true, configurable: true});
         self.showTab = () => {
+            delete document.hidden;
             requestAnimationFrame = real;
             for (const callback of held) real(callback);
         };
         perceptronLab.send({do: "play"});
     }""")
-    page.wait_for_timeout(1000)
-    assert 1 <= worker.evaluate("self.turns") <= 6
+    page.wait_for_timeout(2500)  # Past the time at which a picture would be asked for.
+    turns = [each["request"] for each in worker.evaluate("asked") if each["kind"] == "turn"]
+    since_play = turns[turns.index('[{"do":"play"}]') + 1 :]
+    assert set(since_play) == {"[]"}
+    assert len(since_play) <= 5
     page.evaluate("showTab()")
     student.wait_until("state.steps > 0")
 

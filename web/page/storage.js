@@ -138,7 +138,9 @@ function onKeep(keep) {
   if (!STORES_WORK) return;
   store(work);
   clearTimeout(pictureTimer);
-  if (keep.picture_due) pictureTimer = setTimeout(askToKeep, PICTURE_MS);
+  // Asking would wake a Play that rests in a hidden tab, and so make another picture due.
+  const rests = busy && document.hidden;
+  if (keep.picture_due && !rests) pictureTimer = setTimeout(askToKeep, PICTURE_MS);
 }
 
 /** @param {Work} work */
