@@ -6,7 +6,7 @@ from simulator.session.session import Session
 from simulator.ui.screen import Detail
 
 _TURN = 0.0162  # Seconds: with the usual overruns, a frame at 60 a second.
-_SLOW_TURN = 0.055  # Training keeps its share only as far as this.
+_SLOW_TURN = 0.047  # Training keeps its share only while that leaves 20 frames a second.
 _QUICK_TURN = 0.022  # After longer turns, one more in hand could keep Pause waiting too long.
 _SHARE = 6  # Training's time, for each second of all else.
 _MOST_WORK = 0.04

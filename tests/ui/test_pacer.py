@@ -34,7 +34,7 @@ def play(monkeypatch, drawing, *, painting=0.0, alone=True):
     return training / 10, details.total() / 10, details
 
 
-@pytest.mark.parametrize(("drawing", "frames"), [(0.002, 60), (0.005, 28), (0.009, 18)])
+@pytest.mark.parametrize(("drawing", "frames"), [(0.002, 60), (0.005, 28), (0.009, 20)])
 def test_training_keeps_over_four_fifths_of_the_time(monkeypatch, drawing, frames):
     share, drawn, _ = play(monkeypatch, drawing)
     assert share > 0.8
