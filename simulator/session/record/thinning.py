@@ -18,6 +18,7 @@ from simulator.session.comparison.labels import landmarks
 from simulator.session.pruning.cuts import CutNote, earlier_sizes
 from simulator.session.run import Run
 from simulator.session.transport import Transport
+from simulator.session.undo import RESULTS
 from simulator.session.workspace import Workspace
 
 T = TypeVar("T")
@@ -50,7 +51,8 @@ THINNINGS = (
 
 def thinned(workspace: Workspace, thinning: Thinning) -> Workspace:
     chapter, run = workspace.view.chapter, workspace.run
-    owners = f"{chapter}.", "data."
+    # The results of many runs are too long for a link, but their plans make them again.
+    owners = tuple(f"{owner}." for owner in (chapter, "data", *RESULTS))
     choices = {key: v for key, v in workspace.choices.items() if key.startswith(owners)}
     points, study = workspace.points, workspace.study
     if thinning.samples:

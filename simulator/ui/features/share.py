@@ -3,6 +3,7 @@
 from simulator.scenario.links import PRACTICAL_LINK, LinkTooLongError
 from simulator.session.frame import Frame
 from simulator.session.record.documents import file_text
+from simulator.session.undo import RESULTS
 from simulator.session.workspace import Workspace
 from simulator.ui.commands import obeys
 from simulator.ui.controls import button, text_box
@@ -13,6 +14,7 @@ from simulator.ui.views.data_parts import LOCAL_ADDRESS, copy_row, export_row, f
 
 FILE_STEM = "perceptron-lab"
 _LINK_HOLDS = "Opens this chapter’s points, settings and runs, ready for the same next step."
+_LINK_LACKS = "It has the settings of Trials, but not the results."
 _FOR_TEACHING = section(
     "For teaching",
     export_row(
@@ -78,7 +80,9 @@ class Share(Feature):
             )
             return [tag("p.callout", f"{what} for a link. Save a file instead.")]
         box = text_box("Link", readonly=True, data_fragment=link)
-        note = tag("p.note", _LINK_HOLDS, " ", thinning.leaves_out)
+        has_results = any(getattr(self.session.workspace, name) for name in RESULTS)
+        words = _LINK_HOLDS, thinning.leaves_out, _LINK_LACKS * has_results
+        note = tag("p.note", " ".join(filter(None, words)))
         if len(link) > PRACTICAL_LINK:
             note = tag(
                 "p.callout",

@@ -103,6 +103,29 @@ def test_a_stopped_map_survives_a_reload_and_goes_on(monkeypatch):
     assert "Outcome map: minimum reached" in page.heard("download")[-1]["text"]
 
 
+def test_a_link_draws_the_same_map_again():
+    page = tab(BASINS, "outcome_map").step(3)
+    assert "not the results" not in page.do("share").dialog()
+    page.do("plan_map", key="low", value="0.5").do("plan_map", key="epochs", value="40")
+    rows = mapped(page).download_rows("download_map")
+    assert "settings of Trials, but not the results" in page.do("share").dialog()
+    again = page.through_link().do("open", name="outcome_map")
+    assert again.session.workspace.outcome_map is None
+    assert (mapped(again).download_rows("download_map"), rows[0]["w₁"]) == (rows, "0.5")
+
+
+def test_a_link_runs_the_same_crowd_and_trials_again():
+    page = crowded(MOONS, epochs=2, vary="both")
+    page.do("plan_trials", key="runs", value="3").do("plan_trials", key="epochs", value="2")
+    again = page.through_link().finish({"do": "run_crowd"})
+    crowds = [each.download("download_crowd", kind="csv") for each in (page, again)]
+    assert crowds[0] == crowds[1]
+    trials = [
+        each.finish({"do": "run_trials"}).download_rows("download_trials") for each in (page, again)
+    ]
+    assert (trials[0], len(trials[0])) == (trials[1], 3)
+
+
 def test_a_new_map_can_be_undone_and_an_old_one_opens_no_run_on_other_points():
     page = mapped(tab({}, "outcome_map"))
     first = page.session.workspace.outcome_map
