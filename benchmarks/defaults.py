@@ -108,11 +108,12 @@ def _preset(name: str, seed: int) -> tuple[State, Dataset, float]:
     data, recipe = session.data, session.recipe
     if not recipe or not PRESETS[name].is_random:
         return session.state, data, GOAL
-    plenty = replace(recipe, size=12_000, test_share=0.05).make()
-    source = data if data.held_out.any() else plenty
+    further = replace(recipe, size=12_000, test_share=0.05)  # Made only if needed: digits are few.
+    source = data if data.held_out.any() else further.make()
     unseen = source.without(source.training_rows)
     if not recipe.noise:
         return session.state, unseen, GOAL
+    plenty = further.make()
     limit = _noise_limit(plenty.without(np.flatnonzero(plenty.held_out)), unseen)
     return session.state, unseen, min(GOAL, limit - ALLOWANCE)
 
