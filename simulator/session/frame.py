@@ -36,6 +36,7 @@ class Frame:
     choices: Mapping[str, Any]  # Of view, such as tabs.
     study: Study | None  # The last test of whether pruning helps, whatever it was on.
     own_code: tuple[Code, ...] = ()  # The last that was run, of each exercise.
+    moving: bool = False  # A long Step, Back or scrub is under way.
     veiled: bool = False  # The student is predicting `trace`: nothing past its input may show.
 
     @property

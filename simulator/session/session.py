@@ -106,6 +106,7 @@ class Session:
             self.workspace.choices,
             self.workspace.study,
             own_code=tuple(self.workspace.code.latest.values()),
+            moving=self.is_moving,
         )
 
     def take_notice(self) -> str:

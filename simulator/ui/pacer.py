@@ -9,7 +9,7 @@ _TURN = 0.0162  # Seconds: with the usual overruns, a frame at 60 a second.
 _SLOW_TURN = 0.047  # Training keeps its share only while that leaves 20 frames a second.
 _QUICK_TURN = 0.022  # After longer turns, one more in hand could keep Pause waiting too long.
 _SHARE = 6  # Training's time, for each second of all else.
-_MOST_WORK = 0.04
+_MOST_WORK, _MOST_WORK_ALONE = 0.04, 0.1  # In one turn, however slow its frame.
 # The plane is drawn for every frame. The other plots and the text come this many seconds apart,
 _INTERVALS = {Detail.CAPTIONS: 0.19, Detail.WORKING: 0.38, Detail.CONTROLS: 1.5}
 _MOST_STRETCH = 3  # or up to this many times as far, when frames too are further apart.
@@ -33,17 +33,20 @@ class Pacer:
 
     def detail(self, session: Session) -> Detail:
         """How much of the page the next frame should write."""
-        if not session.playing:
-            least = Detail.CAPTIONS if session.job else Detail.CONTROLS
-        else:
+        if session.playing:
             least = Detail.AXES if session.transport.rushing else Detail.WORKING
+        elif session.job:
+            least = Detail.AXES if session.is_moving else Detail.CAPTIONS
+        else:
+            least = Detail.CONTROLS
         return max([least, *(kind for kind, due in self._due.items() if self._asked > due)])
 
     def budget(self) -> float:
         """Training fills what drawing leaves of a frame, and keeps a share when drawing is slow."""
         usual = self._usual
         share = min(_SHARE * usual, _SLOW_TURN - usual) if self._alone else 0  # Others would wait.
-        return max(_TURN - usual, share, min(usual, _MOST_WORK))
+        most = _MOST_WORK_ALONE if self._alone else _MOST_WORK
+        return max(_TURN - usual, share, min(usual, most))
 
     def trained(self) -> None:
         self._trained = perf_counter()

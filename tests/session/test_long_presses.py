@@ -7,6 +7,7 @@ import simulator
 from simulator.core.data.presets import Recipe
 from simulator.session import session as sessions
 from simulator.session import transport
+from simulator.ui.views.plane import field_of
 from tests.page import Page
 
 MOONS = {"preset": "moons", "size": 1500, "test_share": 0}
@@ -32,6 +33,12 @@ def test_presses_during_a_long_step_wait_their_turn(scenario):
     expected = simulator.load(scenario).train(2)
     assert page.state.progress.epochs == 2
     np.testing.assert_allclose(page.state.weights, np.concatenate(expected.weights, axis=None))
+
+
+def test_a_large_network_is_drawn_coarsely_only_until_a_long_step_ends():
+    page = Page(BY_EPOCH | {"model": {"hidden": [32, 32]}}, lazy=True).do("step", wait=False)
+    assert field_of(page.frame()).cells == 40
+    assert field_of(page.step(0).frame()).cells == 100
 
 
 def test_a_long_back_that_is_stopped_moves_nothing():

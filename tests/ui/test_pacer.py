@@ -9,9 +9,10 @@ from simulator.ui import pacer
 from simulator.ui.screen import Detail
 
 RUSHING = SimpleNamespace(playing=True, transport=SimpleNamespace(rushing=True))
+MOVING = SimpleNamespace(playing=False, job=object(), is_moving=True)
 
 
-def play(monkeypatch, drawing, *, painting=0.0, alone=True):
+def play(monkeypatch, drawing, *, painting=0.0, alone=True, session=RUSHING):
     """Training's share of ten seconds, frames a second, and the details drawn.
 
     The page asks for a frame no sooner than `painting` after it asked for the last.
@@ -22,7 +23,7 @@ def play(monkeypatch, drawing, *, painting=0.0, alone=True):
     while now < 20:
         asked = now
         pace.begin()
-        detail, budget = pace.detail(RUSHING), pace.budget()
+        detail, budget = pace.detail(session), pace.budget()
         now += budget
         pace.trained()
         now += drawing
@@ -56,3 +57,13 @@ def test_the_text_keeps_coming_when_frames_are_slow(monkeypatch):
     *_, details = play(monkeypatch, 0.03)
     assert details.total() - details[Detail.AXES] > 14
     assert details[Detail.CONTROLS] >= 2
+
+
+def test_training_keeps_half_the_time_while_the_page_paints_a_large_table(monkeypatch):
+    share, *_ = play(monkeypatch, 0.002, painting=0.16)
+    assert share == pytest.approx(0.5, abs=0.02)
+
+
+def test_a_long_step_scores_its_points_for_the_totals_only_now_and_then(monkeypatch):
+    *_, details = play(monkeypatch, 0.002, session=MOVING)
+    assert 45 < details.total() - details[Detail.AXES] < 60

@@ -46,4 +46,5 @@ class SweepInBlocks:
 
 
 def _widened(values: Values, examples: int) -> Values:
-    return Values(*([np.empty((len(each), examples)) for each in kind] for kind in values))
+    """By columns, or the first block would touch all the memory, and wait for all of it."""
+    return Values(*([np.empty((examples, len(each))).T for each in kind] for kind in values))

@@ -32,13 +32,14 @@ from simulator.ui.views.slices import explain_slice
 from simulator.ui.views.spots import point_spot
 
 _SHADE = 0.26
-# A larger network is drawn on a coarser grid while it plays, as all are in a rush.
+# A larger network is drawn on a coarser grid while it trains, as all are in a rush.
 QUICK_WEIGHTS = 600
 
 
 def field_of(frame: Frame) -> Field:
     """The response of the frame's network, worked out once for all the views that draw it."""
-    coarse = frame.rushing or (frame.playing and frame.problem.network.size > QUICK_WEIGHTS)
+    training = frame.playing or frame.moving
+    coarse = frame.rushing or (training and frame.problem.network.size > QUICK_WEIGHTS)
     return field_at(frame.state, 40 if coarse else 100, slice_of(frame))
 
 
