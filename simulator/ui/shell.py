@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from simulator.ui.controls import button
 from simulator.ui.drawing.palette import THEMES
+from simulator.ui.drawing.picture import OVER_PLANE
 from simulator.ui.drawing.svg import svg
 from simulator.ui.features.display import display_panel
 from simulator.ui.features.my_work import my_work_dialog, warnings
@@ -166,13 +167,12 @@ class _Page:
         return tag("div", _loader(), warnings(), job, notice, id="toasts")
 
     def _plot(self, name: str) -> Markup:
-        keyed = name in _KEY_HELP
+        keyed, canvases = name in _KEY_HELP, [name, *(OVER_PLANE if name == "main" else ())]
         frame = tag(
             "div.frame",
             self.region("div.axes", f"{name}-axes", aria_hidden="true"),
             tag("div.stand-in", self._stand_ins[name], id=f"{name}-stand-in", aria_hidden="true"),
-            tag("div.canvas", id=f"plot-{name}"),
-            tag("div.canvas", id="plot-crowd") if name == "main" else None,
+            *(tag("div.canvas", id=f"plot-{canvas}") for canvas in canvases),
             self.region("div.labels", f"{name}-labels"),
             self.region("div.overlay", f"{name}-overlay"),
             _cursor(name) if keyed else None,

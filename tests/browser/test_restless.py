@@ -45,9 +45,9 @@ FIDGET = """async ([seed, count]) => {
     }
 }"""
 DRAWN_POINTS = """() => {
-    const dots = (name) => Bokeh.documents.at(-1).get_model_by_name(name).renderers.at(-2);
-    const count = (name) => dots(name).data_source.data.x.length;
-    return count("plot-main") + count("plot-crowd");
+    const layers = (name) => Bokeh.documents.at(-1).get_model_by_name(name).renderers;
+    const count = (layer) => layer.data_source.data.x.length;
+    return count(layers("plot-main").at(-2)) + count(layers("plot-dots")[0]);
 }"""
 
 

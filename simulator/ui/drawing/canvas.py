@@ -16,9 +16,9 @@ from markupsafe import Markup
 
 from simulator.ui.drawing.layers import LAYERS, Columns, Drawn, columns_of, marks_by_layer
 from simulator.ui.drawing.palette import SHAPES
-from simulator.ui.drawing.picture import USUAL_SIZES, Dots, Look, Picture
+from simulator.ui.drawing.picture import OVER_PLANE, USUAL_SIZES, Dots, Look, Picture
 
-_CROWD, _DOTS = 150, ("dots", "top_dots")
+_MANY_POINTS = 150
 Changes = dict[ColumnDataSource, Columns]
 
 
@@ -27,17 +27,17 @@ class Plots:
 
     def __init__(self) -> None:
         self._changes: Changes = {}
-        kinds = dict.fromkeys(USUAL_SIZES, tuple(LAYERS)) | {"crowd": _DOTS}
+        kinds = dict.fromkeys(USUAL_SIZES, tuple(LAYERS)) | {name: (name,) for name in OVER_PLANE}
         self._canvases = {name: Canvas(layers, self._changes) for name, layers in kinds.items()}
         self.figures = {name: canvas.plot for name, canvas in self._canvases.items()}
 
     def paint(self, plot: str, picture: Picture, look: Look) -> dict[str, Markup]:
         marks = marks_by_layer(picture, look)
         if plot == "main":
-            # Many points get a canvas of their own, which is painted only when they change.
             points = (np.size(dots.x) for dots in marks.get("dots", ()) if isinstance(dots, Dots))
-            crowd = {n: marks.pop(n, []) for n in _DOTS} if sum(points) > _CROWD else {}
-            self._canvases["crowd"].draw(crowd, picture, look)
+            apart = {n: marks.pop(n, []) for n in OVER_PLANE} if sum(points) > _MANY_POINTS else {}
+            for name in OVER_PLANE:
+                self._canvases[name].draw(apart, picture, look)
         self._canvases[plot].draw(marks, picture, look)
         return {}
 

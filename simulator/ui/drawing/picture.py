@@ -19,6 +19,8 @@ USUAL_SIZES: dict[str, Size] = {
     "curve": (730, 110),
     "dialog": (640, 260),
 }
+# With many points, each of these layers has a canvas of its own, painted only when it changes.
+OVER_PLANE = "dots", "top_dots"
 
 
 @dataclass(frozen=True)

@@ -88,6 +88,18 @@ def test_only_the_columns_that_changed_are_sent():
     assert [event["cols"] for event in mirror.take_turn(lambda: mirror.paint(moved))] == [["y"]]
 
 
+def test_a_ring_moves_over_many_points_without_their_canvas_changing():
+    plots, points = Plots(), Dots(np.linspace(0, 1, 500), np.zeros(500), CLASSES[0], 4)
+    for x in (0.2, 0.4):
+        plots.paint("main", Picture(marks=[points, Dots(x, 0, CLASSES[1], 9, top=True)]), LOOK)
+        changed = plots.take_changes()
+    [holding] = (
+        plot for plot in plots.figures.values() if plot.renderers[0].data_source in changed
+    )
+    assert len(holding.renderers) == 1
+    assert [list(columns["x"]) for columns in changed.values()] == [[pytest.approx(0.4)]]
+
+
 def test_changes_made_by_a_turn_that_failed_come_with_the_next():
     mirror, picture = Mirror(), Picture(marks=MARKS)
     with pytest.raises(ZeroDivisionError):
