@@ -46,5 +46,5 @@ class SweepInBlocks:
 
 
 def _widened(values: Values, examples: int) -> Values:
-    """By columns, or the first block would touch all the memory, and wait for all of it."""
+    """Stored example by example, so that a block touches only its own pages of memory."""
     return Values(*([np.empty((examples, len(each))).T for each in kind] for kind in values))
