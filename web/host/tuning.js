@@ -1,6 +1,7 @@
 // Spares BokehJS the work that our plots never need, so that Play keeps up with the screen.
 
 import { canvasOf, paintEveryFrame, skipPositioning, spareGlyphs } from "lab/bokeh-private.js";
+import { paintDotsInPieces } from "lab/many-dots.js";
 
 export function tuneBokeh() {
   skipPositioning();
@@ -12,6 +13,7 @@ export function tunePlot(plot) {
   paintEveryFrame(plot);
   events.removeAttribute("tabindex"); // A click or Tab belongs to our frame.
   spareGlyphs(plot);
+  if (plot.model.name === "plot-dots") paintDotsInPieces(plot);
 }
 
 // Bokeh draws images as hard squares and has no option for it. Ours sample smooth functions, but

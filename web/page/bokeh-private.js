@@ -53,6 +53,24 @@ export function paintEveryFrame(plot) {
   replace(plot, "throttled_paint", Object.assign(request, { stop: nothing }));
 }
 
+/** Have `painter` paint the marks of a plot's one glyph, now or later. Call it after `spareGlyphs`.
+ * @typedef {(context: CanvasRenderingContext2D, indices: number[]) => void} Paint
+ * @param {Internal} plot
+ * @param {(indices: number[], paint: Paint, isCurrent: () => boolean) => void} painter */
+export function divertPaint(plot, painter) {
+  const [renderer] = plot.computed_renderer_views;
+  const { glyph } = renderer;
+  const [paintGlyph, paintRenderer] = [glyph.paint.bind(glyph), renderer.paint];
+  /** @param {unknown} _context @param {number[]} indices */
+  const divert = (_context, indices) => {
+    const { x, sx } = glyph; // New data replaces the first, and each paint the second.
+    painter(indices, paintGlyph, () => glyph.x === x && glyph.sx === sx && !plot.is_destroyed);
+  };
+  replace(glyph, "paint", divert);
+  renderer.paint = (/** @type {Internal} */ context) =>
+    glyph.data_size ? paintRenderer(context) : painter([], nothing, () => false);
+}
+
 /** The views of the plots on show. @returns {Internal[]} */
 export function plotViews() {
   const { index } = /** @type {Internal} */ (globalThis).Bokeh;
