@@ -19,6 +19,10 @@ from simulator.ui.app import App
 from simulator.ui.drawing.canvas import Plots
 from simulator.ui.hosts.server import spare_libraries
 
+TABS = (
+    *("Weights", "Hidden view", "Gradients", "Accuracy", "Eight steps", "Matrix form"),
+    *("Weights against time", "Error surface", "Surface in 3-D"),
+)
 _LONGEST = 6  # Seconds of a job that are watched.
 Turn = Callable[[list[Command]], tuple[float, bool]]  # Gives its seconds, and whether more is due.
 
@@ -32,7 +36,7 @@ _IN_PAGE = """async ([commands, patience]) => {
     const wait = (time) => new Promise((done) => setTimeout(done, time));
     const end = performance.now() + 1000 * patience;
     const busy = () => document.getElementById("job").firstChild
-        || perceptronLab.state().status === "playing";
+        || !document.getElementById("waiting").hidden || perceptronLab.state().status === "playing";
     for (const command of commands) {
         await Promise.race([perceptronLab.send(command), wait(end - performance.now())]);
         while (busy() && performance.now() < end) await wait(10);
@@ -79,6 +83,13 @@ def uses(size: int) -> Iterator[Use]:
     for method in ("newton", "levenberg-marquardt"):
         solving = [put("model.hidden", "16,19"), put("training.optimiser", method)]
         yield Use(f"Step of {method}, 391 weights", "backprop", [step], solving)
+    yield Use("Change the rate, six layers of 32", "backprop", [put("training.rate", 0.02)], large)
+    added = [point("main", "click", 0.3, 0.6)]
+    yield Use("Add a point, six layers of 32", "backprop", added, large)
+    for tab in TABS:
+        opened = [do("tab", value=tab), step]
+        yield Use(f"{tab}, six layers of 32", "backprop", opened, large[:1])
+    yield Use("Prune six layers of 32", "backprop", [do("prune_backprop")], large)
     yield Use("Prune", "pruning", [do("prune_one")])
     yield Use("Paste a table", "backprop", [do("read_text", values={"text": table(size)})])
     pasted = [do("read_text", values={"text": table(size)})]

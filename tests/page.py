@@ -76,10 +76,16 @@ class Page:
     # Acting
 
     def turn(self, *commands):
-        """One turn. Gives why each command was refused, or None."""
+        """Turns until a frame is whole. Gives why each command was refused, or None."""
+        refusals = self.one_turn(*commands)
+        while not self.reply["whole"]:
+            self.one_turn()
+        return refusals
+
+    def one_turn(self, *commands):
         self.reply = json.loads(self.app.turn(json.dumps(commands)), parse_constant=_no_constant)
         self.html |= self.reply["regions"]
-        assert "fault of ours" not in self.context.notice + self.html["notice"], commands
+        assert "fault of ours" not in self.context.notice + self.html.get("notice", ""), commands
         for effect in self.reply["effects"]:
             self._hear(effect)
         return self.reply["refusals"]

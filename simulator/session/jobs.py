@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from time import perf_counter
 
-AT_ONCE = 0.1  # Seconds of work that are done before any progress bar is shown.
+AT_ONCE = 0.05  # Seconds of work before a progress bar is shown: with its frame, about 0.1.
 
 
 @dataclass

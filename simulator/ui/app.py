@@ -1,16 +1,19 @@
 """The app behind one page. The page asks for each turn, so neither side can outrun the other.
 
 A turn obeys the commands that have queued up, in order, plays for a few milliseconds if Play is
-on, and answers with one frame. A paused or hidden page asks for nothing.
+on, and answers with one frame. A frame that needs long work, such as the scores of a large table,
+takes several turns. A paused or hidden page asks for nothing.
 """
 
 import json
 import logging
+from contextlib import suppress
 from typing import Any, Protocol
 
 from markupsafe import Markup
 
 from simulator.core.errors import InputError
+from simulator.core.time_limit import TimeLimit, Unfinished
 from simulator.scenario.report import report
 from simulator.session.frame import Frame
 from simulator.session.session import Session
@@ -46,10 +49,12 @@ class App:
         self._sent: dict[str, Markup] = {}
         self._sent_in = self.screen.context.notation
         self._pacer = Pacer(alone=alone)
+        self._limit = TimeLimit()
+        self._owed: Detail | None = None  # That of a frame which is waiting for long work.
 
     @property
     def is_heavy(self) -> bool:
-        """Whether one pass over the points, which no job divides, may hold up other visitors."""
+        """Whether one pass over the points may hold up other visitors."""
         problem = self.screen.session.state.problem
         return not problem.train.paged and len(problem.data) * problem.network.size > _HEAVY
 
@@ -70,35 +75,61 @@ class App:
         if any(map(_is_deliberate, commands)):
             self.screen.context.notice = ""
         refusals = [self._obey(command) for command in commands]
-        detail = Detail.CONTROLS if commands else self._pacer.detail(self.screen.session)
-        wait = self._work(self._pacer.budget() / (4 if commands else 1))
+        session, owed = self.screen.session, self._owed
+        detail = Detail.CONTROLS if commands else self._pacer.detail(session)
+        if owed is None:
+            wait = self._work(self._pacer.budget() / (4 if commands else 1))
+        else:  # Training waits, or the frame would never catch up with it.
+            detail, wait = max(detail, owed), 0.0 if session.playing or session.job else None
         if wait is None:  # This frame will stay on screen, so all of it must be up to date.
             detail = Detail.CONTROLS
         self._pacer.trained()
+        is_retry = owed is not None and not self.was_used
         try:
-            frame = self.screen.frame()
-            painted: dict[str, Markup] = {}
-            for name, picture in self.screen.draw(frame, detail).items():
-                painted |= self.painter.paint(name, picture, self.screen.looks[name])
-            regions = self._changed(self.screen.regions(frame, detail) | painted)
+            with self._limit.until(self._pacer.deadline, is_retry=is_retry):
+                regions, state = self._draw(detail)
         except Exception:
             logger.exception("Drawing failed")
-            frame, wait, self._sent = self.screen.session.frame(), None, {}
+            state, wait, self._sent, self._owed = _state(session.frame()), None, {}, None
             regions = {"notice": notice(f"This cannot be drawn, {_OUR_FAULT} Try Undo or Reset.")}
         self._keep(commands)
-        effects, self.screen.context.effects = self.screen.context.effects, []
+        is_whole, effects = self._owed is None, []
+        if is_whole:
+            effects, self.screen.context.effects = self.screen.context.effects, []
+        else:
+            detail, wait = Detail.AXES, 0.0
         self._pacer.drew(detail, goes_on=wait == 0)
         reply = {
             "regions": regions,
-            "state": _state(frame) if detail >= Detail.CAPTIONS or wait is None else None,
+            "state": state,
             "refusals": refusals,
             "effects": effects,
             "dialog": self.screen.context.dialog,
             "wait": wait,
-            "moving": self.screen.session.is_moving,
+            "whole": is_whole,
+            "moving": session.is_moving,
             "quick": self._pacer.may_ask_ahead,
         }
         return json.dumps(reply)
+
+    def _draw(self, detail: Detail) -> tuple[dict[str, str], dict[str, Any] | None]:
+        """The regions that have changed, and the state if it is due."""
+        screen, self._owed = self.screen, detail
+        with suppress(Unfinished):
+            frame = screen.frame()
+            pictures, regions = screen.draw(frame, detail), screen.regions(frame, detail)
+            state = _state(frame) if detail >= Detail.CAPTIONS else None
+            self._owed = None
+            return self._painted(pictures, regions), state
+        with suppress(Unfinished):
+            frame = screen.frame()
+            return self._painted(screen.draw_ahead(frame), screen.regions(frame, Detail.AXES)), None
+        return {}, None
+
+    def _painted(self, pictures: dict[str, Picture], regions: dict[str, Markup]) -> dict[str, str]:
+        for name, picture in pictures.items():
+            regions |= self.painter.paint(name, picture, self.screen.looks[name])
+        return self._changed(regions)
 
     def _obey(self, command: dict[str, Any]) -> str | None:
         """Returns why the command was refused, if it was."""

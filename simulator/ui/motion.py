@@ -56,6 +56,9 @@ class Motion(Part):
         if self._glide and motion == self._count:
             self._glide = replace(self._glide, share=on) if on < 1 else None
 
+    def end(self) -> None:
+        self._glide, self._planes, self.is_all_that_changed = None, {}, False
+
     def hear(self, command: str) -> None:
         self._heard.add(command)
 

@@ -9,7 +9,8 @@ _TURN = 0.0162  # Seconds: with the usual overruns, a frame at 60 a second.
 _SLOW_TURN = 0.047  # Training keeps its share only while that leaves 20 frames a second.
 _QUICK_TURN = 0.022  # After longer turns, one more in hand could keep Pause waiting too long.
 _SHARE = 6  # Training's time, for each second of all else.
-_MOST_WORK, _MOST_WORK_ALONE = 0.04, 0.1  # In one turn, however slow its frame.
+_MOST_WORK, _MOST_WORK_ALONE = 0.04, 0.06  # In one turn, however slow its frame.
+_LONG_TURN = 0.05  # After this, a frame's long work waits for the next turn.
 # The plane is drawn for every frame. The other plots and the text come this many seconds apart,
 _INTERVALS = {Detail.CAPTIONS: 0.19, Detail.WORKING: 0.38, Detail.CONTROLS: 1.5}
 _MOST_STRETCH = 3  # or up to this many times as far, when frames too are further apart.
@@ -47,6 +48,11 @@ class Pacer:
         share = min(_SHARE * usual, _SLOW_TURN - usual) if self._alone else 0  # Others would wait.
         most = _MOST_WORK_ALONE if self._alone else _MOST_WORK
         return max(_TURN - usual, share, min(usual, most))
+
+    @property
+    def deadline(self) -> float:
+        """For long work in this turn's frame. A little is always done."""
+        return max(self._asked + _LONG_TURN, self._trained + _TURN / 2)
 
     def trained(self) -> None:
         self._trained = perf_counter()

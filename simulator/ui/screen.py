@@ -140,6 +140,12 @@ class Screen:
             return self._motion.pictures(frame, self._draw_all)
         return self._motion.pictures(frame, self._draw_foremost)
 
+    def draw_ahead(self, frame: Frame) -> dict[str, Picture]:
+        """What can be painted while the rest of a frame waits for long work."""
+        self._motion.end()
+        is_in_place = self._drawn_for == (self.chapter, frame.data.extent)
+        return self._draw_foremost(frame) if is_in_place else {}
+
     def _draw_foremost(self, frame: Frame) -> dict[str, Picture]:
         plot = enlarged if (enlarged := ENLARGED.of(frame)) in self.looks else "main"
         drawn = {plot: self._picture(plot, frame, self.looks[plot])}
@@ -147,10 +153,10 @@ class Screen:
         return drawn
 
     def _draw_all(self, frame: Frame) -> dict[str, Picture]:
-        self._drawn_for = self.chapter, frame.data.extent
         self.context.pictures = {
             plot: self._picture(plot, frame, look) for plot, look in self.looks.items()
         }
+        self._drawn_for = self.chapter, frame.data.extent
         return self.pictures
 
     def regions(self, frame: Frame, detail: Detail = Detail.CONTROLS) -> dict[str, Markup]:

@@ -70,7 +70,7 @@ def test_play_shows_the_progress_of_a_slow_step_until_it_is_paused(monkeypatch):
 def test_a_large_table_is_scored_only_a_few_times_between_frames():
     page = Page({"data": {"preset": "three-clouds", "size": 50_000}}, lazy=True)
     timeline = page.session.timeline
-    next(timeline.advancing(1000))
+    next(filter(None, timeline.advancing(1000)))
     assert 1 < len(timeline.samples) < 12
 
 

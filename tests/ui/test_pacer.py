@@ -59,8 +59,8 @@ def test_the_text_keeps_coming_when_frames_are_slow(monkeypatch):
     assert details[Detail.CONTROLS] >= 2
 
 
-def test_training_keeps_half_the_time_while_the_page_paints_a_large_table(monkeypatch):
-    share, *_ = play(monkeypatch, 0.002, painting=0.16)
+def test_training_keeps_half_the_time_while_the_page_paints_slowly(monkeypatch):
+    share, *_ = play(monkeypatch, 0.002, painting=0.11)
     assert share == pytest.approx(0.5, abs=0.02)
 
 

@@ -15,6 +15,7 @@ export function draw(reply, settled) {
   for (const [id, html] of Object.entries(reply.regions)) {
     morph(document.getElementById(id), html, settled);
   }
+  if (!reply.whole) return;
   if (settled && (unsettled || reply.refusals.length)) settle(document.body);
   unsettled = !settled;
   shown = reply.state ?? shown;

@@ -4,16 +4,19 @@
 // Frames of Play wait their turn to be painted, which evens them out. Python stops once it is this
 // many ahead, so a hidden tab, which paints nothing, rests.
 const MOST_AHEAD = 4;
-const LONG_WAIT_MS = 400;
+const LONG_WAIT_MS = 200;
 const held = [];
 // A long Step is not on screen until it ends, so its promise, and any after it, wait here.
 const unresolved = [];
+// The commands, each with its refusal, whose frame is not yet whole.
+const undrawn = [];
 
 let queue = [];
 let exchange = null;
 let draw = null;
 let inFlight = []; // The commands of each turn that Python has yet to answer, oldest first.
 let timer = 0;
+let late = 0;
 let unpainted = false;
 let wantsMore = false;
 // While turns are quick, a second waits behind the first, so that Python never waits for the page.
@@ -50,6 +53,7 @@ export function unanswered() {
 export function halt() {
   [exchange, wantsMore, inFlight] = [null, false, []];
   held.length = 0;
+  showWaiting(false);
 }
 
 function mayAsk() {
@@ -69,7 +73,7 @@ async function takeTurn() {
   inFlight.push(taken);
   const answer = via(JSON.stringify(taken.map(({ command }) => command)));
   takeTurn();
-  if (taken.length) showLongWait(answer);
+  if (taken.length) showWaiting(true);
   try {
     const given = await answer;
     // Python skips a frame that a command is waiting behind, and that one's answer comes next.
@@ -78,6 +82,7 @@ async function takeTurn() {
   } catch (error) {
     for (const { resolve } of taken) resolve(error.message);
     if (via !== exchange) return;
+    showWaiting(false);
     console.error(error);
   }
   inFlight.shift();
@@ -91,15 +96,16 @@ async function takeTurn() {
   else if (!unpainted) show(held.shift());
 }
 
-// For work that Python cannot divide into a job, such as scoring a very large table.
-function showLongWait(answer) {
-  const bar = document.getElementById("waiting");
-  const late = setTimeout(() => (bar.hidden = false), LONG_WAIT_MS);
-  const hide = () => {
-    clearTimeout(late);
-    bar.hidden = true;
+// For a frame that is slow to come, as when a very large table must be scored.
+function showWaiting(isWaiting) {
+  if (isWaiting === Boolean(late)) return;
+  const mark = () => {
+    document.getElementById("waiting").hidden = !isWaiting;
+    document.getElementById("totals").ariaBusy = isWaiting;
   };
-  answer.then(hide, hide);
+  clearTimeout(late);
+  late = isWaiting ? setTimeout(mark, LONG_WAIT_MS) : 0;
+  if (!isWaiting) mark();
 }
 
 function askForMore() {
@@ -109,10 +115,14 @@ function askForMore() {
 
 function show({ reply, patchPlots, taken }) {
   patchPlots();
-  reply.commands = taken.map(({ command }) => command);
+  undrawn.push(...taken.map((each, index) => ({ ...each, refusal: reply.refusals[index] })));
+  const answered = reply.whole ? undrawn.splice(0) : [];
+  reply.commands = answered.map(({ command }) => command);
+  reply.refusals = answered.map(({ refusal }) => refusal);
+  showWaiting(undrawn.length > 0 || hasCommandsInFlight());
   draw(reply, unanswered().every((command) => ["look", "keep"].includes(command.do)));
-  unresolved.push(...taken.map(({ resolve }, index) => () => resolve(reply.refusals[index])));
-  if (!reply.moving) for (const resolve of unresolved.splice(0)) resolve();
+  unresolved.push(...answered.map(({ resolve, refusal }) => () => resolve(refusal)));
+  if (reply.whole && !reply.moving) for (const resolve of unresolved.splice(0)) resolve();
   if (unpainted) return;
   unpainted = true;
   requestAnimationFrame(() => setTimeout(showNext));

@@ -14,6 +14,8 @@ from simulator.core.learning.optimisers import OPTIMISERS
 from simulator.core.learning.timeline import Timeline
 from simulator.core.learning.trace import Trace
 from simulator.core.model.state import State
+from simulator.core.time_limit import outcome
+from simulator.core.work import Work
 
 _MOST_WORK = 1_000_000  # Points × weights², beyond which curvature is not worked out for show.
 _LEVEL, _PLATEAU, _FLAT = 1e-6, 1e-4, 1e-10
@@ -44,7 +46,10 @@ class NextStep:
     @cached_property
     def gradient(self) -> Vector:
         with np.errstate(all="ignore"):
-            return self.landscape.gradient(self.state.weights)
+            return outcome(self._finding_gradient)
+
+    def _finding_gradient(self) -> Work[Vector]:
+        return self.landscape.finding_gradient(self.state.weights)
 
     @cached_property
     def hessian(self) -> Matrix:

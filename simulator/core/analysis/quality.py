@@ -24,7 +24,7 @@ def _explained(state: State, *, test: bool) -> float | None:
     spread = np.ptp(rows.targets, axis=0).max()
     if not spread:
         return None
-    outputs = state.problem.respond(state.weights, rows.inputs).outputs.T
+    outputs = state.outputs(rows)
     with np.errstate(over="ignore"):  # In units of the spread, since tiny numbers square to zero.
         errors = (rows.targets - outputs) / spread
         missed = float((errors * errors).sum()) / len(rows)

@@ -172,6 +172,5 @@ def _since_last_edit(timeline: Timeline) -> list[State]:
 
 
 def _is_on_target(state: State) -> bool:
-    problem, train = state.problem, state.problem.train
-    outputs = problem.respond(state.weights, train.inputs).outputs
-    return bool(abs(train.targets - outputs.T).max() < _ON_TARGET)
+    train = state.problem.train
+    return bool(abs(train.targets - state.outputs(train)).max() < _ON_TARGET)

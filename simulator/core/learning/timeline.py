@@ -8,6 +8,7 @@ import math
 from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Mapping
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 
@@ -118,7 +119,8 @@ class Timeline:
             return None
 
     def preparing(self) -> Work[None]:
-        """Works out the next step if it is a long one, so that taking it is quick."""
+        """Does the long work of the next step, so that taking it is quick."""
+        yield from within(self._scoring_last_sample(), 0, 0)
         state = self.state
         if not has_long_steps(state.problem) or self.next_cut() or not self.can_step:
             return
@@ -141,7 +143,7 @@ class Timeline:
     def edit(self, state: State) -> None:
         """Replace the present moment."""
         tick = self.tick
-        state = replace(state, progress=replace(state.progress, tick=tick))
+        state = state.at(replace(state.progress, tick=tick))
         was_sampled = any(_tick(sample) == tick for sample in self.samples)
         for kept in (self.edits, self.samples, self._stops):
             del kept[bisect_left(kept, tick, key=_tick) :]
@@ -160,7 +162,7 @@ class Timeline:
         self.edit(self.state)
         progress = replace(state.progress, tick=self.tick + 1, cuts=self.state.progress.cuts + 1)
         self._trace = None
-        self._record(replace(state, progress=progress))
+        self._record(state.at(progress))
         self.samples.append(self.state)
 
     def note(self, note: object) -> None:
@@ -316,14 +318,21 @@ class Timeline:
             return _tick(last) + steps_to_epoch(last, epochs)
         return _tick(last) + spacing
 
+    def _scoring_last_sample(self) -> Work[None]:
+        with suppress(CodeError):  # It may be from before the student's code was put aside.
+            yield from self.samples[-1].scoring()
+
     def _sample(self) -> None:
         state = self.state
-        _ = state.train, state.test  # Scored now, within the time that Play allows itself.
+        # Within the time that Play allows itself. The newest is left for `preparing` to divide.
+        finish(self._scoring_last_sample())
         self.samples.append(state)
         spacing, count = self._spacing()
         if len(self.samples) > 1.25 * count:
             # The best test loss stays, or the epoch at which overfitting began would wander.
-            best = min(self.samples, key=lambda each: each.test.loss if each.test else math.inf)
+            best = min(
+                self.samples[:-1], key=lambda each: each.test.loss if each.test else math.inf
+            )
             thinned = self.samples[:1]
             for sample in self.samples[1:]:
                 # A single neuron's path is drawn, and most of it is covered in the first steps.

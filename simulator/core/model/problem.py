@@ -19,6 +19,7 @@ from simulator.core.model.examples import Examples
 from simulator.core.model.network import Network
 from simulator.core.model.objectives import Objective, objective_of, sweep_for
 from simulator.core.model.settings import Model, Training
+from simulator.core.work import Work
 
 __all__ = ["Examples", "Problem"]
 _SIGNALS_AT_ONCE = 80_000  # Neurons' outputs, which stay in the processor's cache.
@@ -135,12 +136,26 @@ class Problem:
 
     def sweeps(self, weights: Array, examples: int) -> Iterator[tuple[slice, Evaluation]]:
         """For a sum over many examples: a few at a time, which is quicker and bounds memory."""
-        at_once = min(_SIGNALS_AT_ONCE // sum(self.network.sizes[1:]), max(examples, 1))
+        at_once = min(self._rows_at_once, max(examples, 1))
         sweep = self.sweep(weights, at_once)
         for first in range(0, examples, at_once):
             left = examples - first
             rows = slice(first, first + at_once)
             yield rows, self.sweep(weights, left) if left < at_once else sweep
+
+    @property
+    def _rows_at_once(self) -> int:
+        return _SIGNALS_AT_ONCE // sum(self.network.sizes[1:])
+
+    def responding(self, weights: Vector, inputs: Matrix) -> Work[Matrix]:
+        """A row of outputs for each row of `design`, a few at a time."""
+        outputs = np.empty((len(inputs), self.network.sizes[-1]))
+        for first in range(0, len(inputs), self._rows_at_once):
+            if first:
+                yield first / len(inputs)
+            rows = slice(first, first + self._rows_at_once)
+            outputs[rows] = self.respond(weights, inputs[rows]).outputs.T
+        return outputs
 
     def respond(self, weights: Vector, inputs: Matrix) -> Sweep:
         """A forward pass over rows of `design`, with every layer's values kept."""

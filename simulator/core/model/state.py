@@ -10,9 +10,12 @@ from simulator.core.arrays import Array, Indices, Mask, Matrix, Vector
 from simulator.core.errors import InputError
 from simulator.core.learning.optimisers import Memory
 from simulator.core.model.problem import Examples, Problem
+from simulator.core.time_limit import outcome
+from simulator.core.work import Work, finish, within
 
 LARGEST_WEIGHT = 1e12  # A weight vector longer than this has diverged.
 STATUSES = ("running", "stopped", "converged", "diverged")
+_SETS = ("train", "test")
 
 
 @dataclass
@@ -110,25 +113,45 @@ class State:
 
     @cached_property
     def train(self) -> Score | None:
-        return score(self.problem, self.weights, self.problem.train)
+        return outcome(self._scoring, self.problem.train)
 
     @cached_property
     def test(self) -> Score | None:
-        return score(self.problem, self.weights, self.problem.test)
+        return outcome(self._scoring, self.problem.test)
+
+    def scoring(self) -> Work[None]:
+        """Works out `train` and `test`, so that reading them is quick."""
+        for index, name in enumerate(_SETS):
+            if name not in vars(self):
+                work = self._scoring(getattr(self.problem, name))
+                vars(self)[name] = yield from within(work, index / 2, (index + 1) / 2)
+
+    def _scoring(self, examples: Examples) -> Work[Score | None]:
+        return scoring(self.problem, self.weights, examples)
 
     @property
     def known_scores(self) -> dict[str, Score | None]:
         """Those of `train` and `test` that have been worked out."""
-        return {name: vars(self)[name] for name in ("train", "test") if name in vars(self)}
+        return {name: vars(self)[name] for name in _SETS if name in vars(self)}
 
     def scored(self, scores: dict[str, Score | None]) -> "State":
         """With `known_scores` as they were found, perhaps on another machine."""
         vars(self).update(scores)
         return self
 
+    def at(self, progress: Progress) -> "State":
+        """The same network at another place on the timeline."""
+        return replace(self, progress=progress).scored(self.known_scores)
+
+    def outputs(self, examples: Examples) -> Matrix:
+        """A row for each example, in the network's own units."""
+        return outcome(self._responding, examples)
+
+    def _responding(self, examples: Examples) -> Work[Matrix]:
+        return self.problem.responding(self.weights, examples.inputs)
+
     def guesses(self, examples: Examples) -> Indices:
-        outputs = self.problem.respond(self.weights, examples.inputs).outputs
-        return self.problem.data.classify(outputs.T, self.problem.training.tie)
+        return self.problem.data.classify(self.outputs(examples), self.problem.training.tie)
 
     def edited(
         self,
@@ -165,18 +188,24 @@ class State:
 
 
 def score(problem: Problem, weights: Vector, examples: Examples) -> Score | None:
+    return finish(scoring(problem, weights, examples))
+
+
+def scoring(problem: Problem, weights: Vector, examples: Examples) -> Work[Score | None]:
     if not len(examples) or examples.paged:
         return None
-    loss, mistakes = loss_and_mistakes(problem, weights, examples)
+    loss, mistakes = yield from loss_and_mistakes(problem, weights, examples)
     return Score(len(examples), float(loss), None if mistakes is None else int(mistakes))
 
 
 def loss_and_mistakes(
     problem: Problem, weights: Array, examples: Examples
-) -> tuple[Array, Array | None]:
+) -> Work[tuple[Array, Array | None]]:
     """Of one run, or of each row of `weights`."""
     data, losses, wrong = problem.data, [], []
     for rows, sweep in problem.sweeps(weights, len(examples)):
+        if rows.start:
+            yield rows.start / len(examples)
         inputs, targets = examples.inputs[..., rows, :], examples.targets[..., rows, :]
         with np.errstate(all="ignore"):
             losses.append(sweep.losses(inputs.mT, targets.mT) / len(examples))

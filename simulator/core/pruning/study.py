@@ -95,5 +95,5 @@ def point_errors(state: State) -> Vector:
     problem, test = state.problem, state.problem.test
     if problem.data.classes:
         return np.asarray(state.guesses(test) != test.labels, dtype=float)
-    errors = test.targets.T - problem.respond(state.weights, test.inputs).outputs
-    return np.asarray(0.5 * (np.clip(np.nan_to_num(errors), -1e50, 1e50) ** 2).sum(axis=0))
+    errors = test.targets - state.outputs(test)
+    return np.asarray(0.5 * (np.clip(np.nan_to_num(errors), -1e50, 1e50) ** 2).sum(axis=1))

@@ -70,7 +70,7 @@ class Together(Many):
         weights = self.weights[runs]
         if self.starts.share_points:
             weights = for_runs(weights, _LIKE_A_BATCH)
-        loss, mistakes = loss_and_mistakes(problem, weights, examples)
+        loss, mistakes = finish(loss_and_mistakes(problem, weights, examples))
         wrong = np.full(len(runs), np.nan) if mistakes is None else mistakes
         return np.array([loss, 1 - wrong / len(examples)])
 

@@ -9,7 +9,7 @@ from simulator.core.pruning.retraining import retrain
 from simulator.core.pruning.settings import Pruning
 from simulator.core.pruning.shrinking import Cut, Listener, left_by_share, operate, shrink
 from simulator.core.pruning.surgery import LAST_PATH
-from simulator.core.work import Work
+from simulator.core.work import Work, within
 from simulator.session.pruning.cuts import (
     CutNote,
     CutReport,
@@ -57,7 +57,7 @@ class Pruner:
     def _cut_one(self, item: int | None, settings: Pruning) -> Work[None]:
         ranking, lowest = yield from self._lowest(settings)
         made = yield from operate(ranking, lowest if item is None else item, settings)
-        self._commit(made, "cut")
+        yield from self._commit(made, "cut")
 
     def _cut_share(self, settings: Pruning) -> Work[None]:
         ranking, _ = yield from self._lowest(settings)
@@ -84,6 +84,7 @@ class Pruner:
             raise InputError(start.problem.obstacle)
         report = last_report(self._session.timeline)
         end = yield from retrain(start, settings.epochs)
+        yield from within(end.scoring(), 1, 1)
         self._session.cut(end, "retraining")
         report, press = report.retrained(end) if report else None, Press(start, end, settings)
         self._session.timeline.note(CutNote(self._session.state, report, press))
@@ -107,12 +108,14 @@ class Pruner:
             nonlocal due, undo
             while perf_counter() < due:
                 yield 1.0
-            self._commit(made, undo)
+            yield from self._commit(made, undo)
             due, undo = perf_counter() + pace, ""
 
         return heard
 
-    def _commit(self, made: Cut, undo: str) -> None:
+    def _commit(self, made: Cut, undo: str) -> Work[None]:
+        for state in (made.before, made.bare, made.repaired, made.after):
+            yield from within(state.scoring(), 1, 1)
         self._session.cut(made.after, undo)
         self.newest = CutReport.of(made)
         self._session.timeline.note(CutNote(self._session.state, self.newest))

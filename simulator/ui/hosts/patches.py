@@ -23,7 +23,8 @@ def patch(changes: Changes) -> list[bytes]:
 
     def written(values: Any) -> object:
         if not isinstance(values, np.ndarray):
-            return values if isinstance(values, str) else list(map(written, values))
+            are_arrays = values and isinstance(values[0], np.ndarray)
+            return list(map(written, values)) if are_arrays else values
         arrays.append(values.tobytes())
         return {
             "type": "ndarray",

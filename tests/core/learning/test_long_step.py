@@ -52,6 +52,7 @@ def test_blocks_give_the_working_of_one_whole_sweep(case, monkeypatch):
 
 def test_stopping_loses_nothing_and_the_step_is_not_worked_out_twice(monkeypatch):
     state = start(*CASES["descent"])
+    finish(state.scoring())
     pauses, timeline = len(list(Timeline(state).preparing())), Timeline(state)
     next(timeline.preparing())
     assert len(list(timeline.preparing())) == pauses - 1

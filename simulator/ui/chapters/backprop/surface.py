@@ -1,5 +1,6 @@
 """A slice of the network's error surface, over any two of its weights."""
 
+from bisect import bisect_left
 from functools import lru_cache
 
 import numpy as np
@@ -14,7 +15,7 @@ from simulator.ui.choice import ViewChoice
 from simulator.ui.drawing.picture import Look, Picture
 from simulator.ui.html import command, join, tag
 from simulator.ui.views.message import message
-from simulator.ui.views.names import weight_name
+from simulator.ui.views.names import neuron_name, weight_name
 from simulator.ui.views.surface.contours import TITLE, error_surface
 from simulator.ui.views.surface.relief import error_relief
 from simulator.ui.views.surface.routes import start_of
@@ -22,6 +23,7 @@ from simulator.ui.views.surface.viewpoint import SQUARE, Viewpoint, zoom_buttons
 from simulator.ui.views.surface.window import SliceWindow, framed, zoomed
 
 _INDEX = {"bounds": (-1, 10**6), "whole": True}
+_MOST_LISTED = 600  # Weights in one menu.
 
 
 class NetworkSurface(Viewpoint):
@@ -81,9 +83,29 @@ def _why_not(state: State) -> str | None:
 
 @lru_cache(maxsize=1)
 def _menus(problem: Problem, usable: tuple[int, ...], axes: Axes) -> Markup:
-    names = {index: weight_name(problem, index) for index in usable}
     across, up = (
-        controls.dropdown(f"Surface {name}", names, chosen, command("slice", name=name))
+        controls.dropdown(
+            f"Surface {name}",
+            _options(problem, usable, chosen),
+            chosen,
+            command("slice", name=name),
+        )
         for name, chosen in zip(("across", "up"), axes, strict=True)
     )
     return join(tag("label", "Over", across), tag("label", "and", up))
+
+
+def _options(problem: Problem, usable: tuple[int, ...], chosen: int) -> dict[int, str]:
+    """Of a large network, only the chosen neuron's weights, and one entry for each other neuron."""
+    if len(usable) <= _MOST_LISTED:
+        return {index: weight_name(problem, index) for index in usable}
+    options: dict[int, str] = {}
+    first = 0
+    for layer, (neurons, sources) in enumerate(problem.network.shapes, 1):
+        for neuron in range(neurons):
+            own = usable[bisect_left(usable, first) : bisect_left(usable, first := first + sources)]
+            if chosen in own:
+                options |= {index: weight_name(problem, index) for index in own}
+            elif own:
+                options[own[0]] = f"into {neuron_name(problem, layer, neuron)}…"
+    return options

@@ -217,7 +217,11 @@ class TableImport(Feature):
 
     def _read(self, draft: Draft, options: ReadOptions) -> None:
         def work() -> Work[None]:
-            self._draft = yield from draft.read(options)
+            read = yield from draft.read(options)
+            yield 1.0
+            _ = read.outcome  # Here, and not in the frame that shows it.
+            yield 1.0
+            self._draft = read
 
         self._reading = Job("Reading the table", work()), draft.name
         self.session.begin(self._reading[0])
