@@ -16,7 +16,7 @@ PAINTED = """(count) => {
     for (let k = 0; k < x.length; k++) {
         const at = Math.floor((1 - y[k]) * height) * width + Math.floor(x[k] * width);
         if (!data[4 * at + 3]) return false;
-        for (let row = -8; row <= 8; row++) near.fill(1, at + row * width - 8, at + row * width + 9);
+        for (let up = -8; up <= 8; up++) near.fill(1, at + up * width - 8, at + up * width + 9);
     }
     return x.length === count && near.every((isNear, at) => isNear || !data[4 * at + 3]);
 }"""
