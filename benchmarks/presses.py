@@ -90,6 +90,8 @@ def uses(size: int) -> Iterator[Use]:
         opened = [do("tab", value=tab), step]
         yield Use(f"{tab}, six layers of 32", "backprop", opened, large[:1])
     yield Use("Prune six layers of 32", "backprop", [do("prune_backprop")], large)
+    pruned = [*large, do("prune_backprop")]
+    yield Use("Auto-prune six layers of 32", "backprop", [do("auto_prune")], pruned)
     yield Use("Prune", "pruning", [do("prune_one")])
     yield Use("Paste a table", "backprop", [do("read_text", values={"text": table(size)})])
     pasted = [do("read_text", values={"text": table(size)})]

@@ -125,7 +125,7 @@ class Session:
     # The transport
 
     def step(self) -> None:
-        self._move(self.run.step(self.view.unit))
+        self._move(self.run.step(self.view.unit), notices.STEP_CUT_SHORT)
 
     def advance(self, steps: int, since: State) -> None:
         """Train for a job, from the run's end or a later state that the job has worked out."""
@@ -153,7 +153,7 @@ class Session:
         done = self.transport.slow_step_done if self.playing and not self.job else None
         return self.job if done is None else Job(_MOVING, iter(()), done)
 
-    def _move(self, move: Work[None]) -> None:
+    def _move(self, move: Work[None], if_stopped: str = "") -> None:
         """Along the run. A press that comes during a long one waits its turn."""
 
         def marked() -> Work[None]:
@@ -167,7 +167,7 @@ class Session:
         if self.job and self.is_moving:
             self.job.work = chain(self.job.work, marked())
         else:
-            self.begin(Job(_MOVING, marked()))
+            self.begin(Job(_MOVING, marked(), if_stopped=if_stopped))
 
     def play(self) -> None:
         self._drop_job()

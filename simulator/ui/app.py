@@ -77,10 +77,11 @@ class App:
         refusals = [self._obey(command) for command in commands]
         session, owed = self.screen.session, self._owed
         detail = Detail.CONTROLS if commands else self._pacer.detail(session)
-        if owed is None:
+        if owed is None and not self._pacer.is_late:
             wait = self._work(self._pacer.budget() / (4 if commands else 1))
-        else:  # Training waits, or the frame would never catch up with it.
-            detail, wait = max(detail, owed), 0.0 if session.playing or session.job else None
+        else:  # Training waits. A frame that is owed would never catch up with it.
+            wait = 0.0 if session.playing or session.job else None
+            detail = max(detail, owed or detail)
         if wait is None:  # This frame will stay on screen, so all of it must be up to date.
             detail = Detail.CONTROLS
         self._pacer.trained()

@@ -50,6 +50,11 @@ class Pacer:
         return max(_TURN - usual, share, min(usual, most))
 
     @property
+    def is_late(self) -> bool:
+        """Whether this turn's commands have left no time for training."""
+        return perf_counter() > self._asked + _LONG_TURN
+
+    @property
     def deadline(self) -> float:
         """For long work in this turn's frame. A little is always done."""
         return max(self._asked + _LONG_TURN, self._trained + _TURN / 2)

@@ -5,6 +5,7 @@ import pytest
 
 import simulator
 from simulator.core.data.presets import Recipe
+from simulator.core.learning.sweep import Sweep
 from simulator.session import session as sessions
 from simulator.session import transport
 from simulator.ui.views.plane import field_of
@@ -39,6 +40,28 @@ def test_a_large_network_is_drawn_coarsely_only_until_a_long_step_ends():
     page = Page(BY_EPOCH | {"model": {"hidden": [32, 32]}}, lazy=True).do("step", wait=False)
     assert field_of(page.frame()).cells == 40
     assert field_of(page.step(0).frame()).cells == 100
+
+
+def test_a_setting_that_cuts_a_long_step_short_says_so():
+    page = Page(BY_EPOCH, lazy=True).do("step", wait=False)
+    page.set("training.rate", 0.02)
+    assert page.state.epoch < 1
+    assert "had not finished" in page.text("notice")
+
+
+@pytest.mark.parametrize("press", ["prune_one", "retrain", "auto_prune"])
+def test_pruning_scores_a_large_table_a_little_at_a_time(monkeypatch, press):
+    large = {"data": MOONS | {"size": 9000}, "model": {"hidden": [32, 32]}}
+    settings = {"pruning": {"epochs": 1, "keep": 63}, "training": {"batch": 50}}
+    page = Page(large | settings | {"view": {"chapter": "pruning"}}, lazy=True)
+    page.do(press, wait=False)
+    rows, losses = [], Sweep.losses
+    monkeypatch.setattr(Sweep, "losses", lambda *it: rows.append(it[1].shape[-1]) or losses(*it))
+    scored = []
+    while page.session.work(0) is not None:
+        scored.append(sum(rows))
+        rows.clear()
+    assert sum(scored) >= 9000 > max(scored)
 
 
 def test_a_long_back_that_is_stopped_moves_nothing():

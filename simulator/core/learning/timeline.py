@@ -22,7 +22,8 @@ from simulator.core.work import Work, finish, within
 MOST_EDITS = 5000
 _EDIT_NUMBERS = 10_000_000  # Fewer edits are kept where each holds a large table or network.
 _RECENT = 48
-_TICKS_AT_ONCE, _WORK_AT_ONCE = 300, 4_000_000  # Long work pauses this often, for a frame.
+_TICKS_AT_ONCE, _WORK_AT_ONCE = 300, 1_000_000  # Long work pauses this often, for a frame.
+_ROW_WORK = 20  # What a row costs beside its multiplications, which in a small network is most.
 _FRAMES_A_STOP, _MOST_STOPS = 8, 2048
 _STOP_NUMBERS = 3_000_000  # Fewer stops are kept of a large network.
 
@@ -293,8 +294,9 @@ class Timeline:
 
     def _ticks_at_once(self) -> int:
         """As many as can be trained, and their samples scored, between two frames."""
-        samples = max(_WORK_AT_ONCE // self._scoring_work(), 1)
-        steps = max(_WORK_AT_ONCE // self.state.problem.step_work, 1)
+        problem = self.state.problem
+        work = _WORK_AT_ONCE * problem.network.size // (problem.network.size + _ROW_WORK)
+        samples, steps = max(work // self._scoring_work(), 1), max(work // problem.step_work, 1)
         return min(steps, samples * self._spacing()[0], _TICKS_AT_ONCE)
 
     def _scoring_work(self) -> int:

@@ -119,12 +119,13 @@ class State:
     def test(self) -> Score | None:
         return outcome(self._scoring, self.problem.test)
 
-    def scoring(self) -> Work[None]:
+    def scoring(self, sets: tuple[str, ...] = _SETS) -> Work[None]:
         """Works out `train` and `test`, so that reading them is quick."""
-        for index, name in enumerate(_SETS):
+        share = 1 / len(sets)
+        for index, name in enumerate(sets):
             if name not in vars(self):
                 work = self._scoring(getattr(self.problem, name))
-                vars(self)[name] = yield from within(work, index / 2, (index + 1) / 2)
+                vars(self)[name] = yield from within(work, index * share, (index + 1) * share)
 
     def _scoring(self, examples: Examples) -> Work[Score | None]:
         return scoring(self.problem, self.weights, examples)

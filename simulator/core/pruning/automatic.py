@@ -50,19 +50,20 @@ class Rehearsal:
             targets=targets.clip(-LARGEST_VALUE, LARGEST_VALUE),
             held_out=np.zeros(len(inputs), dtype=bool),
         )
-        self._standard = self._marks(original)
+        self._originals = original, self._staged(original)
 
     def retrain(self, state: State, epochs: int) -> Work[State]:
         trained = yield from retrain(self._staged(state), epochs)
         return trained.edited(state.problem)
 
-    def fall(self, state: State) -> float:
+    def fall(self, state: State) -> Work[float]:
         """Points lost since the original: on the training rows, or with the nearby ones if more."""
-        pairs = zip(self._standard, self._marks(state), strict=True)
-        return round(100 * max(was - now for was, now in pairs), 9)
-
-    def _marks(self, state: State) -> list[float]:
-        return [quality(one) or 0.0 for one in (state, self._staged(state))]
+        falls = []
+        for was, now in zip(self._originals, (state, self._staged(state)), strict=True):
+            for each in (was, now):
+                yield from each.scoring(("train",))
+            falls.append((quality(was) or 0.0) - (quality(now) or 0.0))
+        return round(100 * max(falls), 9)
 
     def _staged(self, state: State) -> State:
         """On the larger set of points, in as many batches as before."""
@@ -106,7 +107,8 @@ def _best_try(ranking: Ranking, keep: int, rehearsal: Rehearsal) -> Work[tuple[f
             done = len(tries) / (_CANDIDATES * len(repairs) * _ROUNDS)
             state = yield from within(rehearsal.retrain(made.after, settings.epochs), done, done)
             made = replace(made, retrained=state)
-            tries.append((rehearsal.fall(state), made))
+            fall = yield from within(rehearsal.fall(state), done, done)
+            tries.append((fall, made))
             if tries[-1][0] <= settings.tolerance:
                 return tries[-1]
     return min(tries, key=lambda attempt: attempt[0])

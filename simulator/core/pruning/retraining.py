@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from simulator.core.learning.training import Trainer, steps_to_epoch
 from simulator.core.model.state import Progress, State
-from simulator.core.work import Work
+from simulator.core.work import Work, within
 
 _PRODUCTS = 300_000  # Weights times rows between two reports of progress.
 _MOST_STEPS = 100
@@ -23,9 +23,12 @@ def retrain(state: State, epochs: int) -> Work[State]:
     while trainer.can_step and progress.epochs < end:
         trainer.advance(min(stride, problem.steps_per_epoch - progress.cursor))
         progress = trainer.progress
-        if not progress.cursor and _loss(trainer.state) < _loss(best):
-            best = trainer.state
-        yield (progress.steps - state.progress.steps) / total
+        done = (progress.steps - state.progress.steps) / total
+        if not progress.cursor:
+            for each in (best, trainer.state):
+                yield from within(each.scoring(("train",)), done, done)
+            best = trainer.state if _loss(trainer.state) < _loss(best) else best
+        yield done
     return replace(trainer.state.edited(weights=best.weights), best=None)
 
 

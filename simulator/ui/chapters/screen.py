@@ -147,7 +147,7 @@ class ChapterScreen(Part):
         return {"main": self.main, "side": self.side, "curve": self.curve}[plot](frame, look)
 
     def main(self, frame: Frame, look: Look) -> Picture:
-        return self.kind.picture(frame, look)
+        return self.kinds[kind_of(frame)].picture(frame, look)
 
     def tabs(self, frame: Frame) -> dict[str, Draw]:
         """The views that share the middle card, by the name on their tab."""

@@ -29,7 +29,7 @@ _LIKE = {
     "signal": "tiny strong",
     "vector": "strong",
 }
-_TRANSLUCENT = re.compile(r'(?<= )(fill|stroke)="(#[0-9a-f]{6})([0-9a-f]{2})"(?=[^<>]*>)')
+_TRANSLUCENT = re.compile(r' (fill|stroke)="(#[0-9a-f]{6})([0-9a-f]{2})"(?=[^<>]*>)')
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -58,6 +58,7 @@ def drawing_figure(picture: Picture, look: Look, title: str) -> Work[str]:
         tag("g", legend, transform=f"translate(0 {height + below:g})"),
     ]
     body = tag("g", plot, transform=f"translate({left} {_TOP})")
+    yield 1.0
     return svg_file(title, body, left + width + _RIGHT, _TOP + height + below + rows)
 
 
@@ -80,7 +81,7 @@ def svg_file(title: str, body: Content, width: float, height: float) -> str:
 
 def _with_opacity(found: re.Match[str]) -> str:
     paint, colour, alpha = found.groups()
-    return f'{paint}="{colour}" {paint}-opacity="{int(alpha, 16) / 255:.3g}"'
+    return f' {paint}="{colour}" {paint}-opacity="{int(alpha, 16) / 255:.3g}"'
 
 
 def _axes(picture: Picture, look: Look, names: tuple[str, str]) -> Content:

@@ -34,13 +34,16 @@ from simulator.ui.views.spots import point_spot
 _SHADE = 0.26
 # A larger network is drawn on a coarser grid while it trains, as all are in a rush.
 QUICK_WEIGHTS = 600
+_MANY_WEIGHTS = 2000  # With more, the finest grid would hold up a frame even at rest.
 
 
 def field_of(frame: Frame) -> Field:
     """The response of the frame's network, worked out once for all the views that draw it."""
     training = frame.playing or frame.moving
-    coarse = frame.rushing or (training and frame.problem.network.size > QUICK_WEIGHTS)
-    return field_at(frame.state, 40 if coarse else 100, slice_of(frame))
+    weights = frame.problem.network.size
+    coarse = frame.rushing or (training and weights > QUICK_WEIGHTS)
+    finest = 64 if weights > _MANY_WEIGHTS else 100
+    return field_at(frame.state, 40 if coarse else finest, slice_of(frame))
 
 
 @lru_cache(maxsize=3)
