@@ -75,7 +75,8 @@ def notice(text: str) -> Markup:
 def job(work: Job | None) -> Markup:
     if not work:
         return EMPTY
-    bar = tag("progress", value=f"{work.done:.2f}", aria_label=work.label)
+    done = f"{work.done:.2f}" if work.done >= 0.01 else None  # An empty bar would look stuck.
+    bar = tag("progress", value=done, aria_label=work.label)
     return tag("div.toast", tag("p", work.label), bar, button("Stop", command("pause")))
 
 

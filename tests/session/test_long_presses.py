@@ -8,6 +8,9 @@ from simulator.core.data.presets import Recipe
 from simulator.core.learning.sweep import Sweep
 from simulator.session import session as sessions
 from simulator.session import transport
+from simulator.session.jobs import Job
+from simulator.ui import chrome
+from simulator.ui.drawing.picture import Dots
 from simulator.ui.views.plane import field_of
 from tests.page import Page
 
@@ -128,3 +131,26 @@ def test_undo_lets_go_of_large_tables():
         recipe = Recipe("moons", size=50_000, seed=seed)
         session.replace_points(recipe.make(), recipe, "new data")
     assert len(session.workspace.undos) == 20
+
+
+def test_a_job_that_has_hardly_begun_shows_a_moving_bar():
+    assert "value" not in chrome.job(Job("Cutting", iter(()), 0.004))
+    assert 'value="0.25"' in chrome.job(Job("Cutting", iter(()), 0.25))
+
+
+def test_no_point_is_ringed_while_a_long_step_runs_ahead_of_the_working():
+    def rings(page):
+        page.draw()
+        return [dots for dots in page.marks(Dots) if dots.top]
+
+    page = Page(BY_EPOCH, lazy=True).do("step", wait=False)
+    page.session.work(0)
+    assert page.frame().row is not None
+    assert not rings(page)
+    assert rings(page.do("pause"))
+
+
+def test_one_shared_spot_among_thousands_does_not_hold_the_sentence():
+    page = Page({"data": MOONS | {"size": 20_000}, "view": {"chapter": "backprop"}}, lazy=True)
+    assert page.session.data.clash is not None
+    assert "same spot" not in page.sentence()

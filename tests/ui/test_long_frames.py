@@ -79,5 +79,5 @@ def test_a_large_networks_menu_reaches_any_weight_in_two_choices():
         return {text: value for value, text in re.findall(r'value="(\d+)"[^>]*>([^<]+)', first)}
 
     assert len(menu()) == 3 + 96  # The first neuron's weights, and the other neurons.
-    page.do("slice", name="across", value=menu()["into k₂…"])
+    page.do("slice", name="across", value=menu()["List the weights into k₂"])
     assert int(menu()["h₅ → k₂"]) == 32 * 3 + 33 + 5

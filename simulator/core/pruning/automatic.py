@@ -104,8 +104,9 @@ def _best_try(ranking: Ranking, keep: int, rehearsal: Rehearsal) -> Work[tuple[f
     for item, repair in product(islice(ranking.cuttable(), _CANDIDATES), repairs):
         made = cut(ranking, item, repair, bite(ranking, item, keep))
         for _ in range(_ROUNDS):
-            done = len(tries) / (_CANDIDATES * len(repairs) * _ROUNDS)
-            state = yield from within(rehearsal.retrain(made.after, settings.epochs), done, done)
+            most = _CANDIDATES * len(repairs) * _ROUNDS
+            start, done = len(tries) / most, (len(tries) + 1) / most
+            state = yield from within(rehearsal.retrain(made.after, settings.epochs), start, done)
             made = replace(made, retrained=state)
             fall = yield from within(rehearsal.fall(state), done, done)
             tries.append((fall, made))

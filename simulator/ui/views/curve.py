@@ -85,7 +85,7 @@ def learning_curve(frame: Frame, look: Look, hover: float | None = None) -> Pict
         if len(test) > 2 and np.isfinite(test).any():
             best = int(np.nanargmin(test))
             picture.marks.append(Dots(x[best], test[best], CLEAR, 9, 0, colour, 1.8, top=True))
-            epoch = number(own.states[best].epoch, 0 if frame.problem.model.hidden else 1)
+            epoch = number(own.states[best].epoch, 1)
             if others:  # The legend has room for six keys, and the pins may take four.
                 own_keys[-1] = Key(f"{testing}, ○ best at epoch {epoch}", colour, "dashed")
             else:

@@ -89,7 +89,7 @@ def plane(frame: Frame, look: Look) -> Picture:
             dashes = "dashed" if field.is_straight else "line"
             picture.legend.append(Key("before", theme.muted, dashes))
     picture.marks.append(dots)
-    if frame.row is not None and not frame.rushing:
+    if frame.row is not None and not (frame.rushing or frame.moving):
         x, y = field.cut.flat.places[frame.row]
         size = point_size(data) + 12
         picture.marks.append(Dots(x, y, CLEAR, size, edge=ACCENT, edge_width=2.5, top=True))

@@ -34,6 +34,7 @@ from simulator.ui.views.working import as_trained
 _LIMIT = power_of_ten(round(math.log10(LARGEST_WEIGHT)))
 _CARRIES_ON = "The next step carries on from these weights."
 OUT_OF_RANGE = f"The best weights for these points are beyond {_LIMIT}. Turn on Scale inputs."
+_FEW_ENOUGH_TO_MEND = 1000  # Among more points, two on one spot are only noise.
 
 
 def sentence(frame: Frame) -> str:
@@ -68,9 +69,9 @@ def trouble(frame: Frame) -> str | None:
             f"Every {training_point(frame)} is in one class, {only}, so there is nothing to "
             "separate. Add another."
         )
-    if data.clash is not None and data.image_side:
+    if data.image_side and data.clash is not None:
         return f"{image_name(data, data.clash)} is there in two classes. Undo, or remove one."
-    if data.clash is not None:
+    if len(data) <= _FEW_ENOUGH_TO_MEND and data.clash is not None:
         return (
             f"Two classes share the same spot, {vector(data.inputs[data.clash], 2)}, so no "
             "boundary can get both right. Move or erase one."

@@ -107,5 +107,5 @@ def _options(problem: Problem, usable: tuple[int, ...], chosen: int) -> dict[int
             if chosen in own:
                 options |= {index: weight_name(problem, index) for index in own}
             elif own:
-                options[own[0]] = f"into {neuron_name(problem, layer, neuron)}…"
+                options[own[0]] = f"List the weights into {neuron_name(problem, layer, neuron)}"
     return options
