@@ -16,7 +16,8 @@ def clock() -> float:
     if sys.platform == "emscripten":
         import js
 
-        return float(js.process.cpuUsage().user) / 1e6
+        used = js.process.cpuUsage()  # Only the sum is exact.
+        return float(used.user + used.system) / 1e6
     return time.process_time()
 
 
