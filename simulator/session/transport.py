@@ -3,7 +3,7 @@
 from copy import copy
 from time import perf_counter
 
-from simulator.core.learning.long_step import has_long_steps
+from simulator.core.learning.long_step import short_steps_ahead
 from simulator.core.learning.timeline import Timeline
 from simulator.core.learning.trace import Trace
 from simulator.core.learning.training import steps_to_epoch
@@ -113,7 +113,7 @@ class Transport:
             before, began = timeline.tick, perf_counter()
             if not self._prepare_step(deadline):
                 return 0.0
-            most = 1 if has_long_steps(timeline.state.problem) else 8 * self._timed_ticks
+            most = short_steps_ahead(timeline.state, 8 * self._timed_ticks) or 1
             chunk = int(min(max(left / self._tick_time, 1), most))
             self._owed -= self._forward_within(unit if pace < float("inf") else "tick", chunk)
             gone, now = timeline.tick - before, perf_counter()

@@ -6,6 +6,8 @@ import pytest
 import simulator
 from simulator.core.data.presets import Recipe
 from simulator.core.learning.sweep import Sweep
+from simulator.core.learning.training import Trainer, trained
+from simulator.core.learning.update import Update
 from simulator.session import session as sessions
 from simulator.session import transport
 from simulator.session.jobs import Job
@@ -65,6 +67,36 @@ def test_pruning_scores_a_large_table_a_little_at_a_time(monkeypatch, press):
         scored.append(sum(rows))
         rows.clear()
     assert sum(scored) >= 9000 > max(scored)
+
+
+@pytest.mark.parametrize("press", ["step", "play"])
+def test_the_stop_rule_counts_a_large_table_s_mistakes_a_little_at_a_time(monkeypatch, press):
+    large = {"data": MOONS | {"size": 9000}, "model": {"hidden": [32, 32]}}
+    settings = {"training": {"batch": 50, "stop_wrong": 0.4}, "view": {"unit": "epoch"}}
+    page = Page(large | settings, lazy=True).set("view.speed", "max").do(press, wait=False)
+    expected = trained(page.session.timeline.origin, epochs=3)
+    rows, losses = [], Sweep.losses
+    monkeypatch.setattr(Sweep, "losses", lambda *it: rows.append(it[1].shape[-1]) or losses(*it))
+    scored = []
+    while page.state.progress.status == "running" and len(scored) < 1000:
+        page.session.work(1e-5)
+        scored.append(sum(rows))
+        rows.clear()
+    assert sum(scored) >= 9000 > max(scored)
+    assert (page.state.progress.status, page.state.epoch) == ("stopped", 1)
+    np.testing.assert_array_equal(page.state.weights, expected.weights)
+
+
+def test_a_step_late_in_a_long_epoch_prepares_only_its_own_batch(monkeypatch):
+    start = Page(BY_EPOCH, lazy=True).state
+    late, expected = trained(start, steps=1400), trained(start, steps=1700)
+    made, batch = [], Update.batch
+    monkeypatch.setattr(Update, "batch", lambda *it: made.append(it) or batch(*it))
+    trainer = Trainer(late)
+    trainer.step()
+    assert len(made) == 1
+    trainer.advance(299)
+    np.testing.assert_array_equal(trainer.state.weights, expected.weights)
 
 
 def test_a_long_back_that_is_stopped_moves_nothing():

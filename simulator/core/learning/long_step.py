@@ -1,17 +1,21 @@
-"""A step on a large batch, or one that searches or solves, taken a little at a time."""
+"""A step that passes over many points, or that searches or solves, taken a little at a time."""
 
 from collections.abc import Iterator
 
 from simulator.core.learning.passes import LONG, PausingPasses
 from simulator.core.learning.trace import Trace
-from simulator.core.learning.training import Trainer
-from simulator.core.model.problem import Problem
+from simulator.core.learning.training import Trainer, steps_to_epoch
 from simulator.core.model.state import State
 
 
-def has_long_steps(problem: Problem) -> bool:
-    size = problem.network.size
-    return problem.batch_size * size * problem.optimiser.effort(size) > LONG
+def short_steps_ahead(state: State, most: int) -> int:
+    """How many of the next `most` steps come before any long one."""
+    problem, size = state.problem, state.problem.network.size
+    if problem.batch_size * size * problem.optimiser.effort(size) > LONG:
+        return 0
+    if problem.training.stop_wrong is not None and len(problem.train) * size > LONG:
+        return min(most, steps_to_epoch(state, 1) - 1)  # An epoch's last counts the mistakes.
+    return most
 
 
 class LongStep:

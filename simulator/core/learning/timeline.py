@@ -13,7 +13,7 @@ from copy import copy
 from dataclasses import replace
 
 from simulator.core.code import CodeError
-from simulator.core.learning.long_step import LongStep, has_long_steps
+from simulator.core.learning.long_step import LongStep, short_steps_ahead
 from simulator.core.learning.trace import Trace
 from simulator.core.learning.training import Trainer, steps_to_epoch
 from simulator.core.model.state import Reading, State
@@ -48,6 +48,7 @@ class Timeline:
         self._frames = 0
         self._trainer = Trainer(state)
         self._long_step: LongStep | None = None
+        self._scoring: tuple[State, Work[None]] | None = None
 
     @classmethod
     def restored(
@@ -123,7 +124,7 @@ class Timeline:
         """Does the long work of the next step, so that taking it is quick."""
         yield from within(self._scoring_last_sample(), 0, 0)
         state = self.state
-        if not has_long_steps(state.problem) or self.next_cut() or not self.can_step:
+        if short_steps_ahead(state, 1) or self.next_cut() or not self.can_step:
             return
         if not self._long_step or self._long_step.before is not state:
             self._long_step = LongStep(state)
@@ -297,7 +298,8 @@ class Timeline:
         problem = self.state.problem
         work = _WORK_AT_ONCE * problem.network.size // (problem.network.size + _ROW_WORK)
         samples, steps = max(work // self._scoring_work(), 1), max(work // problem.step_work, 1)
-        return min(steps, samples * self._spacing()[0], _TICKS_AT_ONCE)
+        most = min(steps, samples * self._spacing()[0], _TICKS_AT_ONCE)
+        return short_steps_ahead(self.state, most) or 1
 
     def _scoring_work(self) -> int:
         problem = self.state.problem
@@ -321,8 +323,12 @@ class Timeline:
         return _tick(last) + spacing
 
     def _scoring_last_sample(self) -> Work[None]:
+        """Goes on from where it was left, since Play asks afresh in each turn."""
+        sample = self.samples[-1]
+        if not self._scoring or self._scoring[0] is not sample:
+            self._scoring = sample, sample.scoring()
         with suppress(CodeError):  # It may be from before the student's code was put aside.
-            yield from self.samples[-1].scoring()
+            yield from within(self._scoring[1], 0, 1)
 
     def _sample(self) -> None:
         state = self.state

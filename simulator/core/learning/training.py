@@ -9,7 +9,7 @@ from simulator.core.arrays import Indices
 from simulator.core.learning.passes import Passes
 from simulator.core.learning.trace import Trace
 from simulator.core.learning.update import Batch, PerceptronUpdate, update_for
-from simulator.core.model.state import State, score
+from simulator.core.model.state import State, scoring
 from simulator.core.streams import Stream
 
 _ROWS_AT_ONCE = 4000  # The orders of several short epochs are drawn together, which is quicker.
@@ -99,6 +99,7 @@ class Trainer:
         self._page_start = 0  # A long signal passes through them, a page at a time.
         self._errors = np.empty_like(self._targets)
         self._batches: list[Batch] = []
+        self._first_batch = 0  # The place in the page of the first of them.
         self._order = np.arange(len(self._inputs))
         self._orders: dict[int, Indices] = {}  # By epoch.
         self._shuffled_for: int | None = None
@@ -128,16 +129,24 @@ class Trainer:
             self._shuffle()
         start, end = self._turn_page()
         first, last = progress.cursor - start, min(progress.cursor + most, end) - start
-        while len(self._batches) < last:
-            rows = slice(len(self._batches) * size, (len(self._batches) + 1) * size)
-            self._batches.append(
-                self._update.batch(self._inputs[rows], self._targets[rows], self._errors[rows])
-            )
-        self._present(self._batches[first:last])
+        self._present(self._batches_between(first, last))
         errors = self._errors[first * size : last * size].ravel()
         progress.cycle_error += 0.5 * float(errors.dot(errors))
         progress.cursor, self._lone_row = start + last, None
         self._last_start = (last - 1) * size
+
+    def _batches_between(self, first: int, last: int) -> list[Batch]:
+        """Only these are made, so a step late in a long epoch costs no more than an early one."""
+        batches, size = self._batches, self.problem.batch_size
+        if not 0 <= first - self._first_batch <= len(batches):
+            batches.clear()
+            self._first_batch = first
+        for place in range(self._first_batch + len(batches), last):
+            rows = slice(place * size, (place + 1) * size)
+            batches.append(
+                self._update.batch(self._inputs[rows], self._targets[rows], self._errors[rows])
+            )
+        return batches[first - self._first_batch : last - self._first_batch]
 
     def _turn_page(self) -> tuple[int, int]:
         """The steps of the epoch at which the page that holds the next one begins and ends."""
@@ -217,7 +226,7 @@ class Trainer:
             return True
         if training.stop_wrong is None:
             return False
-        result = score(problem, self._update.weights, problem.train)
+        result = self._passes.result(scoring(problem, self._update.weights, problem.train))
         return bool(result and training.few_enough_wrong(result.mistakes, result.rows))
 
     def _finish(self, status: str) -> None:

@@ -165,5 +165,7 @@ def test_trials_that_end_at_zero_are_counted_and_not_raised_onto_the_log_scale()
     trials = SimpleNamespace(plan=SimpleNamespace(key="training.rate"), values=[0.1, 1.0])
     picture = _dots(trials, [np.array([0, 0, 1e-4]), np.array([1.0])], "loss")
     assert picture.log_y
+    assert picture.legend[-1].text == "log scale"
+    assert "log scale" not in str(_dots(trials, [np.array([0.5]), np.array([1.0])], "loss").legend)
     assert next(mark for mark in picture.marks if isinstance(mark, Dots)).y.tolist() == [0, 0, 1e-4]
     assert "2 below" in [getattr(mark, "text", "") for mark in picture.marks]

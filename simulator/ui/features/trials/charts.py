@@ -12,13 +12,14 @@ from simulator.scenario.sections import setting_named
 from simulator.session.trials.plan import value_text
 from simulator.session.trials.running import Trials
 from simulator.ui.drawing.axes import round_up
-from simulator.ui.drawing.palette import ACCENT, CLASSES, COMPARED, NEGATIVE, faded
+from simulator.ui.drawing.palette import ACCENT, CLASSES, CLEAR, COMPARED, NEGATIVE, faded
 from simulator.ui.drawing.picture import Area, Dots, Key, Label, Line, Look, Picture, Segments
 from simulator.ui.features.trials.terms import Terms, terms_of
 from simulator.ui.html import join, table, tag
 from simulator.ui.numbers import counted, number, percent
 
 CURVES = {"train_curve": "train_loss", "test_curve": "test_loss"}
+LOG_SCALE = Key("log scale", CLEAR)  # Nobody asked for it, so it is named.
 _COLOURS = (*CLASSES, NEGATIVE, COMPARED[1])
 _BARS, _MOST_DOTS = 30, 400
 
@@ -146,6 +147,7 @@ def _dots(trials: Trials, columns: list[Vector], name: str) -> Picture:
             picture.marks.append(Label(x, bottom, f"{below:,} below", "chip above"))
     cut = f" (the first {_MOST_DOTS} of each)" * (len(columns[0]) > _MOST_DOTS)
     picture.legend = [Key("a run" + cut, _COLOURS[0], "circle"), Key("mean", ACCENT)]
+    picture.legend += [LOG_SCALE] * log
     return picture
 
 
@@ -169,6 +171,7 @@ def _bands(trials: Trials, shown: str) -> Picture:
         picture.legend.append(Key(name, colour, "dashed" if group % 2 else "line"))
     if trials.plan.runs > 1:
         picture.legend.append(Key("middle 80% of runs", int(faded(_COLOURS[0], 0.3)), "area"))
+    picture.legend += [LOG_SCALE] * log
     return picture
 
 

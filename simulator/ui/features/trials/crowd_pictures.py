@@ -11,7 +11,7 @@ from simulator.session.trials.crowd import SIZE, Crowd
 from simulator.tables.writing import to_csv
 from simulator.ui.drawing.palette import ACCENT, COMPARED, faded
 from simulator.ui.drawing.picture import Area, Key, Line, Look, Picture, Segments
-from simulator.ui.features.trials.charts import range_of
+from simulator.ui.features.trials.charts import LOG_SCALE, range_of
 from simulator.ui.numbers import number, percent
 from simulator.ui.views.plane import axis_names, point_keys, points
 
@@ -58,6 +58,7 @@ def crowd_curves(crowd: Crowd, moment: int, look: Look) -> Picture:
     if crowd.has_boundaries:
         picture.marks.append(Line([epochs[moment]] * 2, extent[2:], ACCENT, 1.5))
         picture.legend.append(Key("on the plane", ACCENT))
+    picture.legend += [LOG_SCALE] * log
     return picture
 
 
