@@ -34,7 +34,7 @@ from simulator.ui.views.surface.window import SliceWindow, best_place
 
 MODEL = CLASSES[1]  # The colour of an optimiser's model of the surface.
 TITLE = "Error surface"
-_ARROW_PIXELS, _CAPTION_PIXELS = 46, 20
+_ARROW_PIXELS, _CAPTION_PIXELS, _DOT_PIXELS = 46, 20, 10
 _SAMPLES_A_SLICE, _LONGEST_FORMULA = 16, 60
 _FIRST_STEPS = 4  # Of each path, that the word at the start keeps clear of.
 
@@ -78,7 +78,7 @@ def error_surface(
     picture.marks += [
         Dots(x, y, CLEAR, 17, edge=theme.ink, edge_width=2, top=True),
         *arrows,
-        Dots(here[0], here[1], ACCENT, 10, edge=theme.paper, top=True),
+        Dots(here[0], here[1], ACCENT, _DOT_PIXELS, edge=theme.paper, top=True),
     ]
     downhill = "downhill" if elsewhere else "downhill, −g"
     picture.legend += [Key("now", ACCENT, "circle"), Key(downhill, ACCENT, "arrow")]
@@ -95,10 +95,19 @@ def error_surface(
     picture.marks.append(start_label((x, y), tuple(map(tuple, towards)), window.extent, look.size))
     left, right, bottom, top = window.extent
     caption = slice_caption(frame, window, held, found, whole="Contours of E: the whole surface")
-    picture.marks.append(Label(left, bottom, caption, "caption chip"))
+    picture.marks.append(_caption(caption, here, window, look))
     if not (left <= here[0] <= right and bottom <= here[1] <= top):
         picture.marks.append(_off_the_map(here, window, look))
     return picture
+
+
+def _caption(text: str, here: Vector, window: SliceWindow, look: Look) -> Label:
+    """At the foot, unless it would hide the weights there."""
+    left, right, bottom, top = window.extent
+    pixels = (_CAPTION_PIXELS * len(text.splitlines()) + _DOT_PIXELS) * look.zoom
+    if left <= here[0] <= right and 0 <= here[1] - bottom < (top - bottom) * pixels / look.size[1]:
+        return Label(left, top, text, "right below chip")
+    return Label(left, bottom, text, "caption chip")
 
 
 def _off_the_map(here: Vector, window: SliceWindow, look: Look) -> Label:

@@ -6,7 +6,7 @@ import pytest
 from simulator.core.data.presets import Recipe
 from simulator.ui.drawing.layers import layers
 from simulator.ui.drawing.palette import ACCENT
-from simulator.ui.drawing.picture import Arrow, Image
+from simulator.ui.drawing.picture import Arrow, Image, Label
 from simulator.ui.views.surface.contours import _off_the_map
 from simulator.ui.views.surface.start_label import start_label
 from simulator.ui.views.surface.window import SliceWindow
@@ -48,6 +48,14 @@ def test_moving_one_of_3000_points_moves_the_surface(chapter):
     assert ground().extent == before.extent
     assert (ground().colours != before.colours).any()
     assert ("Approximate" in labels) == (chapter == "optimisers")
+
+
+@pytest.mark.parametrize(("v", "edge"), [(0.04, 3), (0.5, 2)])
+def test_the_caption_keeps_clear_of_the_weights(v, edge):
+    page = opened("optimisers", training_surface="rosenbrock")
+    drag(page, "main", (0.5, 0.5), (0.2, v), (0.2, v))
+    [caption] = (each for each in page.marks(Label) if each.text.startswith("E = "))
+    assert caption.y == page.pictures["main"].extent[edge]
 
 
 def test_gauss_newtons_first_step_on_rosenbrock_stays_on_the_map():
