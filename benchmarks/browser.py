@@ -46,6 +46,29 @@ PLAY = """async (seconds) => {
     await perceptronLab.send({do: "pause"});
     return [epochs / took, frames / took];
 }"""
+# The patches of some Play, and then a loop that applies them again at a given rate.
+_RECORD = """async () => {
+    const [doc] = Bokeh.documents, apply = doc.apply_json_patch.bind(doc), patches = [];
+    doc.apply_json_patch = (patch, arrays) => {
+        patches.push([JSON.stringify(patch), arrays]);
+        apply(patch, arrays);
+    };
+    await perceptronLab.send({do: "play"});
+    await new Promise((done) => setTimeout(done, 2500));
+    await perceptronLab.send({do: "pause"});
+    const frames = patches.slice(10, -1);
+    window.repaint = (rate) => {
+        let [count, next] = [0, 0];
+        const began = performance.now(), seconds = () => (performance.now() - began) / 1000;
+        (function paint() {
+            next = requestAnimationFrame(paint);
+            if (count >= rate * seconds()) return;
+            const [patch, arrays] = frames[count++ % frames.length];
+            setTimeout(() => apply(JSON.parse(patch), arrays));
+        })();
+        window.stopRepainting = () => (cancelAnimationFrame(next), count / seconds());
+    };
+}"""
 _UNTIL_LEARNED = """async (limit) => {
     const began = performance.now(), seconds = () => (performance.now() - began) / 1000;
     await perceptronLab.send({do: "play"});
@@ -144,6 +167,26 @@ def on_screen(browser: Browser, site: str, arguments: argparse.Namespace) -> Non
         compare(f"Epochs a second on screen, {name}, batch {batch}", epochs, theirs or None)
         compare(f"Frames a second, {name}, batch {batch}", frames, theirs or None)
         compare(f"Per cent of the loop's speed, {name}, batch {batch}", 100 * share, None)
+
+
+def painting(browser: Browser, site: str, arguments: argparse.Namespace) -> None:
+    """The most of its loop that Play could keep at Playground's frames, if Python drew for free."""
+    if not arguments.playground:
+        return
+    hidden, turns = SHAPES["2-4-2-1"], []
+    address = peers.playground_address(arguments.playground, hidden, batchSize=10)
+    with visit(browser, site) as page, visit(browser, address, ours=False) as peer:
+        load(page, document := scenario(hidden, 10))
+        page.evaluate(_RECORD)
+        for _ in range(arguments.turns):
+            theirs = peers.playground_epochs(peer, arguments.seconds)
+            alone = loop_epochs(page, document)
+            page.evaluate("rate => repaint(rate)", theirs)
+            beside, frames = loop_epochs(page, document), page.evaluate("stopRepainting()")
+            turns.append((frames, theirs, mean(beside) / mean(alone + loop_epochs(page, document))))
+    frames, theirs, share = map(median, zip(*turns, strict=True))
+    compare("Recorded frames repainted a second, 2-4-2-1", frames, theirs)
+    compare("Per cent of the loop's speed meanwhile", 100 * share, None)
 
 
 def loop_epochs(page: Page, document: dict[str, Any]) -> list[float]:
@@ -260,7 +303,9 @@ def start_up(browser: Browser, site: str, arguments: argparse.Namespace) -> None
         compare("MB on the second visit", Files.sent / 1e6, None)
 
 
-PARTS = {part.__name__: part for part in (on_screen, loop, spiral, answers, clicks, start_up)}
+PARTS = {
+    part.__name__: part for part in (on_screen, painting, loop, spiral, answers, clicks, start_up)
+}
 
 
 def main() -> None:

@@ -84,6 +84,10 @@ def uses(size: int) -> Iterator[Use]:
         solving = [put("model.hidden", "16,19"), put("training.optimiser", method)]
         yield Use(f"Step of {method}, 391 weights", "backprop", [step], solving)
     yield Use("Change the rate, six layers of 32", "backprop", [put("training.rate", 0.02)], large)
+    stops = [*large, put("training.stop_wrong", 0)]
+    yield Use("Epoch with a stop rule, six layers of 32", "backprop", [step], stops)
+    late = [epoch, step, put("view.unit", "sample"), do("back"), put("training.rate", 0.02)]
+    yield Use("Step late in an epoch, at a new rate", "backprop", [step], late)
     added = [point("main", "click", 0.3, 0.6)]
     yield Use("Add a point, six layers of 32", "backprop", added, large)
     for tab in TABS:

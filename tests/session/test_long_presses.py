@@ -138,6 +138,17 @@ def test_a_large_table_is_saved_a_little_at_a_time():
     assert len(page.download_rows("save_points")) == MOONS["size"]
 
 
+@pytest.mark.parametrize("then", ["step", "save_steps"])
+def test_an_export_that_is_cut_short_says_so(then):
+    page = Page(BY_EPOCH, lazy=True).do("step").do("save_points", wait=False).do(then, wait=False)
+    assert "was not saved" in page.text("notice")
+
+
+def test_a_picture_of_few_points_is_saved_at_once_however_slow_the_machine():
+    page = Page(lazy=True).do("save_picture", plot="main", kind="svg", wait=False)
+    assert [effect["name"] for effect in page.effects] == ["data-plane.svg"]
+
+
 def test_a_picture_of_many_points_is_drawn_a_little_at_a_time():
     page = Page({"data": MOONS | {"size": 4500}}, lazy=True)
     page.do("save_picture", plot="main", kind="svg", wait=False)

@@ -15,6 +15,7 @@ from simulator.ui.html import Content, join, tag
 INK, SOFT, _ACCENT = css(THEMES["light"].ink), "#566075", "#c4185a"
 _GRID, _RULE = "#eef1f6", "#aab2c2"
 _TOP, _RIGHT, _LINE = 40, 28, 18
+_LONG_TEXT = 1_000_000  # Characters. Copying more is worth a turn of its own.
 LETTER = 6.6  # A generous width, since no font is at hand to measure.
 # Label classes that the style sheets place or colour, in terms of the plain ones.
 _LIKE = {
@@ -58,7 +59,8 @@ def drawing_figure(picture: Picture, look: Look, title: str) -> Work[str]:
         tag("g", legend, transform=f"translate(0 {height + below:g})"),
     ]
     body = tag("g", plot, transform=f"translate({left} {_TOP})")
-    yield 1.0
+    if len(body) > _LONG_TEXT:
+        yield 1.0
     return svg_file(title, body, left + width + _RIGHT, _TOP + height + below + rows)
 
 

@@ -36,7 +36,7 @@ class Exports(Feature):
         if isinstance(self.session.data, Sound):
             self.context.obey({"do": "save_samples"})
         else:
-            self.session.begin_aside(Job("Listing the points", self._saving_points()))
+            self.session.begin_aside(Job.export("Listing the points", self._saving_points()))
 
     def _saving_points(self) -> Iterator[float]:
         self._save("points.csv", (yield from points_csv(self.session.data)))
@@ -66,8 +66,7 @@ class Exports(Feature):
         def replay() -> Iterator[float]:
             self._save("steps.csv", (yield from steps_csv(timeline)))
 
-        self.session.pause()
-        self.session.job = Job("Listing the steps", replay())
+        self.session.begin(Job.export("Listing the steps", replay()))
 
     @obeys("save_script")
     def do_save_script(self) -> None:
@@ -81,7 +80,7 @@ class Exports(Feature):
             stem, drawing = yield from report_figure(self.context, plot)
             self._save(f"{stem}.{kind}", drawing)
 
-        self.session.begin_aside(Job("Drawing the picture", saving()))
+        self.session.begin_aside(Job.export("Drawing the picture", saving()))
 
     def _save(self, name: str, text: str) -> None:
         self.context.tell_page("download", name=name, text=text)

@@ -48,7 +48,7 @@ class QuizDialog(Feature):
     def do_save_quiz(self, form: str) -> None:
         from simulator.ui.features.quiz.making.dialog import saving
 
-        self.session.begin(Job("Writing the quiz", saving(self._quiz(), form, self.context)))
+        self.session.begin(Job.export("Writing the quiz", saving(self._quiz(), form, self.context)))
 
     @cached_property
     def _preview(self) -> "Preview":

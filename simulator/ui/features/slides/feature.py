@@ -40,7 +40,7 @@ class ForSlides(Feature):
         timeline = self.session.timeline
         if timeline.tick == timeline.first_tick:
             raise InputError("An animation shows the run up to here. Press Step or Play first.")
-        self.session.begin(Job("Drawing the frames", animating(self.context, plot)))
+        self.session.begin(Job.export("Drawing the frames", animating(self.context, plot)))
 
     @obeys("gif_made")
     def do_gif_made(self, failure: str = "") -> None:

@@ -141,7 +141,7 @@ class MapDialog(TrialsTab):
 
         if self._map and self._map.patches:
             self.session.pause()
-            self.session.job = Job("Listing the runs", listing(self._map))
+            self.session.job = Job.export("Listing the runs", listing(self._map))
 
     def _over(self) -> list[int | str]:
         """The two things chosen, or else two that suit the experiment."""
