@@ -11,6 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import panel as pn
 from bokeh.document import Document
@@ -35,6 +36,14 @@ class RunningServer:
     stop: Callable[[], None]
 
 
+class _Page(pn.Template):
+    def server_doc(self, doc: Document | None = None, *others: Any, **named: Any) -> Document:
+        """Bokeh would list all the models again for each plot, while every visitor waits."""
+        doc = doc or pn.state.curdoc or Document()
+        with doc.models.freeze():
+            return super().server_doc(doc, *others, **named)
+
+
 def create_page() -> pn.Template:
     """A new app inside the page."""
     document = pn.state.curdoc or Document()
@@ -42,7 +51,7 @@ def create_page() -> pn.Template:
     app = App(plots)
     channel, components = roots(app, plots, document)
     Visitor(app, channel, document).listen()
-    page = pn.Template(page_template(), items=components)
+    page = _Page(page_template(), items=components)
     for name, value in page_variables("served.js").items():
         page.add_variable(name, value)
     return page
