@@ -62,6 +62,8 @@ def main() -> None:
         install_webkit()
         install_latex()
         checks = [*PYTHON_CHECKS, ["python", "check_javascript.py"], [*PYTEST, *arguments]]
+    # The tests already fill both cores, so a library's own threads would only wait for each other.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
     failed = []
     for check in checks:
         print("$", *check, flush=True)
