@@ -5,6 +5,8 @@
 // many ahead, so a hidden tab, which paints nothing, rests.
 const MOST_AHEAD = 4;
 const LONG_WAIT_MS = 200;
+// The page sends these by itself, and they change no number.
+const AUTOMATIC = ["look", "keep"];
 const held = [];
 // A long Step is not on screen until it ends, so its promise, and any after it, wait here.
 const unresolved = [];
@@ -31,6 +33,7 @@ export function send(command, mergeAs) {
     const last = queue.at(-1);
     if (mergeAs && last?.mergeAs === mergeAs) queue.pop().resolve(null);
     queue.push({ command, mergeAs, resolve });
+    if (exchange && isPress(command)) showWaiting(true);
     queueMicrotask(takeTurn);
   });
 }
@@ -64,6 +67,7 @@ function mayAsk() {
 }
 
 const hasCommandsInFlight = () => inFlight.some((taken) => taken.length);
+const isPress = (command) => !AUTOMATIC.includes(command.do);
 
 async function takeTurn() {
   if (!mayAsk()) return;
@@ -73,7 +77,6 @@ async function takeTurn() {
   inFlight.push(taken);
   const answer = via(JSON.stringify(taken.map(({ command }) => command)));
   takeTurn();
-  if (taken.length) showWaiting(true);
   try {
     const given = await answer;
     // Python skips a frame that a command is waiting behind, and that one's answer comes next.
@@ -119,8 +122,11 @@ function show({ reply, patchPlots, taken }) {
   const answered = reply.whole ? undrawn.splice(0) : [];
   reply.commands = answered.map(({ command }) => command);
   reply.refusals = answered.map(({ refusal }) => refusal);
-  showWaiting(undrawn.length > 0 || hasCommandsInFlight());
-  draw(reply, unanswered().every((command) => ["look", "keep"].includes(command.do)));
+  const isBehind = unanswered().some(isPress);
+  // The wait begins anew, so that a drag which Python keeps up with is never marked.
+  if (reply.commands.some(isPress)) showWaiting(false);
+  showWaiting(isBehind || undrawn.length > 0);
+  draw(reply, !isBehind);
   unresolved.push(...answered.map(({ resolve, refusal }) => () => resolve(refusal)));
   if (reply.whole && !reply.moving) for (const resolve of unresolved.splice(0)) resolve();
   if (unpainted) return;
