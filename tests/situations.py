@@ -4,6 +4,7 @@ import io
 
 import openpyxl
 
+from simulator.session.comparison.actions import pin_run
 from simulator.session.comparison.compared import PINNED
 from tests.page import Page, dotted
 
@@ -44,7 +45,7 @@ def with_a_pin(document, steps=300):
     """Two runs of a scenario, the first pinned."""
     page = Page(document, lazy=True)
     page.advance(steps)
-    page.session.pin(PINNED)
+    pin_run(page.session, PINNED)
     page.set("training.rate", "0.003")
     page.advance(steps)
     return page

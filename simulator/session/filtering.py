@@ -33,7 +33,7 @@ def follow_settings(session: Session) -> None:
     present, plain = signals.settings, one_rule and is_plain_lms(problem)
     if plain and wanted == present:
         return
-    session.job = None
+    session.drop_job()
     if wanted.sound is not present.sound:
         _start_on(session, wanted.make())
         return

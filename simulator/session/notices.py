@@ -9,7 +9,7 @@ POINTS_AHEAD = "You have gone back to before a change to the points. Go forwards
 POINTS_DROPPED = (
     "That dropped your later change to the points. To get it back, Undo and go forwards."
 )
-STEP_CUT_SHORT = "The last Step had not finished. It ended where it had got to."
+STEP_CUT_SHORT = "The last Step was stopped before it had finished."
 EXPORT_CUT_SHORT = "The file that was being made was not saved. Ask again, and let it finish."
 WEIGHTS_DROPPED = "Reset went back to the starting weights. Undo brings back those you set by hand."
 PINS_DROPPED = "The race has taken the place of your pinned runs. Undo brings them back."

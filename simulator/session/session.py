@@ -10,15 +10,13 @@ from simulator.core.data.dataset import Dataset
 from simulator.core.data.presets import Recipe
 from simulator.core.errors import InputError
 from simulator.core.learning.timeline import Timeline
-from simulator.core.model.changes import with_data, with_settings
+from simulator.core.model.changes import with_data
 from simulator.core.model.state import State
 from simulator.core.work import Work
 from simulator.scenario.chapters import CHAPTERS, SHARING, Chapter
 from simulator.scenario.document import Scenario
 from simulator.scenario.view import View
 from simulator.session import notices, starts
-from simulator.session.comparison.compared import ComparedRun
-from simulator.session.comparison.races import racer
 from simulator.session.frame import Frame
 from simulator.session.history import History
 from simulator.session.jobs import AT_ONCE, Job
@@ -35,9 +33,14 @@ class Session:
         work = work or Workspace.opening()
         self.history = History(Workspace.of(work) if isinstance(work, Scenario) else work)
         self.playing = False
-        self.job: Job | None = None
+        self._job: Job | None = None
         self._played_at = 0.0
         self._notice: Callable[[], str] = str
+        self._cut_short = ""  # Apart from the notice, which the same press may also give.
+
+    @property
+    def job(self) -> Job | None:
+        return self._job
 
     @property
     def workspace(self) -> Workspace:
@@ -111,8 +114,12 @@ class Session:
 
     def take_notice(self) -> str:
         """What the last commands did beyond what was asked. It is told once."""
-        told, self._notice = self._notice(), str
+        told = f"{self._cut_short} {self._notice()}".strip()
+        self._cut_short, self._notice = "", str
         return told
+
+    def tell(self, text: str) -> None:
+        self._notice = lambda: text
 
     def scenario(self) -> Scenario:
         return self.workspace.scenario()
@@ -139,7 +146,7 @@ class Session:
         self._move(self.run.back(self.view.unit))
 
     def scrub(self, tick: int, *, exactly: bool = True) -> None:
-        self._interrupt()  # Only the latest place matters.
+        self.pause()  # Only the latest place matters.
         self._move(self.run.scrub(tick, exactly=exactly))
 
     @property
@@ -170,12 +177,23 @@ class Session:
             self.begin(Job(_MOVING, marked(), if_stopped=if_stopped))
 
     def play(self) -> None:
-        self._drop_job()
+        self.drop_job()
         self.playing = self.run.can_step
         self._played_at = perf_counter() - 1  # So that the first step comes at once.
 
     def pause(self) -> None:
-        self.playing, self.job = False, None
+        """Make way for another command."""
+        self.drop_job()
+        self.playing = False
+
+    def stop(self) -> None:
+        """As `pause`, but with no notice, since the student asked for it or has been told why."""
+        self.playing, self._job = False, None
+
+    def drop_job(self) -> None:
+        if self.job and self.job.if_stopped:
+            self._cut_short = self.job.if_stopped
+        self._job = None
 
     def reset(self) -> None:
         """Back to the starting weights, with today's points and settings."""
@@ -185,7 +203,7 @@ class Session:
             return
         self.remember("reset")
         if self.timeline.hand_set:
-            self._tell(notices.WEIGHTS_DROPPED)
+            self.tell(notices.WEIGHTS_DROPPED)
         self.pause()
         self.restart(self.start_again())
 
@@ -197,24 +215,27 @@ class Session:
         self._warn_of_points_ahead()
         self.run.restart(state)
 
+    def set_job(self, job: Job) -> None:
+        """It takes the place of Play or of any other job, and `work` does it."""
+        self.pause()
+        self._job = job
+
     def begin(self, job: Job) -> None:
         """Do work that is usually brief. Only if it is not does it go on as a job."""
-        self._interrupt()
-        self.job = job
+        self.set_job(job)
         self.work(AT_ONCE)
 
     def begin_aside(self, job: Job) -> None:
         """As `begin`, for work that changes nothing. If it is brief, it interrupts nothing."""
         if job.go_on(AT_ONCE):
-            self._interrupt()
-            self.job = job
+            self.set_job(job)
 
     def work(self, budget: float) -> float | None:
         """Play, or go on with a job. Returns the seconds until more is due, or None if idle."""
         now = perf_counter()
         if self.job and self.job.go_on(budget):
             return 0.0
-        self.job = None
+        self._job = None
         if not self.playing:
             return None
         view, elapsed, self._played_at = self.view, now - self._played_at, now
@@ -267,7 +288,8 @@ class Session:
         ]
         self.history.remember(undo, SHARING)
         self.workspace.replace_points(data, recipe)
-        self.job, run = None, self.run
+        self.drop_job()
+        run = self.run
         # Worded later, since a chapter may yet adjust the settings to these points.
         self._notice = lambda: notices.new_points(was, run.state, compared, elsewhere)
 
@@ -275,74 +297,29 @@ class Session:
         """Other work takes this one's place. Undo comes back only if `undo` names the change."""
         self.pause()
         self.history.open(workspace, undo)
-        self._tell(workspace.damage)
+        self.tell(workspace.damage)
         workspace.damage = ""
 
     def open_chapter(self, chapter: str) -> None:
         if chapter != self.view.chapter:
-            self._interrupt()
+            self.pause()
             run = self.workspace.runs.get(chapter)
             began_on = run and run.preset
             self.workspace.open_chapter(chapter)
             if run is self.run and run.preset != began_on:
-                self._tell(notices.ON_OWN_POINTS)
-
-    # Comparing
-
-    def pin(self, label: str) -> None:
-        """Keep this run on the plots, and go back to its start for another."""
-        self.remember("pin")
-        self.run.add_compared([ComparedRun(label, self.timeline.copy())])
-        self.pause()
-        self.restart(self.start_again())
-
-    def race(
-        self, own: dict[str, Any], others: dict[str, dict[str, Any]], stop_at: int = 0
-    ) -> None:
-        """Play from the start with `own` settings, beside a labelled racer for each of `others`.
-
-        A pruned network keeps its cuts, and races from where it is.
-        A run with no stop of its own has `stop_at` for as long as the race lasts.
-        """
-        with self.action(separate=False):
-            self.remember("race")
-            if any(compared_run.is_unnamed for compared_run in self.run.compared):
-                self._tell(notices.PINS_DROPPED)
-            self.run.keep_compared(())
-            pruned = self.state.parameters < self.start_again().parameters
-            start = self.state if pruned else self.start_again()
-            stop_at = 0 if start.problem.training.stop_epochs else stop_at
-            finish = {"training.stop_epochs": stop_at} if stop_at else {}
-            leader = with_settings(start, own | finish)
-            (self.apply if pruned else self.restart)(leader)
-            self.run.add_compared(
-                racer(name, leader, start, other) for name, other in others.items()
-            )
-            self.run.race_stop = stop_at
-        self.play()
-
-    def remove_compared_run(self, index: int) -> None:
-        compared = self.run.compared
-        if 0 <= index < len(compared):
-            self.remember("removing a run")
-            self.run.keep_compared((*compared[:index], *compared[index + 1 :]))
-
-    def clear_compared(self) -> None:
-        if self.run.compared:
-            self.remember("clearing the other runs")
-            self.run.keep_compared(())
+                self.tell(notices.ON_OWN_POINTS)
 
     # Undo
 
     @contextmanager
     def action(self, *, separate: bool = True) -> Iterator[None]:
         """All that is done within is one step of Undo, or if it fails is not done at all."""
-        playing, job, told = self.playing, self.job, self._notice
+        before = self.playing, self._job, self._notice, self._cut_short
         try:
             with self.history.action(separate=separate):
                 yield
         except BaseException:
-            self.playing, self.job, self._notice = playing, job, told
+            self.playing, self._job, self._notice, self._cut_short = before
             raise
 
     def remember(self, name: str) -> None:
@@ -356,14 +333,14 @@ class Session:
         self._take_back(self.history.redo, "Redone", self.history.redo_label)
 
     def _take_back(self, take_back: Callable[[], None], done: str, label: str) -> None:
-        self._interrupt()
+        self.pause()
         workspace, chapter, self._notice = self.workspace, self.view.chapter, str
         ahead, shown = self.run.has_future, self.state
         take_back()
         if label and ahead and self.state is shown and not self.run.has_future:
-            self._tell(f"{done}: {label}, which lay ahead of this moment.")
+            self.tell(f"{done}: {label}, which lay ahead of this moment.")
         if self.workspace is workspace and self.view.chapter != chapter:
-            self._tell(notices.taken_back_elsewhere(done, label, self.view.chapter))
+            self.tell(notices.taken_back_elsewhere(done, label, self.view.chapter))
 
     def remember_edit(self, name: str, *, moves_points: bool = False, grows: bool = False) -> None:
         self.history.remember(
@@ -376,12 +353,12 @@ class Session:
 
     def apply(self, state: State) -> None:
         """An edit that Undo has already been told of."""
-        self._drop_job()
+        self.drop_job()
         self._warn_of_points_ahead()
         racers = len(self.run.racers)
         self.run.edit(state)
         if len(self.run.racers) < racers:
-            self._tell(notices.RACER_LEFT)
+            self.tell(notices.RACER_LEFT)
 
     @contextmanager
     def _training(self) -> Iterator[None]:
@@ -393,19 +370,7 @@ class Session:
 
     def _warn_of_points_ahead(self) -> None:
         if self.run.points_ahead:
-            self._tell(notices.POINTS_DROPPED)
-
-    def _tell(self, text: str) -> None:
-        self._notice = lambda: text
-
-    def _drop_job(self) -> None:
-        if self.job and self.job.if_stopped:
-            self._tell(self.job.if_stopped)
-        self.job = None
-
-    def _interrupt(self) -> None:
-        self._drop_job()
-        self.pause()
+            self.tell(notices.POINTS_DROPPED)
 
     def _require_points(self) -> None:
         if self.view.chapter not in SHARING:

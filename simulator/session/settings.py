@@ -44,7 +44,7 @@ def _change_run(session: Session, changes: dict[str, Any], *, sliding: bool) -> 
     if not _RESTARTS.isdisjoint(changes):
         start = State.start(with_settings(session.start_again(), changes).problem)
         session.remember("restart")
-        session.job = None
+        session.drop_job()
         session.restart(start)
         return
     old, changed = session.state.problem, with_settings(session.state, changes)

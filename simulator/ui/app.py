@@ -177,7 +177,7 @@ class App:
                 return wait
         except InputError as error:
             self.screen.context.notice = str(error)
-        session.pause()
+        session.stop()
         return None
 
     def _changed(self, regions: dict[str, Markup]) -> dict[str, str]:

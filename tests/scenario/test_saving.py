@@ -22,6 +22,7 @@ from simulator.scenario.links import LONGEST_LINK
 from simulator.scenario.points import POINT_KEYS
 from simulator.scenario.progress import STATE_KEYS
 from simulator.scenario.reference import refreshed
+from simulator.session.comparison.actions import pin_run
 from simulator.session.record.documents import (
     file_text,
     parse_work,
@@ -77,7 +78,7 @@ def act(session, action):
     elif action == "cut":
         session.cut(state.edited(kept=state.kept & (np.arange(len(state.kept)) != 1)))
     elif action == "pin":
-        session.pin("pinned")
+        pin_run(session, "pinned")
     elif action in ("erase", "clear"):
         rows = np.arange(len(data))
         session.edit_points(data.without(rows[:1] if action == "erase" else rows))

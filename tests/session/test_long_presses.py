@@ -10,6 +10,7 @@ from simulator.core.learning.training import Trainer, trained
 from simulator.core.learning.update import Update
 from simulator.session import session as sessions
 from simulator.session import transport
+from simulator.session.comparison.races import races
 from simulator.session.jobs import Job
 from simulator.ui import chrome
 from simulator.ui.drawing.picture import Dots
@@ -51,7 +52,7 @@ def test_a_setting_that_cuts_a_long_step_short_says_so():
     page = Page(BY_EPOCH, lazy=True).do("step", wait=False)
     page.set("training.rate", 0.02)
     assert page.state.epoch < 1
-    assert "had not finished" in page.text("notice")
+    assert "before it had finished" in page.text("notice")
 
 
 @pytest.mark.parametrize("press", ["prune_one", "retrain", "auto_prune"])
@@ -138,10 +139,34 @@ def test_a_large_table_is_saved_a_little_at_a_time():
     assert len(page.download_rows("save_points")) == MOONS["size"]
 
 
-@pytest.mark.parametrize("then", ["step", "save_steps"])
-def test_an_export_that_is_cut_short_says_so(then):
-    page = Page(BY_EPOCH, lazy=True).do("step").do("save_points", wait=False).do(then, wait=False)
-    assert "was not saved" in page.text("notice")
+@pytest.mark.parametrize(
+    ("then", "arguments"),
+    [
+        *[(name, {}) for name in ["step", "back", "play", "reset", "undo", "pin_run"]],
+        *[(name, {}) for name in ["save_steps", "run_trials"]],
+        ("set", {"key": "model.seed", "value": "7"}),
+        ("set", {"key": "data.size", "value": "40"}),
+        ("set", {"key": "view.chapter", "value": "filter"}),
+        ("open_lesson", {"name": "weights"}),
+        ("load", {"text": '{"format": 1}'}),
+    ],
+)
+def test_an_export_that_is_cut_short_says_so(then, arguments):
+    page = Page(BY_EPOCH, lazy=True).do("step").do("save_points", wait=False)
+    assert "was not saved" in page.do(then, wait=False, **arguments).text("notice")
+
+
+def test_stop_ends_an_export_without_a_notice():
+    page = Page(BY_EPOCH, lazy=True).do("save_points", wait=False).do("pause")
+    assert (page.session.job, page.text("notice"), page.effects) == (None, "", [])
+
+
+def test_a_press_that_cuts_an_export_short_still_gives_its_own_notice():
+    page = Page(BY_EPOCH, lazy=True).do("step").do("pin_run").do("save_points", wait=False)
+    name = next(iter(races(page.session.chapter, page.state)))
+    told = page.do("start_race", name=name, wait=False).text("notice")
+    assert "was not saved" in told
+    assert "your pinned runs" in told
 
 
 def test_a_picture_of_few_points_is_saved_at_once_however_slow_the_machine():

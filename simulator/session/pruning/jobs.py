@@ -10,7 +10,7 @@ from simulator.session.pruning.scorer import Scorer
 from simulator.session.session import Session
 
 _SCORING = "Scoring"
-_STOPPED = "was stopped before it had finished. Any cuts made so far stay."
+_STOPPED = "was stopped before it had finished."
 
 
 class PruningJobs:
@@ -42,13 +42,13 @@ class PruningJobs:
         if self.must_wait:
             self._queue.append((label, work, asked_for))
             return
-        session.pause()
         self._queue, self._gives_way = deque([(label, work, asked_for)]), gives_way
-        self._job = session.job = Job(label, self._work_through())
+        self._job = Job(label, self._work_through())
+        session.set_job(self._job)
         try:
             session.work(AT_ONCE if brief and not self._scorer.is_slow else 0)
         except InputError:
-            session.pause()
+            session.stop()
             raise
 
     def give_way(self) -> None:

@@ -44,7 +44,7 @@ class CommonCommands(Feature):
 
     @obeys("pause")
     def do_pause(self) -> None:
-        self.session.pause()
+        self.session.stop()
 
     @obeys("reset")
     def do_reset(self) -> None:

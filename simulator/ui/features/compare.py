@@ -3,6 +3,12 @@
 from dataclasses import replace
 
 from simulator.core.errors import InputError
+from simulator.session.comparison.actions import (
+    clear_compared,
+    pin_run,
+    remove_compared_run,
+    start_race,
+)
 from simulator.session.comparison.compared import MOST_COMPARED, PINNED, ComparedRun
 from simulator.session.comparison.labels import named
 from simulator.session.comparison.races import races
@@ -62,7 +68,7 @@ class Compare(Feature):
         self.context.dialog = ""
         if not self.session.timeline.tick:
             raise InputError("There is no run to pin yet. Press Play or Step first.")
-        self.session.pin(PINNED)
+        pin_run(self.session, PINNED)
 
     @obeys("start_race")
     def do_start_race(self, name: str) -> None:
@@ -70,15 +76,15 @@ class Compare(Feature):
         self.context.dialog = ""
         if not race:
             raise InputError("That race does not suit this run.")
-        self.session.race(race.own, race.others)
+        start_race(self.session, race.own, race.others)
 
     @obeys("remove_compared_run")
     def do_remove_compared_run(self, index: int) -> None:
-        self.session.remove_compared_run(index)
+        remove_compared_run(self.session, index)
 
     @obeys("clear_compared")
     def do_clear_compared(self) -> None:
-        self.session.clear_compared()
+        clear_compared(self.session)
         self.context.dialog = ""
 
 

@@ -37,7 +37,7 @@ _LIMITS = (
     f"A WAV file of up to {LARGEST_WAV // 10**6} MB and {LONGEST:,} samples, "
     "or a table with a row for each sample."
 )
-_STOPPED = "Filtering has stopped part of the way. Ask again, and it goes on from there."
+_STOPPED = "An earlier request for the cleaned sound was stopped before it had finished."
 
 
 class SoundDialog(Feature):
@@ -126,8 +126,7 @@ class SoundDialog(Feature):
         self._start(work())
 
     def _start(self, work: Iterator[float]) -> None:
-        self.session.pause()
-        self.session.job = Job("Filtering the sound", work, if_stopped=_STOPPED)
+        self.session.set_job(Job("Filtering the sound", work, if_stopped=_STOPPED))
 
     def _play(self, sound: Sound, signal: Array, title: str, note: str = "") -> None:
         if sound.recording.rate < SLOWEST_RATE:

@@ -4,6 +4,7 @@ import pytest
 
 from simulator.core.learning.training import trained
 from simulator.scenario.chapters import CHAPTERS
+from simulator.session.comparison.actions import start_race
 from simulator.session.comparison.races import races
 from simulator.session.record.documents import file_text
 from tests.page import CLOUDS, Page
@@ -121,7 +122,7 @@ def test_every_race_runs_from_one_start_on_the_same_plots(page, chapter):
 
 def test_a_race_or_other_data_says_which_runs_it_replaces():
     session = with_a_pin({"format": 1, "training": {"rule": "delta"}}, 5).session
-    session.race({}, {"batch": {"training.batch": "all"}})
+    start_race(session, {}, {"batch": {"training.batch": "all"}})
     assert "pinned runs" in session.take_notice()
     session.set({"view.chapter": "backprop", "data.preset": "moons"})
     assert "Delta rule will start afresh" in session.take_notice()

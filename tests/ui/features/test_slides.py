@@ -14,6 +14,7 @@ from simulator.core.model.activations import HIDDEN
 from simulator.core.pruning.neuron_scores import NEURON_SCORES
 from simulator.core.pruning.weight_scores import WEIGHT_SCORES
 from simulator.scenario.chapters import CHAPTERS
+from simulator.session.comparison.actions import start_race
 from simulator.ui.features.slides.making.latex import latex
 from tests.page import Page, loaded
 
@@ -163,7 +164,7 @@ def test_cuts_and_racers_are_in_the_animation():
     cut = animation(loaded("pruning", 2, **SMALL).do("prune_one"))
     assert steps_shown(cut)[:4] == [0, 1, 2, 2]
     page = loaded("optimisers", training={"surface": "quadratic", "rate": 0.05})
-    page.session.race({}, {"Slower": {"training.rate": 0.01}})
+    start_race(page.session, {}, {"Slower": {"training.rate": 0.01}})
     frames = animation(page.press("pause").step(3))["frames"]
     earlier = page.press("back").download("save_picture", plot="main", kind="svg")
     assert frames[2].replace(" · step 2", "") == earlier

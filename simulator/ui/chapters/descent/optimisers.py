@@ -8,6 +8,7 @@ from simulator.core.errors import InputError
 from simulator.core.learning.optimisers import OPTIMISERS
 from simulator.core.model.problem import Problem
 from simulator.scenario.sections import setting_named
+from simulator.session.comparison.actions import clear_compared, start_race
 from simulator.session.comparison.labels import run_name
 from simulator.session.comparison.races import against_solvers
 from simulator.session.frame import Frame
@@ -171,7 +172,7 @@ class OptimisersChapter(DescentChapter):
         if session.state.problem.objective.rate is None:
             rate = usual_rate(self.name, session.state.problem, session.recipe is not None)
             session.set({"training.rate": rate})
-        self.session.clear_compared()
+        clear_compared(self.session)
         self.surface.zoom, self.tab = 0, ""
 
     @obeys("race_optimisers")
@@ -184,7 +185,7 @@ class OptimisersChapter(DescentChapter):
             for label, changes in against_solvers(problem.training.optimiser).items()
             if changes["training.optimiser"] in _suitable(problem)
         }
-        self.session.race({"training.batch": "all"}, compared, stop_at=RACE_STEPS)
+        start_race(self.session, {"training.batch": "all"}, compared, stop_at=RACE_STEPS)
         self.tab = "Standings" if self.surface_is_large else "Surface"
 
 

@@ -186,7 +186,7 @@ class Lessons(Feature):
     def do_show_me(self) -> None:
         if (visit := self._visit) and visit.doing == "showing":
             self._stop()
-            self.session.pause()
+            self.session.stop()
         elif visit and visit.step.solution:
             self._open(visit.name, visit.lesson, visit.index, shows=True)
 

@@ -140,8 +140,7 @@ class MapDialog(TrialsTab):
             self.context.tell_page("download", name="outcome-map.csv", text="".join(parts))
 
         if self._map and self._map.patches:
-            self.session.pause()
-            self.session.job = Job.export("Listing the runs", listing(self._map))
+            self.session.set_job(Job.export("Listing the runs", listing(self._map)))
 
     def _over(self) -> list[int | str]:
         """The two things chosen, or else two that suit the experiment."""

@@ -27,8 +27,8 @@ class TrialsTab(Feature):
         return self._job is not None and self.session.job is self._job
 
     def begin(self, label: str, work: Iterator[float]) -> None:
-        self.session.pause()
-        self.session.job = self._job = Job(label, self._in_stretches(work))
+        self._job = Job(label, self._in_stretches(work))
+        self.session.set_job(self._job)
 
     def tabs(self, frame: Frame) -> Markup:
         absent = None if has_crowd(frame) or self.name == "crowd" else "crowd"

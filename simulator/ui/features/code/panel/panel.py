@@ -15,6 +15,7 @@ from simulator.core.errors import InputError
 from simulator.core.model.changes import with_settings
 from simulator.core.model.state import State
 from simulator.scenario.sections import setting_named
+from simulator.session.comparison.actions import start_race
 from simulator.session.comparison.labels import changed_settings
 from simulator.session.frame import Frame
 from simulator.session.own_code import codes_in
@@ -92,7 +93,7 @@ class Panel:
         if not (entry.ours and code and code.is_running):
             raise InputError("Press Run first, and then your code can race ours.")
         name = setting_named(entry.key).choices[entry.ours]
-        self._session.race({}, {name: {entry.key: entry.ours}})
+        start_race(self._session, {}, {name: {entry.key: entry.ours}})
 
     def regions(self, frame: Frame, exercise: str | None) -> dict[str, Markup]:
         regions = self._around(frame)
