@@ -11,7 +11,11 @@ import sys
 import bootstrap
 
 # Each browser's Debian package, and the programs that will do in its place.
-BROWSERS = {"chromium": ["chromium"], "firefox-esr": ["firefox-esr", "firefox"]}
+BROWSERS = {
+    "chromium": ["chromium"],  # For the benchmarks and the manual's pictures.
+    "chromium-headless-shell": ["chromium-headless-shell"],
+    "firefox-esr": ["firefox-esr", "firefox"],
+}
 # WebKit, and a screen for it. Only Linux has them.
 WEBKIT = {"webkit2gtk-driver": "WebKitWebDriver", "xvfb": "xvfb-run", "xauth": "xauth"}
 

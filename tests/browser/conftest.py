@@ -120,9 +120,10 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    # Headless Chromium otherwise emulates a graphics card, which costs more than painting directly.
-    options = {"executable_path": shutil.which("chromium"), "args": ["--disable-gpu"]}
-    browser = playwright.chromium.launch(**options)
+    # The full browser would build a window, with its address bar, for each visitor.
+    shell = shutil.which("chromium-headless-shell")
+    # It otherwise emulates a graphics card, which costs more than painting directly.
+    browser = playwright.chromium.launch(executable_path=shell, args=["--disable-gpu"])
     yield browser
     browser.close()
 
