@@ -58,7 +58,7 @@ def test_a_slight_penalty_is_not_blamed_for_too_small_a_network():
 
 def test_a_network_three_epochs_into_the_penguins_has_not_converged():
     page = opened("backprop")
-    page.read({"do": "read_sample", "name": "penguins"}, "use_table")
+    page.do("read_sample", name="penguins").do("use_table")
     assert len(page.session.data) > 300
     for _ in range(8):
         sentence = page.advance(page.state.problem.steps_per_epoch).sentence()
