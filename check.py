@@ -68,6 +68,8 @@ def main() -> None:
         checks = [*PYTHON_CHECKS, ["python", "check_javascript.py"], [*PYTEST, *arguments]]
     # The tests already fill both cores, so a library's own threads would only wait for each other.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+    # With this set, as it is in many containers, each process would compile the simulator again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     failed = []
     for check in checks:
         print("$", *check, flush=True)

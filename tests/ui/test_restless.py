@@ -17,7 +17,8 @@ def wander(seed, actions, start=None):
         page.turn(*(commands := random_commands(page, chance)))
         for html in page.reply["regions"].values():
             text = re.sub(r"data:[^\"]*", "", html)
-            assert not re.findall(r".{,60}(?:\bnan\b|\binf\b|[ (]None\b).{,60}", text), commands
+            found = re.search(r"\b(?:nan|inf)\b|[ (]None\b", text)
+            assert not found, (text[max(found.start() - 60, 0) : found.end() + 60], commands)
         assert np.isfinite(page.state.weights).all(), commands
 
 
