@@ -6,7 +6,8 @@ import random
 import pytest
 
 from simulator.scenario.chapters import CHAPTERS
-from tests.page import Page, random_commands
+from tests.page import Page
+from tests.random_use import random_commands
 from tests.situations import FAR_STARTS
 
 # These open other work, which is tested by itself, or take seconds.

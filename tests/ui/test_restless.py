@@ -7,7 +7,8 @@ import re
 import numpy as np
 import pytest
 
-from tests.page import Page, random_commands
+from tests.page import Page
+from tests.random_use import random_commands
 from tests.situations import FAR_STARTS
 
 

@@ -7,7 +7,8 @@ import pytest
 from simulator.core.errors import InputError
 from tests.coding.answers import RIGHT, slipped
 from tests.coding.sandbox import with_sandbox
-from tests.page import Page, random_commands
+from tests.page import Page
+from tests.random_use import random_commands
 
 CHAPTER = {"activation": "backprop", "optimiser": "optimisers", "score": "pruning"}
 KEY = {

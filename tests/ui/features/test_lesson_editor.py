@@ -15,7 +15,8 @@ from simulator.lessons.goal_menu import GOALS, goal_name
 from simulator.lessons.lesson import read_lesson
 from simulator.scenario.chapters import CHAPTERS
 from simulator.ui.features.lessons.banner import words_of
-from tests.page import Controls, Page, change
+from tests.page import Page, change
+from tests.random_use import Controls
 
 OR = {"data": {"preset": "or"}, "model": {"weights": [[[-1.5, 1, 1]]]}}
 

@@ -10,7 +10,8 @@ from scipy.io import wavfile
 
 from simulator.core.errors import InputError
 from simulator.core.filter.signals import Sound
-from tests.page import Page, random_commands
+from tests.page import Page
+from tests.random_use import random_commands
 from tests.sounds import drop, two_microphones, wav
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
