@@ -328,6 +328,7 @@ class Timeline:
         if not self._scoring or self._scoring[0] is not sample:
             self._scoring = sample, sample.scoring()
         with suppress(CodeError):  # It may be from before the student's code was put aside.
+            # A bare `yield from` would close the kept work when a turn drops this generator.
             yield from within(self._scoring[1], 0, 1)
 
     def _sample(self) -> None:
